@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from outplay import bits
+from outplay.contract.chance import sample_chance
 from outplay.errors import (
     AmbiguousMoveError,
     CompileError,
@@ -60,6 +61,7 @@ __all__ = [
     "load_game",
     "match",
     "perft",
+    "sample_chance",
     "solve",
 ]
 

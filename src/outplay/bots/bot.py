@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Literal, Protocol, TypeVar
 
 from outplay.abi.rules import MAX_PLY
 from outplay.bots import options
+from outplay.bots.scope import DUELS, Scope
 from outplay.bots.task import Task
 from outplay.bots.watch import Stop, Tick, Watch
 from outplay.compiler.outer_state import outer_state
@@ -47,6 +48,8 @@ class Bot:
     """True refuses to fall back to Python; False never compiles the rules."""
 
     _LIMITS: ClassVar[tuple[str, ...]] = ()
+    _SCOPE: ClassVar[Scope] = DUELS
+    """The games that it takes."""
 
     def __post_init__(self) -> None:
         if self.seconds is not None:
@@ -82,7 +85,7 @@ class Bot:
         if root_moves is not None and not isinstance(root_moves, Iterable):
             raise InputError(f"root_moves must be a list of moves, but is {root_moves!r}.")
         task = Task(game, self.compile, Watch(self._time_limit(), stop))
-        task.require_searchable(root_moves)
+        task.require_searchable(root_moves, self._SCOPE)
         return self._search(task, on_progress)
 
     def _time_limit(self) -> float | None:

@@ -8,23 +8,16 @@ from outplay.abi import rules as abi
 from outplay.abi.binding import Binding
 from outplay.abi.entry import entry_of
 from outplay.abi.structs import Struct
+from outplay.bots.scope import DUELS, MetChance, Scope, WrongPlayers
+from outplay.bots.scope import SumVaries as SumVaries
 from outplay.bots.watch import Job, Watch
 from outplay.compiler import choice
 from outplay.compiler.callbacks import CallbackRules
 from outplay.compiler.native import NativeRules, Program
 from outplay.contract import contents, hooks, notation
-from outplay.errors import GameOver, InputError, LimitError, RulesError, UnsupportedGameError
+from outplay.errors import GameOver, InputError, LimitError, RulesError
 
 T = TypeVar("T")
-
-
-class SumVaries(UnsupportedGameError):
-    def __init__(self, game: object, totals: Sequence[float]) -> None:
-        super().__init__(
-            f"The payoffs of {type(game).__name__} add up to {totals[0]:g} in one ending and to "
-            f"{totals[1]:g} in another. Minimax, alpha-beta and solve need a constant sum, such "
-            "as 1 and -1, or a score's margin. UCT and best_move can play this game."
-        )
 
 
 class _NativeFault(Exception):
@@ -44,13 +37,15 @@ class Task:
         self._mode = mode
         self._program: Program | None = None
 
-    def require_searchable(self, root_moves: Iterable[Any] | None) -> None:
-        """Refuse what no search can play yet, and keep only these root moves."""
+    def require_searchable(self, root_moves: Iterable[Any] | None, scope: Scope = DUELS) -> None:
+        """Refuse a game outside the bot's scope, and keep only these root moves."""
         game, name = self.game, type(self.game).__name__
         if not self.moves:
             raise GameOver(f"This game of {name} is over, so there is no move to choose.")
-        self.player = hooks.turn_of(game)
-        require_supported(game, met_chance=self.player == hooks.CHANCE)
+        self.turn = hooks.turn_of(game)
+        self.player = max(self.turn, 0)
+        """Whose value the search gives. At a chance node that is the first player's."""
+        scope.require(game)
         if root_moves is not None:
             chosen = [notation.checked_move(game, move) for move in root_moves]
             kept = {(type(move), contents.freeze(move)) for move in chosen}
@@ -120,7 +115,7 @@ class Task:
         for binding, _ in jobs:
             fault = binding.rules.fault
             if fault == abi.MET_CHANCE:
-                require_supported(self.game, met_chance=True)
+                raise MetChance(self.game)
             if fault == abi.SUM_VARIES:
                 raise SumVaries(self.game, (payoff_sum.total, payoff_sum.other_total))
             if fault == abi.TOO_MANY_MOVES:
@@ -137,15 +132,7 @@ def _tally(moves: list[Any]) -> Counter[Any]:
 
 
 def require_supported(game: Any, met_chance: bool) -> None:
-    name = type(game).__name__
     if game.num_players != 2:
-        raise UnsupportedGameError(
-            f"{name} has num_players = {game.num_players}. "
-            "outplay searches only games for two players so far."
-        )
-    if met_chance or getattr(game, "has_chance", False) is True:
-        raise UnsupportedGameError(
-            f"{name} has chance nodes, where `turn` is outplay.CHANCE (-1). "
-            "outplay searches only games without chance so far. "
-            "If -1 is your second player: players count from 0, so make it 1."
-        )
+        raise WrongPlayers(game, DUELS.players)
+    if met_chance:
+        raise MetChance(game)

@@ -5,12 +5,13 @@ import random
 from typing import Any, NamedTuple, Protocol
 
 from outplay.contract import hooks
+from outplay.contract.chance import weights_of
 from outplay.errors import InputError
 from outplay.explain.algorithms.steps import seat_of
 from outplay.explain.trees.drafts import CHANCE, MAX, MIN
 from outplay.explain.trees.games import ROOT_LABEL, move_label
 from outplay.explain.trees.nodes import Naming, Node, Tree
-from outplay.explain.trees.survey import Survey, chance_weights, play_out
+from outplay.explain.trees.survey import Survey, play_out
 from outplay.explain.values import Value
 
 MAX_PLAYOUT_PLIES = 10_000
@@ -133,7 +134,7 @@ class GameWorld:
         moves = hooks.legal_moves(position)
         shares: list[float | None] = [None] * len(moves)
         if hooks.turn_of(position) == hooks.CHANCE:
-            weights = chance_weights(position, moves)
+            weights = weights_of(position, moves)
             total = sum(weights)
             shares = [weight / total for weight in weights]
         return [Option(m, move_label(position, m), p) for m, p in zip(moves, shares, strict=True)]

@@ -8,9 +8,10 @@ from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 from outplay.contract import contents, hooks
+from outplay.contract.chance import weights_of
 from outplay.errors import LimitError
 from outplay.explain.trees.drafts import CHANCE, MAX, MAX_DEPTH, MAX_NAME_LENGTH, MIN, Draft
-from outplay.explain.trees.survey import Survey, chance_weights
+from outplay.explain.trees.survey import Survey
 from outplay.explain.values import LOSS, WIN, Ranked, Value, whole
 from outplay.explain.wording import printable
 
@@ -97,7 +98,7 @@ class _Drafting:
         draft = Draft(move_label(parent.position, move), noisy=parent.depth == 0)
         depth = max(parent.depth - 1, 0)
         if parent.draft.player == CHANCE:
-            depth, (draft.weight,) = parent.depth, chance_weights(parent.position, [move])
+            depth, (draft.weight,) = parent.depth, weights_of(parent.position, [move])
         position = hooks.copy_of(parent.position)
         position.play(move)
         return self.visit(draft, position, depth, parent.level + 1, parent.earlier)

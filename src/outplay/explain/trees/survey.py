@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from outplay.contract import hooks
+from outplay.contract.chance import weights_of
 from outplay.errors import GameOver
 from outplay.explain.values import whole
 
@@ -71,16 +72,10 @@ def play_out(
     plies = 0
     while (moves := hooks.legal_moves(position)) and plies < most_plies:
         if turn_of(position) == hooks.CHANCE:
-            move = rng.choices(moves, chance_weights(position, moves))[0]
+            move = rng.choices(moves, weights_of(position, moves))[0]
         else:
             move = position.playout_move(rng) if has_policy else rng.choice(moves)
         played(position, move)
         position.play(move)
         plies += 1
     return plies, not moves
-
-
-def chance_weights(position: Any, moves: list[Any]) -> list[float]:
-    if not hooks.defines(position, "chance_weight"):
-        return [1] * len(moves)
-    return [hooks.number(position, "chance_weight", position.chance_weight(m)) for m in moves]

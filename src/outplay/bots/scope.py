@@ -1,0 +1,56 @@
+"""Which games a bot takes, and what it says of the others."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from outplay.contract import hooks
+from outplay.errors import UnsupportedGameError
+
+
+class Scope(NamedTuple):
+    players: range
+    chance: bool
+
+    def require(self, game: Any) -> None:
+        """Refuse an unfinished game that is plainly of another kind. A search may find out more."""
+        if game.num_players not in self.players:
+            raise WrongPlayers(game, self.players)
+        if not self.chance and shows_chance(game):
+            raise MetChance(game)
+
+
+DUELS = Scope(players=range(2, 3), chance=False)
+ANY_GAME = Scope(players=range(1, hooks.MAX_PLAYERS + 1), chance=True)
+
+
+def shows_chance(game: Any) -> bool:
+    """Whether an unfinished game is known to have chance, without playing it."""
+    declared = getattr(game, "has_chance", False)
+    return hooks.turn_of(game) == hooks.CHANCE or bool(not callable(declared) and declared)
+
+
+class WrongPlayers(UnsupportedGameError):
+    def __init__(self, game: Any, players: range) -> None:
+        suited = "Expectimax" if game.num_players == 1 else "MaxN, Paranoid, BestReply"
+        super().__init__(
+            f"{type(game).__name__} has num_players = {game.num_players}, and this bot takes "
+            f"{' or '.join(map(str, players))}. {suited}, UCT and best_move can play this game."
+        )
+
+
+class MetChance(UnsupportedGameError):
+    def __init__(self, game: Any) -> None:
+        super().__init__(
+            f"{type(game).__name__} has chance nodes, where `turn` is outplay.CHANCE (-1), and "
+            "this bot takes none. Expectimax, UCT and best_move can play this game. "
+            "If -1 is your second player: players count from 0, so make it 1."
+        )
+
+
+class SumVaries(UnsupportedGameError):
+    def __init__(self, game: Any, totals: Sequence[float]) -> None:
+        super().__init__(
+            f"The payoffs of {type(game).__name__} add up to {totals[0]:g} in one ending and to "
+            f"{totals[1]:g} in another. This bot needs a constant sum, such as 1 and -1, or a "
+            "score's margin. MaxN, UCT and best_move can play this game."
+        )
