@@ -78,6 +78,8 @@ class Rules(Struct):
     positions: Address
     constants: Address
     scratch: Address
+    history: Address
+    history_room: int
 
     def halted(self) -> bool:
         return self.stop | self.fault != 0

@@ -95,6 +95,7 @@ _ADVICE = {
     "a move that needs": "make the move smaller: name a square by its number, not by its bit",
     "one row in two places": "build each row anew, as in `[[0] * n for _ in range(n)]`",
     "a list of more": "keep only what the rules need, such as a count",
+    "a history that grows": "append at most a few numbers in each move",
     "scratch memory": "make fewer lists in one call, or loop without building them",
     "127 bits": "keep numbers smaller; mask a hash or a bitboard with `& outplay.bits.FULL`",
     "crossing lines": "use .copy() on the right-hand side",

@@ -5,7 +5,7 @@ from typing import Any
 
 from outplay.abi import machine_code
 from outplay.abi.binding import Binding
-from outplay.abi.rules import HOOKS, MAX_PLY
+from outplay.abi.rules import HOOKS, MAX_PLAYOUT, MAX_PLY
 from outplay.compiler.model import fields
 from outplay.compiler.model.code import SCRATCH_BYTES
 from outplay.compiler.model.layout import Misfit
@@ -14,6 +14,9 @@ from outplay.compiler.move_format import MoveFormat
 from outplay.compiler.unsupported import Unsupported
 
 EXPORTS = [f"hook.{hook}" for hook in HOOKS]
+HISTORY_GROWTH = 4 * (MAX_PLY + MAX_PLAYOUT)
+"""The items that one line of a search may add to the root's history."""
+_WORD = 8
 
 
 class Program:
@@ -62,13 +65,27 @@ class NativeRules(Binding):
             setattr(self.rules, f"{hook}_hook", address)
 
     def set_root(self, game: Any) -> None:
-        ctypes.memmove(
-            self.rules.positions, self.program.layout.pack(game), self.program.layout.size
-        )
+        layout = self.program.layout
+        packed = layout.pack(game)
+        ctypes.memmove(self.rules.positions, packed, layout.size)
+        if layout.history:
+            self._set_history(packed[layout.size :])
+
+    def _set_history(self, items: bytes) -> None:
+        needed = len(items) // _WORD + HISTORY_GROWTH
+        if needed > self.rules.history_room:
+            self.rules.history_room = room = 1 << needed.bit_length()
+            self.rules.history = ctypes.cast(self.memory.array(int, room), ctypes.c_void_p)
+        ctypes.memmove(self.rules.history, items, len(items))
 
     def position_at(self, ply: int) -> bytes:
-        size = self.program.layout.size
-        return ctypes.string_at(self.rules.positions + ply * size, size)
+        """In the form that the layout's `pack` gives."""
+        layout = self.program.layout
+        position = ctypes.string_at(self.rules.positions + ply * layout.size, layout.size)
+        if not layout.history:
+            return position
+        length = ctypes.c_uint32.from_buffer_copy(position, layout.offsets[layout.history]).value
+        return position + ctypes.string_at(self.rules.history, length * _WORD)
 
     def code_of(self, move: Any) -> int | None:
         return self.program.move_format.code_of(move)

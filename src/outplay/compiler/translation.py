@@ -7,6 +7,7 @@ from outplay.compiler.hook_code import HookWriter
 
 # Importing these fills the tables of syntax and of library functions.
 from outplay.compiler.library import (  # noqa: F401
+    folds,
     iteration,
     list_methods,
     numpy_arrays,
@@ -28,7 +29,7 @@ class Translation:
     def __init__(self, game: Any, wide: frozenset[str]) -> None:
         self.game = game
         self.wide = wide
-        self.use = FieldUse()
+        self.use = FieldUse(fields.choose_history(game, wide))
         self._start_over()
 
     def _start_over(self) -> None:
@@ -39,6 +40,17 @@ class Translation:
         )
 
     def run(self) -> Unit:
+        try:
+            return self._settle()
+        except Unsupported:
+            if not self.use.history:
+                raise
+        # The rules may do things to their history that only an ordinary list allows.
+        self.use = FieldUse()
+        self._start_over()
+        return self._settle()
+
+    def _settle(self) -> Unit:
         try:
             self._refuse_odd_classes()
             for _ in range(MAX_PASSES):
@@ -70,8 +82,9 @@ class Translation:
             for name in sorted(changing):
                 self.cells[name] = fields.field_cell(self.inference, self.game, name, self.use)
         self.inference.next_pass()
-        positions = PositionLayout(self.game, self.cells)
+        positions = PositionLayout(self.game, self.cells, self.use.history)
         self.unit = Unit(self.game, self.inference, self.use, positions, self.wide)
+        self.unit.assumptions.read("history", fields.declared_history)
         writer, problems = HookWriter(self.unit), []
         for hook, step in writer.plan():
             try:

@@ -34,8 +34,14 @@ _MAX_TABLES = 256
 
 
 def copy_position(game: T) -> T:
+    memo: Memo = {}
+    if type(name := getattr(type(game), "outplay_history", None)) is str:
+        # The game has said that this long list holds integers, so its items need no look.
+        history = getattr(game, name, None)
+        if type(history) is list and history and type(history[-1]) is int:
+            memo[id(history)] = history.copy()
     try:
-        return _copy(game, {})  # type: ignore[no-any-return]
+        return _copy(game, memo)  # type: ignore[no-any-return]
     except TypeError as error:
         raise RulesError(
             f"{type(game).__name__} holds something that cannot be copied ({error}). "

@@ -1,6 +1,5 @@
 """The methods of lists and tuples."""
 
-from outplay.compiler.library.folds import fold
 from outplay.compiler.library.registry import method
 from outplay.compiler.model.code import Code
 from outplay.compiler.model.conversion import integer
@@ -8,12 +7,12 @@ from outplay.compiler.model.flow import Exits
 from outplay.compiler.model.llvm import IR
 from outplay.compiler.model.types import NONE, Int, Value
 from outplay.compiler.model.values import lift, make_tuple
-from outplay.compiler.operations import arithmetic, comparison, lists, sequences, views
+from outplay.compiler.operations import comparison, lists, sequences, views
 
 
 @method("append", list)
 def _append(code: Code, target: Value, item: Value, /) -> Value:
-    lists.push(code, lists.resizable(code, target), item)
+    lists.appender(code, target)(item)
     return NONE
 
 
@@ -61,12 +60,7 @@ def _copy(code: Code, source: Value, /) -> Value:
 
 @method("count", list, tuple)
 def _count(code: Code, sequence: Value, sought: Value, /) -> Value:
-    def tally(total: Value, item: Value) -> Value:
-        matches = comparison.items_equal(code, item, sought)
-        return arithmetic.calculate(code, arithmetic.ADD, total, matches)
-
-    total = fold(code, sequence, lift(0), tally)
-    return integer(code, total.ir, Int(0, sequences.length_of(code, sequence).type.high))
+    return comparison.count(code, sequence, sought)
 
 
 @method("index", list, tuple)

@@ -4,6 +4,8 @@ An attribute that the rules read and change is part of the position. One that th
 constant. One that they only write, such as a move log, cannot affect a search and is left out.
 """
 
+import array
+import contextlib
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,13 +14,16 @@ import numpy as np
 from outplay.compiler import source
 from outplay.compiler.model import layout
 from outplay.compiler.model.inference import Cell, Inference
-from outplay.compiler.model.types import Inline, Tuple, Type
+from outplay.compiler.model.types import UNSIGNED, Inline, Int, Tuple, Type
 from outplay.compiler.unsupported import Place, Unsupported
+from outplay.contract import hooks
 from outplay.contract.fields import fields_of
 
 MAX_POSITION_BYTES = 2**18
 MAX_TUPLE_FIELD = 128
 WORD_PAIR = 16
+HISTORY_ITEM = Int(*UNSIGNED)
+HISTORY_LENGTH = Int(0, 2**31 - 1)
 
 
 def field_value(game: Any, name: str) -> Any:
@@ -31,13 +36,43 @@ def field_value(game: Any, name: str) -> Any:
     return value
 
 
+def declared_history(game: Any) -> str | None:
+    """The field in `outplay_history`, unless the default key needs its items in the position."""
+    name = getattr(type(game), "outplay_history", None)
+    if type(name) is str and (hooks.defines(game, "position_key") or name in game.ignore_fields):
+        return name
+    return None
+
+
+def no_history(name: str) -> str:
+    """As `Check.widens`: this field must be an ordinary list."""
+    return f"self.{name} as a list"
+
+
+def choose_history(game: Any, wide: frozenset[str]) -> str | None:
+    name = declared_history(game)
+    if name and no_history(name) not in wide:
+        with contextlib.suppress(layout.Misfit):
+            _pack_history(fields_of(game).get(name))
+            return name
+    return None
+
+
+def _pack_history(items: Any) -> bytes:
+    if type(items) is list and HISTORY_ITEM.kinds.issuperset(map(type, items)):
+        with contextlib.suppress(OverflowError):
+            return array.array("Q", items).tobytes()
+    raise layout.Misfit
+
+
 class FieldUse:
     """What the passes so far have learnt of how the rules use each attribute."""
 
-    def __init__(self) -> None:
-        self.read: dict[str, Place | None] = {}
+    def __init__(self, history: str | None = None) -> None:
+        self.history = history
+        self.read: dict[str, Place | None] = {history: None} if history else {}
         """With where each was first read."""
-        self.written: set[str] = set()
+        self.written = set(self.read)
 
     @property
     def changing(self) -> frozenset[str]:
@@ -47,8 +82,9 @@ class FieldUse:
 class PositionLayout:
     """The fields that count in the position's key come first, then the `ignore_fields`."""
 
-    def __init__(self, game: Any, cells: dict[str, Cell]) -> None:
+    def __init__(self, game: Any, cells: dict[str, Cell], history: str | None = None) -> None:
         self.cells = cells
+        self.history = history
         self.offsets: dict[str, int] = {}
         self.size = 0
         ignored = set(game.ignore_fields)
@@ -77,10 +113,14 @@ class PositionLayout:
             ) from None
 
     def pack(self, game: Any) -> bytes:
-        """Raises `Misfit` if this position needs another layout."""
+        """The position, then its history's items. Raises `Misfit` if it needs another layout."""
         data = bytearray(self.size)
         for name, offset in self.offsets.items():
-            packed = layout.pack(self.cells[name].type, field_value(game, name))
+            value = field_value(game, name)
+            if name == self.history:
+                data += _pack_history(value)
+                value = len(value)
+            packed = layout.pack(self.cells[name].type, value)
             data[offset : offset + len(packed)] = packed
         return bytes(data)
 
@@ -90,6 +130,8 @@ def not_set(name: str) -> Unsupported:
 
 
 def field_cell(inference: Inference, game: Any, name: str, use: FieldUse) -> Cell:
+    if name == use.history:
+        return Cell(inference, HISTORY_LENGTH)
     value = field_value(game, name)
     try:
         if value is source.MISSING:

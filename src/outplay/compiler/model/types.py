@@ -162,6 +162,14 @@ class List(Type):
 
 
 @dataclass(frozen=True)
+class History(Type):
+    """The field that the game names in `outplay_history`."""
+
+    name: str
+    noun = "the history"
+
+
+@dataclass(frozen=True)
 class Axis:
     length: int
     stride: int

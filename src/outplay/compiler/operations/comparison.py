@@ -6,9 +6,10 @@ from types import NoneType
 import numpy as np
 
 from outplay.compiler.model.code import Code, DeadEnd
+from outplay.compiler.model.conversion import bits_of, integer
 from outplay.compiler.model.flow import Exits
 from outplay.compiler.model.llvm import F64, I64
-from outplay.compiler.model.types import Float, Int, Range, Value
+from outplay.compiler.model.types import Float, History, Int, Range, Value
 from outplay.compiler.model.values import UNKNOWN, is_number, is_tuple, items_of, known, lift
 from outplay.compiler.operations import arithmetic, floats, integers, sequences
 from outplay.compiler.operations.arithmetic import boolean
@@ -117,6 +118,9 @@ def is_same(a: Value, b: Value) -> Value:
 def contains(code: Code, container: Value, sought: Value) -> Value:
     if isinstance(container.type, Range) and isinstance(sought.type, Int):
         return _in_range(code, container, sought)
+    if isinstance(container.type, History):
+        # A history seldom holds what is sought, and a loop with no exit can use vectors.
+        return truth(code, count(code, container, sought))
     exits = Exits(code)
 
     def test(member: Value) -> None:
@@ -131,6 +135,19 @@ def contains(code: Code, container: Value, sought: Value) -> Value:
         return FALSE
 
     return exits.finish(body)
+
+
+def count(code: Code, sequence: Value, sought: Value) -> Value:
+    total = code.local(I64)
+    code.write(I64(0), total)
+
+    def tally(member: Value) -> None:
+        matches = bits_of(code, items_equal(code, member, sought))
+        code.write(code.builder.add(code.read(I64, total), matches), total)
+
+    sequences.iterate(code, sequence, tally)
+    most = sequences.length_of(code, sequence).type.high
+    return integer(code, code.read(I64, total), Int(0, most))
 
 
 def _in_range(code: Code, container: Value, sought: Value) -> Value:

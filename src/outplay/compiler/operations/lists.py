@@ -1,6 +1,7 @@
 """Making lists and changing them. A new list lives on the scratch heap."""
 
 from collections.abc import Hashable
+from functools import partial
 
 from outplay.compiler.model import layout
 from outplay.compiler.model.code import Code
@@ -13,9 +14,9 @@ from outplay.compiler.model.conversion import (
     store,
 )
 from outplay.compiler.model.llvm import I64, IR
-from outplay.compiler.model.types import List, Span, Tuple, Value
+from outplay.compiler.model.types import History, List, Span, Tuple, Value
 from outplay.compiler.model.values import UNKNOWN, is_tuple, items_of, known, lift, make_tuple
-from outplay.compiler.operations import resizing, sequences, state, views
+from outplay.compiler.operations import history, resizing, sequences, state, views
 from outplay.compiler.operations.sequences import ANY_LENGTH, CAPACITY, DATA, LENGTH
 from outplay.compiler.unsupported import Unsupported
 
@@ -79,14 +80,21 @@ def resizable(code: Code, target: Value) -> Value:
     return target
 
 
+def appender(code: Code, target: Value) -> sequences.Body:
+    """What writes the code to add one item at the end of this list."""
+    if isinstance(target.type, History):
+        return partial(history.append, code, target.type)
+    return partial(push, code, resizable(code, target))
+
+
 def extend(code: Code, target: Value, iterable: Value) -> None:
-    target = resizable(code, target)
-    if isinstance(iterable.type, List | Span):
+    append = appender(code, target)
+    if isinstance(iterable.type, List | Span | History):
         # Take the length first: a list may be extended with itself.
         length = sequences.length_of(code, iterable)
         access = sequences.Items(lambda: length, sequences.items(code, iterable).get)
         iterable = sequences.deferred("a list", code, access)
-    sequences.iterate(code, iterable, lambda item: push(code, target, item))
+    sequences.iterate(code, iterable, append)
 
 
 def take_out(code: Code, target: Value, index: Value) -> Value:
@@ -121,6 +129,8 @@ def put(code: Code, target: Value, offset: IR, item: Value) -> None:
 def writable(code: Code, target: Value) -> Value:
     if sequences.kind_of(target) is not list:
         raise Unsupported(f"a change to {target.type.noun}", "make it a list in all cases")
+    if isinstance(target.type, History):
+        raise history.refusal()
     return in_memory(code, target)
 
 

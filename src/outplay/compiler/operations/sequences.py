@@ -25,6 +25,7 @@ from outplay.compiler.model.types import (
     SIGNED,
     Array,
     Deferred,
+    History,
     Int,
     List,
     Range,
@@ -34,7 +35,7 @@ from outplay.compiler.model.types import (
     Value,
 )
 from outplay.compiler.model.values import UNKNOWN, is_tuple, items_of, known, lift
-from outplay.compiler.operations import arithmetic, integers, views
+from outplay.compiler.operations import arithmetic, history, integers, views
 from outplay.compiler.unsupported import USE_NUMBERS, Unsupported
 
 Body = Callable[[Value], None]
@@ -58,7 +59,7 @@ def kind_of(value: Value) -> type | None:
     type_ = value.type
     if isinstance(type_, Span | List):
         return type_.kind
-    forms: dict[type, type] = {Tuple: tuple, Range: range, Array: np.ndarray}
+    forms: dict[type, type] = {Tuple: tuple, Range: range, Array: np.ndarray, History: list}
     kind = forms.get(type(type_)) or type(known(value))
     return kind if kind in (list, tuple, range, np.ndarray) else None
 
@@ -77,6 +78,8 @@ def items(code: Code, value: Value) -> Items:
             lambda: length_of(code, value),
             lambda index: load(code, type_.cell.type, item_address(code, value, index), owners),
         )
+    if isinstance(type_, History):
+        return Items(lambda: history.length(code, type_), lambda at: history.item(code, at))
     if isinstance(type_, Array):
         return Items(lambda: views.axis_length(value, 0), lambda at: views.pick(code, value, 0, at))
     if isinstance(type_, Range):

@@ -15,6 +15,7 @@ from outplay.compiler.model.types import (
     UNSIGNED,
     Array,
     Deferred,
+    History,
     Inline,
     InlineArray,
     Int,
@@ -26,7 +27,7 @@ from outplay.compiler.model.types import (
     Value,
 )
 from outplay.compiler.model.values import is_number, is_tuple, items_of, lift, make_tuple
-from outplay.compiler.operations import resizing, sequences
+from outplay.compiler.operations import history, resizing, sequences
 from outplay.compiler.unsupported import Unsupported
 from outplay.contract import hooks
 from outplay.contract.fields import fields_of
@@ -45,6 +46,8 @@ def read_field(code: Code, name: str) -> Value:
     unit.use.read.setdefault(name, code.place)
     if name not in unit.layout.offsets:
         return lift(unit.constant_field(name), _owner(name))
+    if name == unit.layout.history:
+        return Value(History(name))
     address = code.at(code.state, unit.layout.offsets[name])
     return load(code, unit.layout.cells[name].type, address, frozenset({_owner(name)}))
 
@@ -52,6 +55,8 @@ def read_field(code: Code, name: str) -> Value:
 def write_field(code: Code, name: str, value: Value) -> None:
     unit = code.unit
     unit.use.written.add(name)
+    if name == unit.layout.history:
+        raise history.refusal()
     if name in unit.layout.offsets:
         address = code.at(code.state, unit.layout.offsets[name])
         put(code, unit.layout.cells[name], frozenset({_owner(name)}), address, value)
@@ -122,6 +127,8 @@ def _copy_items(code: Code, target: Value, source: sequences.Items) -> None:
 def swap(code: Code, a: Value, b: Value) -> None:
     """Exchange two lists or arrays of the position, by exchanging their contents."""
     a, b = in_memory(code, a), in_memory(code, b)
+    if isinstance(a.type, History) or isinstance(b.type, History):
+        raise history.refusal()
     owners = a.type.owners | b.type.owners
     replacement = Replacement(owners, None)
     if not note_change(code, owners):
