@@ -8,6 +8,7 @@ from outplay.contract.chance import sample_chance
 from outplay.errors import (
     AmbiguousMoveError,
     CompileError,
+    EngineError,
     GameOver,
     IllegalMoveError,
     InputError,
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from outplay import explain
     from outplay.arena.matches import match
     from outplay.bots.auto import best_move, solve
+    from outplay.bots.clock import Clock
     from outplay.bots.counting import perft
     from outplay.bots.depth_first import AlphaBeta, Minimax
     from outplay.bots.uct import UCT
@@ -41,7 +43,9 @@ __all__ = [
     "AlphaBeta",
     "AmbiguousMoveError",
     "Candidate",
+    "Clock",
     "CompileError",
+    "EngineError",
     "Game",
     "GameOver",
     "IllegalMoveError",
@@ -70,6 +74,7 @@ _HOMES = {
     "UCB1": "outplay.explain.algorithms.ucb1",
     "UCT": "outplay.bots.uct",
     "AlphaBeta": "outplay.bots.depth_first",
+    "Clock": "outplay.bots.clock",
     "Minimax": "outplay.bots.depth_first",
     "best_move": "outplay.bots.auto",
     "check": "outplay.checking.checker",

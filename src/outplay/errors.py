@@ -37,5 +37,9 @@ class CompileError(OutplayError):
     """`compile=True` was asked for, and the rules cannot run as native code."""
 
 
+class EngineError(OutplayError):
+    """Another engine has crashed, fallen silent, refused a command or moved illegally."""
+
+
 class LimitError(OutplayError):
     """The work would go past one of outplay's stated limits."""

@@ -47,3 +47,5 @@ class Result:
     """Time spent searching. Compiling is left out."""
     compiled: bool = False
     """Whether the rules ran as native code."""
+    resigns: bool = False
+    """Whether the bot would rather give up than play `move`."""

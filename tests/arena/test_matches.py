@@ -220,3 +220,18 @@ def test_bad_settings_are_refused(settings, message):
 def test_a_finished_game_is_refused():
     with pytest.raises(outplay.GameOver):
         here(Duel().after(1, 2), ["random", "random"])
+
+
+def test_a_bot_that_resigns_loses_without_a_forfeit(tmp_path):
+    class Quitter:
+        def search(self, game):
+            return outplay.Result(move=9, value=-1, resigns=True)
+
+    result = here(Duel(), [Always(0), Quitter()], games=2, openings=0, log=tmp_path / "log")
+    assert result.pairings[0].wins == 2
+    assert not result.forfeits
+    games = logged_games(tmp_path / "log")
+    assert [(game["ending"], game["moves"]) for game in games] == [
+        ("resignation", ["0"]),
+        ("resignation", []),
+    ]

@@ -26,7 +26,7 @@ _NUMBER = r"\s*(\d+(?:\.\d*)?|\.\d+)\s*"
 _CLOCK = re.compile(rf"(?:\s*(\d{{1,6}}):)?{_NUMBER}(?:\+{_NUMBER})?")
 
 
-class Clock(NamedTuple):
+class TimeControl(NamedTuple):
     seconds: float
     increment: float = 0.0
 
@@ -35,7 +35,7 @@ class Clock(NamedTuple):
 class Limits:
     seconds: float | None = None
     """For each move, of a bot that has no `seconds` of its own."""
-    clock: Clock | None = None
+    clock: TimeControl | None = None
     timeout: float = TIMEOUT
     """How long past its time a bot may think before it is taken to hang."""
     max_moves: int = MAX_MOVES
@@ -54,7 +54,7 @@ def read_limits(
     )
 
 
-def _read_clock(clock: Any) -> Clock:
+def _read_clock(clock: Any) -> TimeControl:
     if isinstance(clock, str) and (match := _CLOCK.fullmatch(clock)):
         clock = 60 * int(match[1] or 0) + float(match[2]), float(match[3] or 0)
     parts = clock if isinstance(clock, tuple | list) else (clock, 0)
@@ -63,7 +63,7 @@ def _read_clock(clock: Any) -> Clock:
             f"Cannot read the clock {clock!r}. Write the seconds for the game, and those added "
             "after each move, as in 10+0.1."
         )
-    return Clock(
+    return TimeControl(
         options.amount("The clock's time", parts[0], 1e9, positive=True),
         options.amount("The clock's increment", parts[1], 1e9),
     )

@@ -45,11 +45,12 @@ class Record:
     forfeit: Forfeit | None = None
 
 
-BY_RULES, REPETITION, MOVE_LIMIT, FORFEIT = ENDINGS = (
+BY_RULES, REPETITION, MOVE_LIMIT, FORFEIT, RESIGNATION = ENDINGS = (
     "rules",
     "repetition",
     "move limit",
     "forfeit",
+    "resignation",
 )
 
 
@@ -59,10 +60,12 @@ def record_of(
     ending: str,
     payoffs: Sequence[float] | None = None,
     forfeit: Forfeit | None = None,
+    resigned: int | None = None,
 ) -> Record:
-    """A game that its rules did not end is a draw, but for a player who has forfeited."""
+    """A game that its rules did not end is a draw, but for a player who forfeits or resigns."""
     seats = range(len(fixture.seats))
-    results = payoffs or [not forfeit or seat != forfeit.seat for seat in seats]
+    loser = forfeit.seat if forfeit else resigned
+    results = payoffs or [seat != loser for seat in seats]
     return Record(
         *fixture[:4],
         moves=tuple(moves),

@@ -17,14 +17,15 @@ from outplay.arena.lineup import Entrant, Limits, Lineup
 from outplay.arena.openings import position_after
 from outplay.arena.records import Fixture, Forfeit, Record, derived_seed, record_of
 from outplay.bots.bot import Bot
+from outplay.bots.clock import MAX_SECONDS, Clock, allowance
 from outplay.bots.task import require_supported
 from outplay.contract import contents, hooks, notation
-from outplay.errors import CompileError, InputError, RulesError, UnsupportedGameError
+from outplay.errors import CompileError, EngineError, InputError, RulesError, UnsupportedGameError
 from outplay.game import Game
 from outplay.loading.bots import move_in
+from outplay.protocols.external import External
+from outplay.result import Result
 
-MOVES_TO_PLAN_FOR = 25
-INCREMENT_SHARE = 0.8
 CLOCK_GRACE = 1.0
 """Seconds after its flag has fallen until a bot that is still thinking is stopped by force."""
 MAX_REASON = 300
@@ -54,6 +55,10 @@ class _Forfeited(Exception):
     pass
 
 
+class _Resigned(Exception):
+    pass
+
+
 class _Player:
     """A bot during one game. It is a fresh copy, so no game depends on those before it."""
 
@@ -67,7 +72,7 @@ class _Player:
         self._remaining = limits.clock.seconds if limits.clock else 0.0
 
     def choose(self, game: Game, witness: Witness) -> Any:
-        clock, seconds = self._limits.clock, self._allowance()
+        clock, seconds = self._limits.clock, self._allowance(game)
         if seconds != self._own_seconds and hasattr(self.bot, "seconds"):
             with suppress(AttributeError):
                 self.bot.seconds = seconds
@@ -84,21 +89,31 @@ class _Player:
             if spent > self._remaining:
                 raise _Forfeited(hang_reason(self._limits, patience))
             self._remaining += clock.increment - max(spent, 0)
+        if isinstance(answer, Result) and answer.resigns:
+            raise _Resigned
         try:
             return move_in(answer, game)
         except InputError as error:
             raise _Forfeited(f"moved illegally: {error}") from None
 
-    def _allowance(self) -> float | None:
-        if not (clock := self._limits.clock):
+    def _clock(self) -> Clock | None:
+        control = self._limits.clock
+        return Clock(min(self._remaining, MAX_SECONDS), control.increment) if control else None
+
+    def _allowance(self, game: Game) -> float | None:
+        """A built-in bot is shown the clock instead."""
+        if not (clock := self._clock()) or _is_built_in(self.bot):
             return self._limits.seconds if self._own_seconds is None else self._own_seconds
-        share = self._remaining / MOVES_TO_PLAN_FOR + INCREMENT_SHARE * clock.increment
-        own = share if self._own_seconds is None else self._own_seconds
-        return min(share, self._remaining / 2, own)
+        share = allowance(clock, len(hooks.legal_moves(game))).usual
+        return share if self._own_seconds is None else min(share, self._own_seconds)
 
     def _ask(self, game: Game) -> Any:
         try:
+            if _is_built_in(self.bot):
+                return self.bot.search(game, clock=self._clock())
             return self.bot.search(game)
+        except EngineError as error:
+            raise _Forfeited(f"failed: {error}") from None
         except (Exception, SystemExit) as error:
             if isinstance(error, _BAD_SETUP) and _is_built_in(self.bot):
                 raise
@@ -148,11 +163,20 @@ def play(lineup: Lineup, fixture: Fixture, witness: Witness) -> Record:
     seed = derived_seed(fixture.seed, fixture.seats)
     random.seed(seed)
     np.random.seed(seed % 2**32)
-    game = position_after(lineup.start, fixture.opening)
     players = [
         _Player(lineup.entrants[entrant], fixture, seat, lineup.limits)
         for seat, entrant in enumerate(fixture.seats)
     ]
+    try:
+        return _play_out(lineup, fixture, players, witness)
+    finally:
+        for player in players:
+            if isinstance(player.bot, External):
+                player.bot.close()
+
+
+def _play_out(lineup: Lineup, fixture: Fixture, players: list[_Player], witness: Witness) -> Record:
+    game = position_after(lineup.start, fixture.opening)
     texts: list[str] = []
     repeats = Repeats()
     while hooks.legal_moves(game):
@@ -164,6 +188,8 @@ def play(lineup: Lineup, fixture: Fixture, witness: Witness) -> Record:
         require_supported(game, met_chance=seat == hooks.CHANCE)
         try:
             move = players[seat].choose(game, witness)
+        except _Resigned:
+            return record_of(fixture, texts, records.RESIGNATION, resigned=seat)
         except _Forfeited as reason:
             return record_of(fixture, texts, records.FORFEIT, forfeit=Forfeit(seat, str(reason)))
         texts.append(str(game.format_move(move)))

@@ -1,12 +1,14 @@
 """What all bots share: the common options, and the one way into a search."""
 
 import dataclasses
+import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, ClassVar, Literal, Protocol, TypeVar
 
 from outplay.abi.rules import MAX_PLY
 from outplay.bots import options
+from outplay.bots.clock import Clock, Pace
 from outplay.bots.scope import DUELS, Scope
 from outplay.bots.task import Task
 from outplay.bots.watch import Stop, Tick, Watch
@@ -71,11 +73,13 @@ class Bot:
         stop: Stop | None = None,
         on_progress: Progress | None = None,
         root_moves: Iterable[Any] | None = None,
+        clock: Clock | None = None,
     ) -> Result:
         """Choose a move for the player whose turn it is. The game is not changed.
 
         Setting the event `stop` ends the search at once, with its best move so far. `on_progress`
         is given the result so far, now and then, on this thread. `root_moves` limits the choice.
+        With a `clock`, the bot decides how much of it to spend.
         """
         self.__post_init__()  # an option may have been assigned since
         if stop is not None and not hasattr(stop, "is_set"):
@@ -84,9 +88,26 @@ class Bot:
             raise InputError(f"on_progress must be a function, but is {on_progress!r}.")
         if root_moves is not None and not isinstance(root_moves, Iterable):
             raise InputError(f"root_moves must be a list of moves, but is {root_moves!r}.")
+        if clock is not None and not isinstance(clock, Clock):
+            raise InputError(f"clock must be an outplay.Clock, but is {clock!r}.")
         task = Task(game, self.compile, Watch(self._time_limit(), stop))
         task.require_searchable(root_moves, self._SCOPE)
-        return self._search(task, on_progress)
+        if clock is None:
+            return self._search(task, on_progress)
+        return self._search_on_clock(task, clock, on_progress)
+
+    def _search_on_clock(self, task: Task, clock: Clock, on_progress: Progress | None) -> Result:
+        pace, watch = Pace(clock, len(task.moves)), task.watch
+        own_limit = math.inf if self.seconds is None else self.seconds
+
+        def keep_pace(result: Result) -> None:
+            pace.note(result, watch.elapsed)
+            watch.limit = min(pace.deadline, own_limit)
+            if on_progress:
+                on_progress(result)
+
+        watch.limit = min(pace.deadline, own_limit)
+        return self._search(task, keep_pace)
 
     def _time_limit(self) -> float | None:
         has_limit = any(getattr(self, name) is not None for name in self._LIMITS)

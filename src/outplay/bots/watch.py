@@ -35,7 +35,8 @@ Job = tuple[Binding, Struct]
 class Watch:
     def __init__(self, seconds: float | None, stop: Stop | None) -> None:
         self.limit = math.inf if seconds is None else seconds
-        """In seconds. It may be moved between runs."""
+        """In seconds. It may be moved during a search."""
+        self._part_limit = math.inf
         self.on_tick: Tick | None = None
         self._stop = stop
         self._started = perf_counter()
@@ -48,7 +49,10 @@ class Watch:
         return perf_counter() - self._started
 
     def is_up(self) -> bool:
-        return self.elapsed >= self.limit or (self._stop is not None and self._stop.is_set())
+        return self._remaining() <= 0 or (self._stop is not None and self._stop.is_set())
+
+    def _remaining(self) -> float:
+        return min(self.limit, self._part_limit) - self.elapsed
 
     @contextmanager
     def paused(self) -> Iterator[None]:
@@ -62,11 +66,11 @@ class Watch:
     @contextmanager
     def until(self, elapsed: float) -> Iterator[None]:
         """An earlier limit, for one part of the search."""
-        limit, self.limit = self.limit, min(self.limit, elapsed)
+        limit, self._part_limit = self._part_limit, min(self._part_limit, elapsed)
         try:
             yield
         finally:
-            self.limit = limit
+            self._part_limit = limit
 
     def run(self, entry: Entry, jobs: Sequence[Job]) -> None:
         """Run these searches at once, until each has ended or been stopped."""
@@ -107,7 +111,7 @@ class Watch:
             raise
 
     def _patience(self) -> float:
-        remaining = self.limit - self.elapsed
+        remaining = self._remaining()
         longest = POLL_SECONDS if self._stop else 20 * POLL_SECONDS
         return min(longest, remaining) if remaining > 0 else longest
 

@@ -208,6 +208,8 @@ def _summary(record: "Record", names: list[str]) -> str:
 
     score = ", ".join(f"{name} {each:g}" for name, each in zip(names, record.points, strict=True))
     how = "" if record.ending == records.BY_RULES else f"; drawn by {record.ending}"
+    if record.ending == records.RESIGNATION:
+        how = f"; {names[record.points.index(min(record.points))]} resigned"
     if record.forfeit:
         how = f"; {names[record.forfeit.seat]} {record.forfeit.reason}"
     length = len(record.opening.moves) + len(record.moves)

@@ -3,6 +3,7 @@
 import copy
 import dataclasses
 import os
+import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from numbers import Real
@@ -22,8 +23,12 @@ from outplay.game import Game
 from outplay.loading.games import split_spec
 from outplay.loading.modules import import_file, import_named
 from outplay.loading.options import parse_options
+from outplay.protocols.gtp.client import GTP
+from outplay.protocols.uci.client import UCI
 from outplay.result import Result
 from outplay.text import construct, suggestion
+
+_SPACED_KEY = re.compile(r"(?:^|(?<=,))[\w ]{1,100}(?==)")
 
 
 @dataclasses.dataclass(kw_only=True, eq=False)
@@ -124,6 +129,8 @@ def is_bot(value: Any) -> bool:
 BOTS: dict[str, type[Bot]] = {
     **{cls.__name__.lower(): cls for cls in (Auto, AlphaBeta, Minimax, UCT, Random, Level)},
     **dict.fromkeys(STRENGTHS, NamedLevel),
+    "uci": UCI,
+    "gtp": GTP,
 }
 
 
@@ -146,11 +153,13 @@ def recipe(spec: str) -> tuple[Callable[[dict[str, Any]], Bot], type, dict[str, 
         source, class_name, options = split_spec(spec)
         cls = _own_class(source, class_name)
         name = cls.__name__
+    if cls is UCI:  # the names of an engine's options may have spaces
+        options = _SPACED_KEY.sub(lambda key: "_".join(key[0].split()), options)
     return partial(_build, cls, name), cls, parse_options(options)
 
 
 def _build(cls: type[Bot], name: str, options: dict[str, Any]) -> Bot:
-    bot = construct(cls, name, options)
+    bot = construct(cls, name, UCI.arguments_from(options) if cls is UCI else options)
     if isinstance(bot, NamedLevel):
         bot.name = name
     return bot
