@@ -2,5 +2,6 @@
 
 BUILT_IN = {
     "connect4": "outplay.games.connect4:ConnectFour",
+    "go": "outplay.games.go:Go",
     "tictactoe": "outplay.games.tictactoe:TicTacToe",
 }

@@ -1,0 +1,217 @@
+"""Go as its users see it: options, notation, set-up and scoring, over the rules."""
+
+import numbers
+from collections.abc import Iterable
+from typing import Any, Self
+
+from outplay.errors import IllegalMoveError, InputError, UnreadableMoveError
+from outplay.games.go import grid, playouts, text
+from outplay.games.go.grid import BLACK, COLOUR_NAMES, EMPTY, PASS, WHITE, Place
+from outplay.games.go.rules import Rules
+
+MAX_KOMI = 1000
+PLAYOUTS = ("heavy", "light")
+
+
+class Go(Rules):
+    """Go with area scoring, positional superko and no suicide. Black is player 0.
+
+    `handicap` stones stand on their usual points, and then White moves first. A place on the
+    board is a row and a column, counted from 0 at the lower left.
+    """
+
+    def __init__(
+        self,
+        size: int = 19,
+        komi: float = text.DEFAULT_KOMI,
+        handicap: int = 0,
+        playouts: str = "heavy",
+    ) -> None:
+        size = _whole("size", size, grid.MIN_SIZE, grid.MAX_SIZE)
+        handicap = _whole(f"handicap on {size}x{size}", handicap, 0, grid.most_handicap(size) or 1)
+        if playouts not in PLAYOUTS:
+            raise InputError(f"playouts must be heavy or light, but is {playouts!r}.")
+        self._komi = _checked_komi(komi)
+        super().__init__(size, self._komi)
+        self.playouts = playouts
+        self.handicap = handicap
+        if handicap > 1:  # a handicap of one is only the right to begin
+            self.set_up(black=grid.handicap_places(size, handicap))
+            self.turn = WHITE
+
+    @property
+    def komi(self) -> float:
+        return self._komi
+
+    @komi.setter
+    def komi(self, komi: float) -> None:
+        self._komi = _checked_komi(komi)
+        self.lead = self.stones.count(BLACK) - self.stones.count(WHITE) - self._komi
+
+    # What a search is told.
+
+    def playout_move(self, rng: playouts.Random) -> int:
+        return playouts.light_move(self, rng)
+
+    def outplay_move_index(self, move: int) -> int:
+        return -1 if move == PASS else move
+
+    # Places.
+
+    def move_at(self, row: int, column: int) -> int:
+        return grid.point_at(self.size, row, column)
+
+    def point_of(self, move: int) -> Place | None:
+        """The row and the column of a move. None for a pass."""
+        return None if move == PASS else grid.place_of(self.size, move)
+
+    def stone_at(self, row: int, column: int) -> int | None:
+        """The player whose stone this is, or None."""
+        stone = self.stones[self.move_at(row, column)]
+        return None if stone == EMPTY else stone
+
+    # Changes that are no moves.
+
+    def set_up(
+        self, black: Iterable[Place] = (), white: Iterable[Place] = (), empty: Iterable[Place] = ()
+    ) -> None:
+        """Put stones on the board and take them off. Each chain must be left a liberty."""
+        stones = self.stones.copy()
+        for content, places in ((EMPTY, empty), (BLACK, black), (WHITE, white)):
+            for row, column in places:
+                stones[self.move_at(row, column)] = content
+        before = self.stones
+        self._arrange(stones)
+        for point in self.points:
+            if self.chain[point] and not self.liberties[self.chain[point]]:
+                self._arrange(before)
+                raise InputError(f"The stone on {self.format_move(point)} would have no liberty.")
+        for point in self.points:
+            if self.chain[point]:
+                self.has_held[point] |= 1 << stones[point]
+        if self.empty_count < len(self.points) and self.key not in self.seen:
+            self.remember(self.key)
+        self.last_move = self.move_before_last = PASS
+
+    def _arrange(self, stones: list[int]) -> None:
+        self.clear()
+        for point in self.points:
+            if stones[point] != EMPTY:
+                self.add_stone(point, stones[point])
+        self.komi = self._komi
+
+    def give_turn(self, player: int) -> None:
+        """Let this player move next, even if two passes had ended the game."""
+        player = _whole("player", player, BLACK, WHITE)
+        if player != self.turn or self.is_over():
+            self.turn, self.passes = player, 0
+
+    # Scoring.
+
+    def owners(self, dead: Iterable[Place] = ()) -> dict[Place, int]:
+        """Whose area each place is, once these stones are off. Neutral places are absent."""
+        board = self.copy()
+        board.set_up(empty=dead)
+        owners = {point: board.stones[point] for point in self.points if board.chain[point]}
+        is_counted = [False] * len(self.stones)
+        for point in self.points:
+            if board.stones[point] == EMPTY and not is_counted[point]:
+                region, owner = board.region_at(point, is_counted)
+                if owner:
+                    owners.update(dict.fromkeys(region, BLACK if owner > 0 else WHITE))
+        return {grid.place_of(self.size, point): owners[point] for point in sorted(owners)}
+
+    def score(self, dead: Iterable[Place] = ()) -> float:
+        """Black's lead in area, after komi, once the stones on these places are taken off."""
+        owners = list(self.owners(dead).values())
+        return owners.count(BLACK) - owners.count(WHITE) - self._komi
+
+    # Text.
+
+    def format_move(self, move: int) -> str:
+        return "pass" if move == PASS else grid.name_of(grid.place_of(self.size, move))
+
+    def parse_move(self, text: str) -> int:
+        if text.strip().lower() == "pass":
+            return PASS
+        place = grid.named_place(text)
+        corner = self.format_move(self.points[-1])
+        if place is None:
+            raise UnreadableMoveError(
+                f"Cannot read {text[:40]!r} as a move. "
+                f"Write pass, or a point from A1 to {corner}; no column is called I."
+            )
+        if not all(0 <= line < self.size for line in place):
+            reason = f"the board runs from A1 to {corner}"
+        elif self.stones[point := self.move_at(*place)] != EMPTY:
+            reason = "there is a stone on it"
+        elif self.is_suicide(point, self.turn):
+            reason = "it would be suicide"
+        elif self.repeats(point):
+            reason = "it would repeat an earlier position (ko)"
+        else:
+            return point
+        raise IllegalMoveError(f"{text.strip()!r} is not legal here: {reason}.")
+
+    def to_text(self) -> str:
+        """The rows from the top, the turn and the komi. Of the past: what it forbids right now."""
+        marks = "".join(text.MARKS[self.stones[point]] for point in self.points)
+        rows = [marks[at : at + self.size] for at in range(0, len(marks), self.size)]
+        ko = [
+            grid.place_of(self.size, point)
+            for point in self.points
+            if self.stones[point] == EMPTY and self.repeats(point)
+        ]
+        return str(
+            text.Description(rows[::-1], self.turn, self.komi, self.passes, ko, self.playouts)
+        )
+
+    @classmethod
+    def from_text(cls, line: str) -> Self:
+        position = text.read(line)
+        game = cls(size=len(position.rows), komi=position.komi, playouts=position.playouts)
+        game.set_up(black=position.places_of(BLACK), white=position.places_of(WHITE))
+        game.turn, game.passes = position.turn, position.passes
+        for place in position.ko:
+            point = game.move_at(*place)
+            if game.stones[point] != EMPTY:
+                raise InputError(f"the ko is on {grid.name_of(place)}, which is not empty")
+            game.has_held[point] |= 1 << game.turn
+            if not game.repeats(point):
+                game.remember(game.key_after(point, game.turn))
+        return game
+
+    def __str__(self) -> str:
+        stars = grid.handicap_places(self.size, grid.most_handicap(self.size))
+        stars = stars if self.size > 13 else stars[:4] + stars[8:]
+
+        def mark_at(row: int, column: int) -> str:
+            mark = text.MARKS[self.stones[self.move_at(row, column)]]
+            return "+" if mark == "." and (row, column) in stars else mark
+
+        return "\n".join([*text.diagram(self.size, mark_at), self._status()])
+
+    def _status(self) -> str:
+        if self.is_over():
+            return f"Komi {self.komi:g}. As the board stands: {result_text(self.score())}."
+        status = f"Komi {self.komi:g}. {COLOUR_NAMES[self.turn]} ({text.MARKS[self.turn]}) to move"
+        has_moved = self.passes or self.last_move != PASS
+        return status + (f", after {self.format_move(self.last_move)}." if has_moved else ".")
+
+
+def result_text(margin: float) -> str:
+    """Black's lead as records write it: B+4.5, W+6.5, or 0 for a draw."""
+    return f"{'B' if margin > 0 else 'W'}+{abs(margin):g}" if margin else "0"
+
+
+def _whole(name: str, value: Any, least: int, most: int) -> int:
+    is_whole = isinstance(value, numbers.Integral) and not isinstance(value, bool)
+    if not is_whole or not least <= value <= most:
+        raise InputError(f"{name} must be a whole number from {least} to {most}, but is {value!r}.")
+    return int(value)
+
+
+def _checked_komi(komi: Any) -> float:
+    if isinstance(komi, bool) or not isinstance(komi, numbers.Real) or not abs(komi) <= MAX_KOMI:
+        raise InputError(f"komi must be a number from -{MAX_KOMI} to {MAX_KOMI}, but is {komi!r}.")
+    return float(komi)
