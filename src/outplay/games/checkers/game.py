@@ -1,0 +1,149 @@
+"""The rules of checkers, and what a search may know about it."""
+
+from collections.abc import Iterator
+from typing import Self
+
+from outplay.bits import popcount
+from outplay.game import Game
+from outplay.games.checkers import board, evaluation, notation
+from outplay.games.checkers.board import BLACK, BOARD, CROWNING_ROWS, ROWS
+
+REPEATS_TO_DRAW = 3
+PLIES_TO_DRAW = 80
+"""Forty moves each with no capture and no move by a man."""
+
+
+class Checkers(Game):
+    outplay_history = "history"
+    outplay_perft_ignores_is_over = True
+    outplay_futility_margin = 0.5
+
+    def __init__(self) -> None:
+        self.mover = ROWS[0] | ROWS[1] | ROWS[2]  # the pieces of the player to move
+        self.waiter = ROWS[5] | ROWS[6] | ROWS[7]
+        self.kings = 0
+        self.turn = BLACK
+        self.clock = 0  # plies since a capture or a move by a man
+        self.repeats = 1  # how often this position has stood
+        self.history: list[int] = []  # where the kings stood before each ply that the clock counted
+
+    def moves(self) -> Iterator[int]:
+        return self._moves_to(BOARD)
+
+    def noisy_moves(self) -> Iterator[int]:
+        """Captures, or else the steps that crown a man."""
+        return self._moves_to(CROWNING_ROWS[self.turn], ~self.kings)
+
+    def _moves_to(self, targets: int, pieces: int = BOARD) -> Iterator[int]:
+        """All the captures. If there is none, the steps of these pieces to these squares."""
+        down, up = board.headings(self.mover, self.kings, self.turn)
+        if self.outplay_must_respond():
+            yield from board.jumps(down, up, self.waiter, self._empty())
+        else:
+            yield from board.steps(down & pieces, up & pieces, targets & self._empty())
+
+    def play(self, move: int) -> None:
+        start, captured = board.trace(move)
+        target, is_king = board.target_of(move), self.kings & start
+        if is_king and not captured:
+            self.history.append(self._placing_of_kings())
+            self.clock += 1
+        else:
+            self.clock = 0
+        crowned = target if is_king else target & CROWNING_ROWS[self.turn]
+        self.kings = self.kings & ~(start | captured) | crowned
+        self.mover, self.waiter = self.waiter & ~captured, self.mover & ~start | target
+        self.turn = 1 - self.turn
+        self.repeats = self._count_repeats()
+
+    def _placing_of_kings(self) -> int:
+        """While the clock runs nothing else moves, so this tells positions apart exactly."""
+        mine, theirs = self.mover & self.kings, self.waiter & self.kings
+        return board.without_spares(mine) << 32 | board.without_spares(theirs)
+
+    def _count_repeats(self) -> int:
+        repeats = 1
+        for plies_back in range(4, self.clock + 1, 2):
+            repeats += self.history[-plies_back] == self._placing_of_kings()
+        return repeats
+
+    def is_over(self) -> bool:
+        return self.clock >= PLIES_TO_DRAW or self.repeats >= REPEATS_TO_DRAW or self._is_stuck()
+
+    def play_on(self) -> None:
+        """Lift a draw by rule, in place, as a record may go past one that nobody claimed."""
+        if self.clock >= PLIES_TO_DRAW:
+            self.clock = 0
+        self.repeats = 1
+
+    def payoff(self, player: int) -> int:
+        if not self._is_stuck():
+            return 0
+        return -1 if player == self.turn else 1
+
+    def _empty(self) -> int:
+        return BOARD & ~(self.mover | self.waiter)
+
+    def _is_stuck(self) -> bool:
+        down, up = board.headings(self.mover, self.kings, self.turn)
+        return not board.steppers(down, up, self._empty()) and not self.outplay_must_respond()
+
+    def position_key(self) -> tuple[int, ...]:
+        return self.mover, self.waiter, self.kings, self.clock << 3 | self.repeats << 1 | self.turn
+
+    def repetition_key(self) -> tuple[int, ...]:
+        return self.mover, self.waiter, self.kings << 1 | self.turn
+
+    def evaluate(self, player: int) -> float:
+        """In men."""
+        lead = evaluation.lead(self.mover, self.waiter, self.kings, self.turn)
+        return (lead if player == self.turn else -lead) / evaluation.MAN
+
+    def move_priority(self, move: int) -> int:
+        """The most material first."""
+        start, captured = board.trace(move)
+        return 2 * popcount(captured) + popcount(captured & self.kings) + self._crowns(start, move)
+
+    def _crowns(self, start: int, move: int) -> bool:
+        return bool(board.target_of(move) & CROWNING_ROWS[self.turn] and not start & self.kings)
+
+    def outplay_must_respond(self) -> bool:
+        """Whether a capture is forced."""
+        down, up = board.headings(self.mover, self.kings, self.turn)
+        return board.jumpers(down, up, self.waiter, self._empty()) != 0
+
+    def outplay_is_quiet(self, move: int) -> bool:
+        """A step that forces a capture is not quiet: combinations begin so."""
+        start, captured = board.trace(move)
+        if captured or self._crowns(start, move):
+            return False
+        moved = start | board.target_of(move)
+        down, up = board.headings(self.waiter, self.kings, 1 - self.turn)
+        return not board.jumpers(down, up, self.mover ^ moved, self._empty() ^ moved)
+
+    def format_move(self, move: int) -> str:
+        return notation.write_move(move)
+
+    def parse_move(self, text: str) -> int:
+        return notation.read_move(text, [] if self.is_over() else list(self.moves()))
+
+    def to_text(self) -> str:
+        """The FEN of Portable Draughts Notation."""
+        return notation.write_fen(self._setup())
+
+    @classmethod
+    def from_text(cls, text: str) -> Self:
+        setup, game = notation.read_fen(text), cls()
+        sides = setup.black, setup.white
+        game.mover, game.waiter = sides[setup.turn], sides[1 - setup.turn]
+        game.kings, game.turn = setup.kings, setup.turn
+        game.clock = min(setup.clock, PLIES_TO_DRAW)
+        game.history = [0] * game.clock  # positions that are not known match none
+        return game
+
+    def __str__(self) -> str:
+        return notation.diagram(self._setup())
+
+    def _setup(self) -> notation.Setup:
+        sides = self.mover, self.waiter
+        return notation.Setup(self.turn, sides[self.turn], sides[1 - self.turn], self.kings)
