@@ -39,6 +39,10 @@ _TYPOGRAPHY = str.maketrans(
 
 def read_text(path: str | PathLike[str], max_bytes: int = MAX_FILE_BYTES) -> str:
     """A file's text, whatever its encoding, with `\\n` between lines."""
+    return decode(read_limited(path, max_bytes), str(path))
+
+
+def read_limited(path: str | PathLike[str], max_bytes: int) -> bytes:
     try:
         with open(path, "rb") as file:
             data = file.read(max_bytes + 1)
@@ -46,7 +50,7 @@ def read_text(path: str | PathLike[str], max_bytes: int = MAX_FILE_BYTES) -> str
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     if len(data) > max_bytes:
         raise InputError(f"{path} is larger than {max_bytes:,} bytes, the limit.")
-    return decode(data, str(path))
+    return data
 
 
 def decode(data: bytes, source: str) -> str:

@@ -1,5 +1,10 @@
 """The command `play`."""
 
+import contextlib
+import dataclasses
+import datetime
+import os
+import re
 from typing import Annotated, Any
 
 import typer
@@ -13,10 +18,18 @@ from outplay.cli.common import (
     console,
     print_json,
 )
+from outplay.cli.saving import GameFile, OverwriteOption, text_of
 from outplay.errors import InputError
-from outplay.loading.positions import load_position
+from outplay.formats.files import holds_only
+from outplay.formats.saved import Heading, SavedGame
+from outplay.loading.files import choice_in, load_file
+from outplay.loading.positions import continued, load_history
 
 HUMAN = "human"
+EVENT = "outplay play"
+
+# A bot with only numbers for options names no file to load and no program to run.
+_PLAIN_BOT = re.compile(r"(\w+)(?::(?:(?!cmd)\w+=(?:[-\d._]+|true|false),?)+)?", re.IGNORECASE)
 
 
 def play(
@@ -34,6 +47,16 @@ def play(
         str | None,
         typer.Option(metavar="FILE", help="Play easy to expert as `outplay calibrate` set them."),
     ] = None,
+    save: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FILE", help="Save after every move: as .pgn, .pdn, .sgf, or else as JSON."
+        ),
+    ] = None,
+    resume: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Go on with the game saved in this file.")
+    ] = None,
+    overwrite: OverwriteOption = False,
     position: PositionOption = None,
     moves: MovesOption = None,
     as_json: JsonOption = False,
@@ -43,23 +66,71 @@ def play(
     from outplay.cli.sitting import Seat, Sitting
     from outplay.cli.thinking import INTERRUPTED
 
-    start = load_position(game, position, moves)
+    if resume is not None and position is not None:
+        raise InputError("--resume and --position both say where to begin. Give only one.")
+    before = load_history(game, position) if resume is None else load_file(game, choice_in(resume))
+    saved = continued(before, moves)
+    start = saved.position()
     require_supported(start, met_chance=False)
-    names = [name.strip() for name in player or [HUMAN]]
+    names = [name.strip() for name in player or (resume and _seats_in(before)) or [HUMAN]]
     if len(names) > start.num_players:
         raise InputError(f"--player is given {len(names)} times, but the game has two players.")
     if len(names) < start.num_players:
         names.append("auto" if names[0].lower() == HUMAN else HUMAN)
     seats = list(map(Seat, names, _bots(names, calibration, start)))
-    sitting = Sitting(start, seats, console(stderr=as_json), (moves or "").split())
+    file = _file_for(before, save, resume, overwrite)
+    fixed = 0 if resume and file else len(saved.moves)
+    sitting = Sitting(_headed(saved, names), seats, console(stderr=as_json), file, fixed)
     try:
         sitting.run()
     except KeyboardInterrupt:
         raise typer.Exit(INTERRUPTED) from None
     finally:
-        sitting.say_how_to_resume()
+        sitting.say_how_to_resume(len(before.moves))
         if as_json:
             print_json(sitting.record())
+
+
+def _seats_in(saved: SavedGame) -> list[str]:
+    """The players of a game that was saved here, unless that would let a file run code."""
+    from outplay.loading.bots import BOTS
+
+    names = saved.heading.players
+    if saved.heading.tags.get("Event") != EVENT or len(names) != saved.start.num_players:
+        return []
+    for name in names:
+        match = _PLAIN_BOT.fullmatch(name)
+        if not match or match[1].lower() not in {HUMAN, *BOTS} - {"uci", "gtp"}:
+            raise InputError(
+                f"This game was played by {name!r:.100}, which a file is not trusted to load. "
+                "Give each seat with --player."
+            )
+    return list(names)
+
+
+def _file_for(
+    saved: SavedGame, save: str | None, resume: str | None, overwrite: bool
+) -> GameFile | None:
+    """A resumed game goes back to its file only if this command wrote all that is in it."""
+    if save is not None:
+        advice = "Go on with it by --resume, choose another name, or add --overwrite."
+        return GameFile(save, saved, None if overwrite else advice)
+    if resume is None:
+        return None
+    if saved.heading.tags.get("Event") == EVENT and os.access(resume, os.W_OK):
+        with contextlib.suppress(InputError):
+            if holds_only(resume, text_of(resume, saved)):
+                return GameFile(resume, saved, None)
+    notice = f"outplay: {choice_in(resume).path} will not be changed. To save, add --save FILE."
+    console(stderr=True).print(notice)
+    return None
+
+
+def _headed(saved: SavedGame, names: list[str]) -> SavedGame:
+    tags = saved.heading.tags
+    if tags.get("Event") != EVENT:
+        tags = {"Event": EVENT, "Date": f"{datetime.date.today():%Y.%m.%d}"}
+    return dataclasses.replace(saved, heading=Heading(tuple(names), tags=tags))
 
 
 def _bots(names: list[str], calibration: str | None, start: Any) -> list[Any]:

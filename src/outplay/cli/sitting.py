@@ -1,6 +1,7 @@
 """One game in the terminal, between any mix of people and bots."""
 
 import contextlib
+import os
 import shlex
 import sys
 from typing import Any, NamedTuple
@@ -9,13 +10,16 @@ from rich.console import Console
 from rich.text import Text
 
 import outplay
+from outplay.arena.records import points_of
 from outplay.bots.task import require_supported
 from outplay.cli import board, thinking
+from outplay.cli.saving import GameFile
 from outplay.contract import contents, hooks, notation
 from outplay.errors import InputError
+from outplay.formats.saved import ADJUDICATION, BY_RULES, SavedGame
 from outplay.text import plain_typography
 
-HELP = "Type a move, or: moves, hint, undo, quit."
+HELP = "Type a move, or: moves, hint, undo, save FILE, quit."
 
 
 class Seat(NamedTuple):
@@ -29,10 +33,14 @@ class _Quit(Exception):
 
 
 class Sitting:
-    def __init__(self, game: Any, seats: list[Seat], out: Console, opening: list[str]) -> None:
-        self._positions = [game]
-        self._texts: list[str] = []
-        self._opening = opening
+    def __init__(
+        self, saved: SavedGame, seats: list[Seat], out: Console, file: GameFile | None, fixed: int
+    ) -> None:
+        """The first `fixed` moves of the game so far cannot be taken back."""
+        self._saved = saved
+        self._positions: list[Any] = list(saved.positions())
+        self._file = file
+        self._fixed = fixed
         self._seats = seats
         self._out = out
 
@@ -45,7 +53,8 @@ class Sitting:
             self._out.print(HELP, style="dim")
         try:
             while True:
-                previous = self._positions[-2] if len(self._positions) > 1 else None
+                self._keep()
+                previous = self._positions[-2] if len(self._saved.moves) > self._fixed else None
                 self._out.print(Text("\n") + board.draw(self._game, previous) + Text("\n"))
                 if self._payoffs() is not None or self._is_repeated():
                     break
@@ -81,7 +90,7 @@ class Sitting:
             try:
                 move = notation.read_move(self._game, text)
             except InputError as error:
-                if self._obey(text.lower(), error):
+                if self._obey(text, error):
                     return
             else:
                 self._play(move)
@@ -106,8 +115,9 @@ class Sitting:
             self._out.print(line)
         return plain_typography(line).strip()
 
-    def _obey(self, command: str, error: InputError) -> bool:
+    def _obey(self, line: str, error: InputError) -> bool:
         """Whether the position has changed."""
+        command = line.lower()
         if command in ("quit", "q", "exit"):
             raise _Quit
         if command in ("undo", "u"):
@@ -119,6 +129,8 @@ class Sitting:
         elif command in ("moves", "m"):
             texts = [str(self._game.format_move(move)) for move in hooks.legal_moves(self._game)]
             self._out.print(f"Legal moves: {' '.join(texts)}")
+        elif command.split()[:1] == ["save"]:
+            self._save_as(line[len("save") :].strip().strip("'\""))
         elif command in ("help", "?", ""):
             self._out.print(f"{HELP} {notation.describe_moves(self._game)}")
         else:
@@ -127,10 +139,11 @@ class Sitting:
 
     def _undo(self) -> bool:
         """Back to the last position in which a person was to move."""
-        for at in reversed(range(len(self._texts))):
+        for at in reversed(range(self._fixed, len(self._saved.moves))):
             if self._seats[hooks.turn_of(self._positions[at])].bot is None:
-                self._out.print(f"Took back: {' '.join(self._texts[at:])}")
-                del self._positions[at + 1 :], self._texts[at:]
+                self._out.print(f"Took back: {' '.join(self._saved.texts[at:])}")
+                del self._positions[at + 1 :]
+                self._saved = self._saved.until(at)
                 return True
         self._out.print("There is no move of yours to undo.", style="yellow")
         return False
@@ -138,7 +151,38 @@ class Sitting:
     def _play(self, move: Any) -> None:
         text = str(self._game.format_move(move))
         self._positions.append(self._game.after(move))
-        self._texts.append(text)
+        self._saved = self._saved.then(move, text)
+
+    def _save_as(self, name: str) -> None:
+        path = os.path.expanduser(name)
+        try:
+            if path and not (self._file and self._file.is_at(path)):
+                self._file = GameFile(path, self._saved, "Choose another name.")
+        except InputError as error:
+            self._out.print(str(error), style="yellow")
+            return
+        if self._file is None:
+            self._out.print("Name the file, as in: save game.json", style="yellow")
+        elif self._keep():
+            self._out.print(f"Saved in {self._file.path}, as each later move will be.")
+
+    def _keep(self) -> bool:
+        """Write the game to its file. If that fails, it goes on and may be saved elsewhere."""
+        if self._file is None:
+            return False
+        saved = self._saved
+        if payoffs := self._payoffs():
+            points = points_of(payoffs) if len(payoffs) > 1 else None
+            saved = saved.with_heading(points=points, ending=BY_RULES)
+        elif self._is_repeated():
+            points = (0.5,) * len(self._seats)
+            saved = saved.with_heading(points=points, ending=ADJUDICATION, reason="repetition")
+        try:
+            self._file.save(saved)
+        except InputError as error:
+            self._out.print(f"{error} The game is not saved.", style="yellow")
+            self._file = None
+        return self._file is not None
 
     def _label(self, player: int) -> Text:
         return Text(
@@ -163,12 +207,16 @@ class Sitting:
             return Text.assemble(("A draw.", "bold"), score)
         return Text.assemble(self._label(payoffs.index(max(payoffs))), (" wins.", "bold"), score)
 
-    def say_how_to_resume(self) -> None:
-        if self._texts:
-            moves = shlex.quote(" ".join([*self._opening, *self._texts]))
+    def say_how_to_resume(self, moves_in_file: int) -> None:
+        texts = self._saved.texts
+        if self._file and self._keep():
+            path = shlex.quote(self._file.path)
+            self._out.print(f"The game is saved. To come back, add: --resume {path}", style="dim")
+        elif len(texts) > self._fixed >= moves_in_file:
+            moves = shlex.quote(" ".join(texts[moves_in_file:]))
             self._out.print(f"To come back to this position, add: --moves {moves}", style="dim")
 
     def record(self) -> dict[str, Any]:
         payoffs = self._payoffs()
         is_over = payoffs is not None or self._is_repeated()
-        return {"moves": [*self._opening, *self._texts], "over": is_over, "payoffs": payoffs}
+        return {"moves": list(self._saved.texts), "over": is_over, "payoffs": payoffs}

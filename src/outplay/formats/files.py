@@ -1,0 +1,107 @@
+"""One way in and one way out for all game files."""
+
+import contextlib
+import os
+import re
+import secrets
+import shutil
+from collections.abc import Iterable, Iterator
+from importlib import import_module
+from pathlib import Path
+
+from outplay.errors import InputError
+from outplay.formats import epd
+from outplay.formats.saved import SavedGame, built_in_name
+from outplay.formats.transcript import Transcript, read_bytes, text_of
+from outplay.game import Game
+
+OWN = "own"
+GAME_OF = {"pgn": "chess", "epd": "chess", "pdn": "checkers", "sgf": "go"}
+"""Each format that belongs to one game. A format's name is its module's, and its suffix."""
+
+_GLANCE = 4096
+_OWN_START = re.compile(r'\s*\{.*"outplay\.(?:games|match)"', re.DOTALL)
+_TAG = re.compile(r'^\s*\[\s*\w+\s*["“]', re.MULTILINE)
+_SGF_START = re.compile(r"\(\s*;\s*[A-Za-z]+\s*\[")
+_FIRST_MOVE = re.compile(r"\s*1\s*\.\s*[a-hN\d]")
+_SQUARE_NUMBERS = re.compile(r"\d\.\s*[1-9]\d?[-x][1-9]|\[\s*GameType|\[\s*FEN\s*\"[BW]:")
+
+
+def format_of(path: str, game: Game) -> str | None:
+    """By its suffix, or else by its content. None if it is no file of games."""
+    if (suffix := _suffix(path)) in GAME_OF:
+        return suffix
+    text = text_of(read_bytes(path), path)
+    start, name = text[:_GLANCE], built_in_name(game)
+    if _OWN_START.match(start) or _OWN_START.match(start[:10] + text[-_GLANCE:]):
+        return OWN
+    if _TAG.search(start) or (name in ("chess", "checkers") and _FIRST_MOVE.match(start)):
+        return "pdn" if _SQUARE_NUMBERS.search(start) else "pgn"
+    if _SGF_START.search(start):
+        return "sgf"
+    return "epd" if name == "chess" and epd.POSITION.match(start) else None
+
+
+def transcripts(path: str, file_format: str) -> Iterator[Transcript]:
+    """The games of a file, read only as far as they are asked for."""
+    reader = import_module(f"outplay.formats.{file_format}")
+    games: Iterator[Transcript] = reader.transcripts(read_bytes(path), path)
+    if (first := next(games, None)) is None:
+        raise InputError(f"{path} holds no game.")
+    yield first
+    yield from games
+
+
+def format_to_write(path: str, game: Game) -> str:
+    suffix, name = _suffix(path), built_in_name(game)
+    if suffix == "epd":
+        raise InputError(f"Cannot save {path}: EPD holds positions, not games. Use .pgn or .json.")
+    if suffix in GAME_OF and GAME_OF[suffix] != name:
+        raise InputError(
+            f"Cannot save {path}: {suffix.upper()} is for {GAME_OF[suffix]}. "
+            "A name that ends in .json suits any game."
+        )
+    return suffix if suffix in GAME_OF else OWN
+
+
+def written(path: str, game: Game, games: Iterable[SavedGame]) -> str:
+    """The text of a file of this name that holds these games."""
+    writer = import_module(f"outplay.formats.{format_to_write(path, game)}")
+    return str(writer.write(games))
+
+
+def holds_only(path: str, text: str) -> bool:
+    """Whether each line of this file is in the text, so that replacing it would lose nothing."""
+
+    def lines(content: str) -> set[str]:
+        return {line.strip().rstrip(",") for line in content.split("\n")} | {""}
+
+    try:
+        return os.path.isfile(path) and lines(text_of(read_bytes(path), path)) <= lines(text)
+    except InputError:
+        return False
+
+
+def replace_file(path: str, text: str) -> None:
+    """At every moment the file is whole: either as it was, or as it is to be."""
+    target = Path(os.path.realpath(path))
+    if target.exists() and not target.is_file():
+        raise InputError(f"Cannot write {path}: it is not an ordinary file.")
+    draft = target.with_name(f".outplay-{secrets.token_hex(8)}")
+    try:
+        with open(draft, "x", encoding="utf-8", errors="replace", newline="\n") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        os.replace(draft, target)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+def _suffix(path: str) -> str:
+    return Path(path).suffix.lower().lstrip(".")

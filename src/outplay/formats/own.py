@@ -1,0 +1,103 @@
+"""outplay's own format, which holds games of any kind: JSON, with the moves as text."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from outplay.errors import InputError
+from outplay.formats.saved import ENDINGS, Heading, SavedGame, built_in_name
+from outplay.formats.transcript import Transcript, Written, fingerprint_of
+from outplay.text import decode
+
+FORMAT = "outplay.games"
+VERSION = 1
+
+
+def transcripts(data: bytes, source: str) -> Iterator[Transcript]:
+    for number, entry in enumerate(_entries(decode(data, source), source), 1):
+        place = f"{source}, game {number}"
+        try:
+            yield _transcript(entry, place)
+        except _Wrong as key:
+            yield Transcript(place, "", flaw=f": {key} is missing or of the wrong kind.")
+
+
+def _entries(text: str, source: str) -> list[Any]:
+    if '"outplay.match"' in text[:40]:
+        raise InputError(
+            f"{source} is a match's log. Save its games first: outplay replay GAME LOG --save FILE."
+        )
+    try:
+        content = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise InputError(f"{source}, line {error.lineno}, is not JSON: {error.msg}.") from None
+    except (RecursionError, ValueError):
+        content = None  # nested too deeply, or with an endless number
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
+        raise InputError(f'{source} is not a saved game: it lacks "format": "{FORMAT}".')
+    if content.get("version") not in (VERSION, str(VERSION)):
+        raise InputError(
+            f"{source} is a saved game of version {content.get('version')!r:.20}, and this "
+            f"outplay reads version {VERSION}. Upgrade outplay."
+        )
+    entries = content.get("games")
+    if not isinstance(entries, list):
+        raise InputError(f'{source} has no list of "games".')
+    return entries
+
+
+class _Wrong(Exception):
+    pass
+
+
+def _transcript(entry: Any, place: str) -> Transcript:
+    def get(key: str, kind: type, *item_kinds: type, required: bool = False) -> Any:
+        value = entry.get(key) if isinstance(entry, dict) else None
+        if value is None and not required:
+            return None
+        items: Any = value.values() if isinstance(value, dict) else value
+        if type(value) is not kind or (item_kinds and {*map(type, items)} - {*item_kinds}):
+            raise _Wrong(f'"{key}"')
+        return value
+
+    points, ending = get("points", list, int, float), get("ending", str)
+    heading = Heading(
+        players=tuple(get("players", list, str) or ()),
+        points=tuple(points) if points else None,
+        ending=ending if ending in ENDINGS else "",
+        reason=get("reason", str) or "",
+        tags=get("tags", dict, str) or {},
+    )
+    return Transcript(
+        place,
+        game=get("game", str, required=True),
+        start_text=get("position", str),
+        steps=[Written(str(move)) for move in get("moves", list, str, int, required=True)],
+        heading=heading,
+        fingerprint=get("start", str),
+    )
+
+
+def write(games: Iterable[SavedGame]) -> str:
+    """One game on each line."""
+    entries = ",\n".join(json.dumps(_entry(saved)) for saved in games)
+    return f'{{"format": "{FORMAT}", "version": {VERSION}, "games": [\n{entries}\n]}}\n'
+
+
+def _entry(saved: SavedGame) -> dict[str, Any]:
+    if any(edit.method != "play_on" for edits in saved.edits.values() for edit in edits):
+        raise InputError("Only SGF holds moves out of turn and setup stones. Save it as .sgf.")
+    is_built_in = saved.game.partition(":")[0] == built_in_name(saved.start)
+    heading = saved.heading
+    entry = {
+        "game": saved.game,
+        "position": saved.start_text,
+        "start": None if is_built_in else fingerprint_of(saved.start),
+        "players": heading.players,
+        "points": heading.points,
+        "ending": heading.ending,
+        "reason": heading.reason,
+        "tags": dict(heading.tags),
+    }
+    given = {key: value for key, value in entry.items() if value not in (None, "", (), {})}
+    return given | {"moves": saved.texts}

@@ -1,0 +1,43 @@
+"""Chess games in Portable Game Notation (Edwards, 1994)."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+
+from outplay.formats.movetext import RESULTS, Dialect
+from outplay.formats.saved import SavedGame
+from outplay.formats.transcript import Transcript, Written, read_bytes, replay_all, text_of
+
+START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
+
+_PGN = Dialect("chess", ("White", "Black"), RESULTS)
+_STANDARD = ("", "standard", "chess", "normal", "classical", "from position")
+_FIGURINES = str.maketrans("♔♕♖♗♘♚♛♜♝♞", "KQRBNKQRBN", "♙♟")
+_SUFFIX = re.compile(r"(?:e\.?p\.?|[-+=/±∓∞⩲⩱!?#])+$")
+
+
+def read(path: str | os.PathLike[str]) -> list[SavedGame]:
+    return replay_all(transcripts(read_bytes(path), os.fspath(path)))
+
+
+def transcripts(data: bytes, source: str) -> Iterator[Transcript]:
+    for game in _PGN.transcripts(text_of(data, source), source):
+        if (variant := game.heading.tags.get("Variant", "")).lower() not in _STANDARD:
+            game.flaw = f" is of the variant {variant!r:.40}, not of standard chess."
+        game.steps = [_plain(step) for step in game.steps if isinstance(step, Written)]
+        yield game
+
+
+def _plain(move: Written) -> Written:
+    text = move.text.translate(_FIGURINES)
+    return move._replace(text=_SUFFIX.sub("", text[:40]) or text)
+
+
+def write(games: Iterable[SavedGame]) -> str:
+    return "".join(map(_game, games))
+
+
+def _game(saved: SavedGame) -> str:
+    fen = str(saved.start.to_text())  # type: ignore[attr-defined]
+    plies_before = 2 * (int(fen.split()[5]) - 1) + saved.start.turn
+    return _PGN.write(saved, {} if fen == START else {"SetUp": "1", "FEN": fen}, plies_before)

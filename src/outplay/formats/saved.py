@@ -1,0 +1,132 @@
+"""A game whose moves have been checked against its rules."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from typing import Any, NamedTuple
+
+from outplay.contract import hooks, notation
+from outplay.errors import InputError
+from outplay.game import Game
+from outplay.games import BUILT_IN
+
+
+class NullMove(Enum):
+    """A turn that a chess record skips, though the rules have no pass."""
+
+    NULL_MOVE = "--"
+
+
+NULL_MOVE = NullMove.NULL_MOVE
+
+
+class Edit(NamedTuple):
+    """A change that is no move, such as Go's setup stones: a call of one of the game's methods."""
+
+    method: str
+    arguments: tuple[Any, ...] = ()
+
+    def apply(self, game: Game) -> None:
+        getattr(game, self.method)(*self.arguments)
+
+
+@dataclass(frozen=True)
+class Heading:
+    """What a file says of a game besides its moves."""
+
+    players: tuple[str, ...] = ()
+    """Their names, by seat. A name that is not known is empty."""
+    points: tuple[float, ...] | None = None
+    """By seat, from 0 for a loss to 1 for a win. None if the result is not known."""
+    ending: str = ""
+    """One of the names below, or empty."""
+    reason: str = ""
+    """The ending in words."""
+    tags: Mapping[str, str] = field(default_factory=dict)
+    """The rest, under PGN's names: Event, Date, Round and so on."""
+
+    def player(self, seat: int) -> str:
+        return self.players[seat] if seat < len(self.players) else ""
+
+
+BY_RULES, RESIGNATION, TIME, FORFEIT, ADJUDICATION = ENDINGS = (
+    "rules",
+    "resignation",
+    "time",
+    "forfeit",
+    "adjudication",
+)
+
+
+@dataclass(frozen=True)
+class SavedGame:
+    game: str
+    """A built-in game's name or else a class's, with its options as in a GAME string."""
+    start: Game
+    moves: tuple[Any, ...] = ()
+    texts: tuple[str, ...] = ()
+    """Each move as the game writes it."""
+    edits: Mapping[int, tuple[Edit, ...]] = field(default_factory=dict)
+    """By the number of moves that come before them."""
+    start_text: str | None = None
+    """What `from_text` made the start of. None for the game's own start."""
+    heading: Heading = field(default_factory=Heading)
+
+    def position(self, plies: int | None = None) -> Game:
+        """The position after this many moves, by default all, with the history that led to it."""
+        plies = len(self.moves) if plies is None else plies
+        if not 0 <= plies <= len(self.moves):
+            raise InputError(f"There is no move {plies}: the game has {len(self.moves)}.")
+        return next(game for ply, game in enumerate(self._walk()) if ply == plies)
+
+    def positions(self) -> Iterator[Game]:
+        """The position before each move, and the last one."""
+        return map(hooks.copy_of, self._walk())
+
+    def _walk(self) -> Iterator[Game]:
+        game = hooks.copy_of(self.start)
+        for ply in range(len(self.moves) + 1):
+            if ply:
+                play(game, self.moves[ply - 1])
+            for edit in self.edits.get(ply, ()):
+                edit.apply(game)
+            yield game
+
+    def then(self, move: Any, text: str) -> "SavedGame":
+        """With one more move, which the caller has checked."""
+        return self._unfinished(moves=(*self.moves, move), texts=(*self.texts, text))
+
+    def until(self, plies: int) -> "SavedGame":
+        """With only the first moves."""
+        if plies >= len(self.moves):
+            return self
+        edits = {ply: edits for ply, edits in self.edits.items() if ply <= plies}
+        return self._unfinished(moves=self.moves[:plies], texts=self.texts[:plies], edits=edits)
+
+    def with_heading(self, **changes: Any) -> "SavedGame":
+        return replace(self, heading=replace(self.heading, **changes))
+
+    def _unfinished(self, **changes: Any) -> "SavedGame":
+        return replace(self, **changes).with_heading(points=None, ending="", reason="")
+
+
+def play(game: Any, move: Any) -> None:
+    if move is NULL_MOVE:
+        game.skip_turn()
+    else:
+        notation.play(game, move)
+
+
+def built_in_name(game: Game) -> str | None:
+    """Of the built-in game that this one is, or extends."""
+    for cls in type(game).__mro__:
+        for name, source in BUILT_IN.items():
+            module, _, class_name = source.partition(":")
+            if cls.__name__ == class_name and f"{cls.__module__}.".startswith(f"{module}."):
+                return name
+    return None
+
+
+def one_line(text: str) -> str:
+    """Without line breaks or control characters, which no format's names may hold."""
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())

@@ -1,0 +1,38 @@
+"""An SGF file names its own encoding, and must be decoded before its syntax is read.
+
+In Shift-JIS, GBK and Big5, the second byte of a character may be that of `\\` or `]`.
+"""
+
+import codecs
+import re
+
+from outplay.formats.transcript import text_of
+
+_DECLARATION = re.compile(rb"(?<![A-Z])CA\s*\[\s*([\w.:-]{1,40})\s*\]")
+# Files that claim the first are often written in the second, which extends it.
+_SUPERSETS = {"shift_jis": "cp932", "gb2312": "gb18030", "gbk": "gb18030", "euc_kr": "cp949"}
+
+
+def to_utf8(data: bytes, source: str) -> bytes:
+    declared = _DECLARATION.search(data)
+    encoding = _codec(declared[1].decode()) if declared else None
+    # An editor may have saved the file again, in UTF-8, without changing what it declares.
+    if encoding in (None, "utf-8") or (not data.isascii() and _is_utf8(data)):
+        return text_of(data, source).encode()
+    return data.decode(str(encoding), errors="replace").encode(errors="replace")
+
+
+def _codec(name: str) -> str | None:
+    """None unless it is known, and leaves SGF's own marks as they are."""
+    marks = "(;B[aa]C[\\]\\n+-.])"
+    try:
+        if marks.encode().decode(name, errors="replace") == marks:
+            name = codecs.lookup(name).name
+            return _SUPERSETS.get(name, name)
+    except (LookupError, ValueError):
+        pass
+    return None
+
+
+def _is_utf8(data: bytes) -> bool:
+    return data.decode(errors="ignore").encode() == data

@@ -1,0 +1,196 @@
+"""A game as a file has it, and how it is replayed by the rules."""
+
+import logging
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from outplay.contract import contents, hooks, notation
+from outplay.errors import InputError
+from outplay.formats.saved import NULL_MOVE, Edit, Heading, SavedGame, play
+from outplay.game import Game
+from outplay.games import BUILT_IN
+from outplay.text import decode, read_limited
+
+MAX_FILE_BYTES = 16 * 2**20
+MAX_MOVES = 20_000
+
+
+class Written(NamedTuple):
+    """A move as text."""
+
+    text: str
+    line: int | None = None
+    player: int | None = None
+    """Who makes it, in a format that lets a player move out of turn."""
+
+
+@dataclass
+class Transcript:
+    place: str
+    """Such as `games.pgn, game 3`."""
+    game: str
+    """As in `SavedGame`. It is only ever compared with the GAME that the user gave."""
+    start_text: str | None = None
+    steps: list[Written | Edit] = field(default_factory=list)
+    heading: Heading = field(default_factory=Heading)
+    fingerprint: str | None = None
+    flaw: str | None = None
+    """Why the game cannot be read. That does not spoil the others in its file."""
+
+    def require_sound(self) -> None:
+        if self.flaw:
+            raise InputError(f"{self.place}{self.flaw}")
+        if len(self.steps) > MAX_MOVES:
+            raise InputError(f"{self.place} has more than {MAX_MOVES:,} moves, the limit.")
+
+    def replay(
+        self, game: Game, plies: int | None = None, options: Mapping[str, Any] | None = None
+    ) -> SavedGame:
+        """From this position, unless the file gives its own. Moves after `plies` are not read."""
+        self.require_sound()
+        if self.start_text is not None:
+            game = from_text(game, self.start_text, f"in {self.place}", options or {})
+        if self.fingerprint is not None and self.fingerprint != fingerprint_of(game):
+            logging.getLogger("outplay").warning(
+                f"outplay: {self.place} began at another position, or the game's code has changed."
+            )
+        return _Replay(self, game).run(plies)
+
+
+class _Replay:
+    def __init__(self, transcript: Transcript, start: Game) -> None:
+        self._transcript = transcript
+        self._start = hooks.copy_of(start)
+        self._start_text = transcript.start_text
+        self._game = hooks.copy_of(start)
+        self._moves: list[Any] = []
+        self._texts: list[str] = []
+        self._edits: dict[int, tuple[Edit, ...]] = {}
+
+    def run(self, plies: int | None) -> SavedGame:
+        heading = self._transcript.heading
+        for step in self._transcript.steps:
+            try:
+                if isinstance(step, Edit):
+                    self._edit(step)
+                    continue
+                self._make_way_for(step)
+                if len(self._moves) == plies:
+                    heading = Heading(heading.players, tags=heading.tags)
+                    break
+                self._move(step.text)
+            except InputError as error:
+                raise type(error)(f"{self._place_of(step)}: {error}") from None
+        return SavedGame(
+            self._transcript.game,
+            self._start,
+            tuple(self._moves),
+            tuple(self._texts),
+            self._edits,
+            self._start_text,
+            heading,
+        )
+
+    def _place_of(self, step: Written | Edit) -> str:
+        place, ply = self._transcript.place, len(self._moves)
+        if isinstance(step, Edit):
+            return f"{place}, the setup after {ply} moves"
+        return f"{place}{f', line {step.line}' if step.line else ''}, ply {ply + 1}"
+
+    def _make_way_for(self, move: Written) -> None:
+        """A record may go on where the rules would not: out of turn, or past a claimable draw."""
+        game = self._game
+        if move.player is not None:
+            if game.is_over() or game.turn != move.player:
+                self._edit(Edit("give_turn", (move.player,)))
+        elif hooks.defines(game, "play_on") and game.is_over():
+            self._edit(Edit("play_on"))
+
+    def _edit(self, edit: Edit) -> None:
+        _as_input(edit.apply, self._game)
+        if ply := len(self._moves):
+            self._edits[ply] = (*self._edits.get(ply, ()), edit)
+        else:
+            edit.apply(self._start)
+            if edit.method != "play_on":
+                self._start_text = self._start.to_text()
+
+    def _move(self, text: str) -> None:
+        move: Any = NULL_MOVE
+        if text == NULL_MOVE.value and hooks.defines(self._game, "skip_turn"):
+            _as_input(play, self._game, move)
+        else:
+            move = notation.read_move(self._game, text)
+            text = str(self._game.format_move(move))
+            self._game.play(move)
+        self._moves.append(move)
+        self._texts.append(text)
+
+
+def _as_input(function: Any, *arguments: Any) -> None:
+    try:
+        function(*arguments)
+    except ValueError as error:
+        raise InputError(str(error)) from error
+
+
+def from_text(game: Any, text: str, place: str, options: Mapping[str, Any]) -> Game:
+    """The position that this text describes, by the rules of this game, which has these options."""
+    if not hooks.defines(game, "from_text"):
+        raise InputError(
+            f"{type(game).__name__} has no from_text(), so it cannot read a position. "
+            "Reach it with --moves."
+        )
+    try:
+        position: Game = game.from_text(text)
+    except (ValueError, LookupError) as error:
+        raise InputError(f"Cannot read the position {place}: {str(error).rstrip('.')}.") from error
+    hooks.validate(position)
+    for key, value in options.items():
+        _apply_option(position, key.replace("-", "_"), value)
+    return position
+
+
+def _apply_option(position: Game, name: str, value: Any) -> None:
+    """Only a property's setter is trusted to keep the rest of a position in step."""
+    if getattr(getattr(type(position), name, None), "fset", None):
+        setattr(position, name, value)
+    elif not hasattr(position, name) or repr(getattr(position, name)) != repr(value):
+        raise InputError(
+            f"A position's text describes the whole game, so it cannot be combined with "
+            f"{name}={value!r} in GAME. Leave that out, or reach the position with --moves."
+        )
+
+
+def fingerprint_of(game: Any) -> str:
+    """A game's own text still names the position after its fields have been reorganised."""
+    if hooks.defines(game, "to_text"):
+        return str(game.to_text())
+    return f"{contents.digest(contents.of_position(game)) % 2**64:016x}"
+
+
+def built_in_start(name: str, **options: Any) -> Any:
+    module, _, class_name = BUILT_IN[name].partition(":")
+    return getattr(import_module(module), class_name)(**options)
+
+
+def replay_all(transcripts: Iterable[Transcript]) -> list[SavedGame]:
+    """For a format that belongs to one built-in game, and gives it no options."""
+    return [each.replay(built_in_start(each.game)) for each in transcripts]
+
+
+def text_of(data: bytes, source: str) -> str:
+    """A name or a comment in an unknown encoding must not make the moves unreadable."""
+    try:
+        return decode(data, source)
+    except InputError:
+        if b"\0" in data:
+            raise
+        return decode(data.decode("latin-1").encode(), source)
+
+
+def read_bytes(path: str | os.PathLike[str]) -> bytes:
+    return read_limited(path, MAX_FILE_BYTES)

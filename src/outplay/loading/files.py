@@ -1,0 +1,145 @@
+"""FILE strings, `PATH[:game=N,ply=N]`, and how the game in a file is checked against a GAME."""
+
+import logging
+import os
+import re
+import sys
+from itertools import islice
+from typing import Any, NamedTuple
+
+from outplay.errors import InputError
+from outplay.formats import files
+from outplay.formats.saved import SavedGame, built_in_name
+from outplay.formats.transcript import Transcript
+from outplay.game import Game
+from outplay.games import BUILT_IN
+from outplay.loading.games import load_game, split_spec
+from outplay.loading.options import parse_options
+from outplay.text import suggestion
+
+GAMES_COUNTED = 1000
+SHAPING_OPTIONS = ("size", "handicap")
+"""A GAME may overrule a file's other options, but under these its moves would mean others."""
+
+_CHOICE = re.compile(r"(.*):(\s*[a-z]+\s*=[^:/\\]*)", re.DOTALL)
+
+
+class Choice(NamedTuple):
+    path: str
+    game: int | None = None
+    """Counted from 1."""
+    ply: int | None = None
+    """How many of the game's moves to take. None is all."""
+
+
+def choice_in(text: str) -> Choice:
+    match = _CHOICE.fullmatch(text)
+    if os.path.exists(text) or not match or not _is_like_a_file(match[1]):
+        return Choice(text)
+    options = parse_options(match[2])
+    for key, value in options.items():
+        if key not in ("game", "ply"):
+            raise InputError(f"A file has no option {key!r}. {suggestion(key, ('game', 'ply'))}")
+        least = int(key == "game")
+        if type(value) is not int or value < least:
+            raise InputError(f"{key} must be a whole number from {least}, but is {value!r}.")
+    return Choice(match[1], **options)
+
+
+def is_file(text: str) -> bool:
+    """Whether a position is given by a file, which may be missing, and not as text."""
+    return _is_like_a_file(choice_in(text).path)
+
+
+def _is_like_a_file(path: str) -> bool:
+    suffixes = tuple(f".{suffix}" for suffix in (*files.GAME_OF, "json"))
+    return os.path.isfile(path) or path.lower().endswith(suffixes)
+
+
+def start_of(spec: str) -> Game:
+    """As `load_game`, but options that the class refuses are bad input."""
+    options = split_spec(spec)[2].strip()
+    try:
+        return load_game(spec)
+    except (ValueError, TypeError) as error:
+        if not options or isinstance(error, InputError):
+            raise
+        raise InputError(f"The game cannot start with {options}: {error}") from error
+
+
+def name_of(spec: str, game: Game) -> str:
+    """What a saved game calls this GAME. It holds no path, since no file is trusted with one."""
+    source, _, options = split_spec(spec)
+    name = source.lower() if source.lower() in BUILT_IN else type(game).__name__
+    return f"{name}:{options.strip()}" if options.strip() else name
+
+
+def load_file(spec: str, choice: Choice) -> SavedGame:
+    game = start_of(spec)
+    file_format = files.format_of(choice.path, game)
+    if file_format is None:
+        raise InputError(
+            f"{choice.path} is not a saved game: it is neither outplay's own JSON, "
+            "nor PGN, PDN, EPD or SGF."
+        )
+    return game_in(choice, file_format, spec, game)
+
+
+def game_in(choice: Choice, file_format: str, spec: str, game: Game) -> SavedGame:
+    transcript = _chosen(choice, file_format)
+    require_same_game(transcript, file_format, game)
+    theirs = transcript.game.partition(":")[2]
+    if split_spec(spec)[0].lower() in BUILT_IN or file_format != files.OWN:
+        spec = _with_options(spec, theirs, transcript.place)
+        try:
+            game = start_of(spec) if theirs else game
+        except InputError as error:
+            raise InputError(f"{transcript.place}: {error}") from None
+    elif parse_options(theirs) != parse_options(split_spec(spec)[2]):
+        had = f"the options {theirs!r:.200}" if theirs else "no options"
+        raise InputError(f"{transcript.place} was played with {had}. Give the same in GAME.")
+    transcript.game = name_of(spec, game)
+    saved = transcript.replay(game, choice.ply, parse_options(split_spec(spec)[2]))
+    if choice.ply is not None and choice.ply > len(saved.moves):
+        raise InputError(f"{transcript.place} has no ply {choice.ply}, only {len(saved.moves)}.")
+    return saved
+
+
+def _chosen(choice: Choice, file_format: str) -> Transcript:
+    games = files.transcripts(choice.path, file_format)
+    skipped = sum(1 for _ in islice(games, min(choice.game or 1, sys.maxsize) - 1))
+    if (transcript := next(games, None)) is None:
+        raise InputError(f"{choice.path} has no game {choice.game}, only {skipped:,}.")
+    if choice.game is None and (more := sum(1 for _ in islice(games, GAMES_COUNTED))):
+        total = f"over {GAMES_COUNTED:,}" if more == GAMES_COUNTED else more + 1
+        logging.getLogger("outplay").warning(
+            f"outplay: taking the first of {total} games. For another, write {choice.path}:game=2."
+        )
+    return transcript
+
+
+def require_same_game(transcript: Transcript, file_format: str, game: Game) -> None:
+    """A class of one's own may read PGN, PDN and EPD, if it knows their moves and positions."""
+    transcript.require_sound()
+    theirs, ours = transcript.game.partition(":")[0], built_in_name(game)
+    names = {ours, *(cls.__name__ for cls in type(game).__mro__)}
+    if theirs not in names and (ours or file_format in (files.OWN, "sgf")):
+        raise InputError(
+            f"{transcript.place} is a game of {theirs!r:.60}, not of {ours or type(game).__name__}."
+        )
+
+
+def _with_options(spec: str, text: str, place: str) -> str:
+    source, class_name, given = split_spec(spec)
+    ours, theirs = parse_options(given), parse_options(text)
+    require_same_shape(ours, theirs, place)
+    options = ",".join(f"{key}={value!r}" for key, value in (theirs | ours).items())
+    return ":".join(filter(None, (source, class_name, options))) if theirs else spec
+
+
+def require_same_shape(ours: dict[str, Any], theirs: dict[str, Any], place: str) -> None:
+    for key in SHAPING_OPTIONS:
+        if key in theirs and ours.get(key, theirs[key]) != theirs[key]:
+            raise InputError(f"{place} has {key}={theirs[key]!r}, but GAME has {ours[key]!r}.")
+    if "size" in theirs and "handicap" not in theirs and ours.get("handicap"):
+        raise InputError(f"{place} sets out its own stones, so GAME cannot have a handicap.")
