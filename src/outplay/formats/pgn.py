@@ -1,7 +1,6 @@
 """Chess games in Portable Game Notation (Edwards, 1994)."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator
 
 from outplay.formats.movetext import RESULTS, Dialect
@@ -12,8 +11,7 @@ START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 
 _PGN = Dialect("chess", ("White", "Black"), RESULTS)
 _STANDARD = ("", "standard", "chess", "normal", "classical", "from position")
-_FIGURINES = str.maketrans("♔♕♖♗♘♚♛♜♝♞", "KQRBNKQRBN", "♙♟")
-_SUFFIX = re.compile(r"(?:e\.?p\.?|[-+=/±∓∞⩲⩱!?#])+$")
+_VERDICTS = "-+=/±∓∞⩲⩱!?"
 
 
 def read(path: str | os.PathLike[str]) -> list[SavedGame]:
@@ -29,8 +27,7 @@ def transcripts(data: bytes, source: str) -> Iterator[Transcript]:
 
 
 def _plain(move: Written) -> Written:
-    text = move.text.translate(_FIGURINES)
-    return move._replace(text=_SUFFIX.sub("", text[:40]) or text)
+    return move._replace(text=move.text.rstrip(_VERDICTS) or move.text)
 
 
 def write(games: Iterable[SavedGame]) -> str:
