@@ -151,3 +151,28 @@ def squares(board: int) -> Iterator[int]:
     while board:
         yield lowest_bit(board)
         board &= board - 1
+
+
+def beside(board: int) -> int:
+    return west(board) | east(board)
+
+
+def pawn_attacks(side: int, pawns: int) -> int:
+    return forward(side, beside(pawns))
+
+
+def front_span(side: int, board: int) -> int:
+    """All the squares straight ahead of these."""
+    span = forward(side, board)
+    for shift in (8, 16, 32):
+        span |= span << shift & FULL if side == WHITE else span >> shift
+    return span
+
+
+def rank_from_home(side: int, square: int) -> int:
+    return (square ^ 56 * side) >> 3
+
+
+def distance(a: int, b: int) -> int:
+    """In king's moves."""
+    return max(abs((a & 7) - (b & 7)), abs((a >> 3) - (b >> 3)))

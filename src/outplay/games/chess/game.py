@@ -11,7 +11,7 @@ from outplay.games.chess.bitboards import DARK_SQUARES
 from outplay.games.chess.evaluation import evaluate
 from outplay.games.chess.exchange import loses_material
 from outplay.games.chess.movegen import has_move, legal_moves
-from outplay.games.chess.pieces import BISHOP, EMPTY, KING, KNIGHT, PAWN, QUEEN, WHITE, decode
+from outplay.games.chess.pieces import BISHOP, EMPTY, KNIGHT, PAWN, QUEEN, WHITE, decode
 from outplay.games.chess.position import Position
 
 FIFTY_MOVES = 100
@@ -131,7 +131,7 @@ class Chess(Position, Game):
 
     def outplay_null_move(self) -> bool:
         """Not with a king and pawns alone, where zugzwang is common."""
-        if self.checkers or not self.sides[self.turn] & ~(self.kinds[PAWN] | self.kinds[KING]):
+        if self.checkers or not self.officers(self.turn):
             return False
         self._skip()
         return True

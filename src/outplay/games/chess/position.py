@@ -59,6 +59,10 @@ class Position:
     def king(self, side: int) -> int:
         return lowest_bit(self.sides[side] & self.kinds[KING])
 
+    def officers(self, side: int) -> int:
+        """All but the king and the pawns."""
+        return self.sides[side] & ~(self.kinds[PAWN] | self.kinds[KING])
+
     def slanted_sliders(self) -> int:
         return self.kinds[BISHOP] | self.kinds[QUEEN]
 

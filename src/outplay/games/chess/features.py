@@ -1,0 +1,206 @@
+"""What there is to count in a position. The evaluation weighs these counts; the tuner fits them.
+
+Compiled, a generator is written out around the loop that uses it, so all this costs no calls.
+"""
+
+from collections.abc import Iterator
+
+from outplay.bits import FULL, popcount
+from outplay.games.chess import terms
+from outplay.games.chess.bitboards import (
+    DARK_SQUARES,
+    FILE_A,
+    KING_ATTACKS,
+    KNIGHT_ATTACKS,
+    RANKS_FROM_HOME,
+    beside,
+    bishop_attacks,
+    distance,
+    forward,
+    front_span,
+    pawn_attacks,
+    piece_attacks,
+    rank_from_home,
+    rook_attacks,
+    squares,
+)
+from outplay.games.chess.pieces import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
+from outplay.games.chess.position import Position
+
+Counts = Iterator[tuple[int, int]]
+"""Each a term, and how often it applies."""
+Reach = list[int]
+"""For one side, by kind, the squares that those pieces attack. Two more items follow."""
+_ANY = 0  # the squares that any piece but the king attacks
+_BESIEGERS = KING + 1  # how many pieces bear on the zone of the enemy king
+
+_MOST_BESIEGERS = 4
+_MOST_MOBILITY = 15
+_FOLDED = tuple(
+    tuple(4 * rank_from_home(side, at) + min(at & 7, 7 - (at & 7)) for at in range(64))
+    for side in range(2)
+)
+_OUTPOST_RANKS = tuple(sum(ranks[3:6]) for ranks in RANKS_FROM_HOME)
+_KING_ZONE = tuple(tuple(near | forward(side, near) for near in KING_ATTACKS) for side in range(2))
+
+
+def new_reach() -> Reach:
+    return [0] * (_BESIEGERS + 1)
+
+
+def standing(position: Position, side: int, reach: Reach) -> Counts:
+    """What can be said of one side before the other's attacks are known. Fills in `reach`."""
+    yield terms.TEMPO, position.turn == side
+    yield from _army(position, side, reach)
+    yield from _posts(position, side)
+    yield from _pawn_structure(position, side)
+    yield from _shelter(position, side)
+
+
+def prospects(position: Position, side: int, ours: Reach, theirs: Reach) -> Counts:
+    """The rest, given what `standing` found for both sides."""
+    yield from _passed_pawns(position, side, ours, theirs)
+    yield from _siege(position, side, ours, theirs)
+    yield from _threats(position, side, ours, theirs)
+
+
+def _placement(side: int, kind: int, square: int) -> int:
+    return terms.PLACEMENT + 32 * (kind - PAWN) + _FOLDED[side][square]
+
+
+def _army(position: Position, side: int, reach: Reach) -> Counts:
+    occupied, pawns, king = position.occupied(), position.pieces(side, PAWN), position.king(side)
+    stuck = pawns & forward(1 - side, occupied) | 1 << king
+    safe = FULL ^ (stuck | pawn_attacks(1 - side, position.pieces(1 - side, PAWN)))
+    zone = _KING_ZONE[1 - side][position.king(1 - side)]
+    yield terms.MATERIAL, popcount(pawns)
+    for square in squares(pawns):
+        yield _placement(side, PAWN, square), 1
+    yield _placement(side, KING, king), 1
+    reach[PAWN] = pawn_attacks(side, pawns)
+    anything, besiegers = reach[PAWN], 0
+    for kind in (KNIGHT, BISHOP, ROOK, QUEEN):
+        pieces, reached = position.pieces(side, kind), 0
+        yield terms.MATERIAL + kind - PAWN, popcount(pieces)
+        yield terms.WITH_PAWNS + kind - KNIGHT, popcount(pieces) * (popcount(pawns) - 5)
+        for square in squares(pieces):
+            attacks = piece_attacks(kind, square, occupied)
+            reached |= attacks
+            besiegers += attacks & zone != 0
+            mobility = min(popcount(attacks & safe), _MOST_MOBILITY)
+            yield terms.MOBILITY + 16 * (kind - KNIGHT) + mobility, 1
+            yield _placement(side, kind, square), 1
+        reach[kind] = reached
+        anything |= reached
+    reach[KING], reach[_ANY] = KING_ATTACKS[king], anything
+    reach[_BESIEGERS] = min(besiegers, _MOST_BESIEGERS)
+
+
+def _posts(position: Position, side: int) -> Counts:
+    pawns, enemy_pawns = position.pieces(side, PAWN), position.pieces(1 - side, PAWN)
+    knights, bishops = position.pieces(side, KNIGHT), position.pieces(side, BISHOP)
+    dark, light = popcount(bishops & DARK_SQUARES), popcount(bishops & ~DARK_SQUARES)
+    yield terms.BISHOP_PAIR, dark * light > 0
+    on_dark, on_light = popcount(pawns & DARK_SQUARES), popcount(pawns & ~DARK_SQUARES)
+    yield terms.BISHOP_PAWNS, dark * on_dark + light * on_light
+    opposed = front_span(1 - side, enemy_pawns)
+    outposts = _OUTPOST_RANKS[side] & pawn_attacks(side, pawns) & ~beside(opposed)
+    yield terms.OUTPOST, popcount(knights & outposts)
+    yield terms.OUTPOST + 1, popcount(bishops & outposts)
+    sheltered = forward(1 - side, position.kinds[PAWN])
+    yield terms.MINOR_BEHIND_PAWN, popcount((knights | bishops) & sheltered)
+    unblocked = position.pieces(side, ROOK) & ~front_span(1 - side, pawns)
+    yield terms.ROOK_ON_FILE, popcount(unblocked & opposed)
+    yield terms.ROOK_ON_FILE + 1, popcount(unblocked & ~opposed)
+
+
+def _pawn_structure(position: Position, side: int) -> Counts:
+    pawns, enemy_pawns = position.pieces(side, PAWN), position.pieces(1 - side, PAWN)
+    ahead, behind = front_span(side, pawns), front_span(1 - side, pawns)
+    isolated = pawns & ~beside(ahead | behind)
+    halted = forward(1 - side, enemy_pawns | pawn_attacks(1 - side, enemy_pawns))
+    backward = pawns & halted & ~beside(pawns | ahead) & ~isolated
+    unopposed = ~front_span(1 - side, enemy_pawns)
+    yield terms.DOUBLED, popcount(pawns & behind)
+    yield terms.ISOLATED, popcount(isolated)
+    yield terms.BACKWARD, popcount(backward)
+    yield terms.WEAK_ON_OPEN_FILE, popcount((isolated | backward) & unopposed)
+    yield terms.SUPPORTED, popcount(pawns & pawn_attacks(side, pawns))
+    abreast = pawns & beside(pawns)
+    for rank in range(1, 7):
+        yield terms.ABREAST + rank, popcount(abreast & RANKS_FROM_HOME[side][rank])
+
+
+def _shelter(position: Position, side: int) -> Counts:
+    pawns, enemy_pawns = position.pieces(side, PAWN), position.pieces(1 - side, PAWN)
+    king = position.king(side)
+    centre = 1 << (king & 56 | min(max(king & 7, 1), 6))
+    level = centre | beside(centre)
+    first = forward(side, level)
+    second = forward(side, first)
+    third = forward(side, second)
+    file = FILE_A << (king & 7)
+    yield terms.CASTLING_RIGHT, position.lost_rights >> 2 * side & 3 != 3
+    yield terms.SHIELD, popcount(pawns & (level | first))
+    yield terms.SHIELD + 1, popcount(pawns & second)
+    yield terms.BARE_FILES + (popcount(level & ~(pawns | front_span(1 - side, pawns))) & 3), 1
+    advancing = enemy_pawns & ~forward(side, pawns)
+    yield terms.STORM, popcount(advancing & (first | second))
+    yield terms.STORM + 1, popcount(advancing & (third | forward(side, third)))
+    yield terms.KING_TO_PAWNS, not position.kinds[PAWN] & (file | beside(file))
+
+
+def _passed_pawns(position: Position, side: int, ours: Reach, theirs: Reach) -> Counts:
+    pawns, enemies = position.pieces(side, PAWN), position.sides[1 - side]
+    watched = front_span(1 - side, enemies & position.kinds[PAWN])
+    king, enemy_king = position.king(side), position.king(1 - side)
+    for square in squares(pawns & ~(watched | beside(watched) | front_span(1 - side, pawns))):
+        rank, path = rank_from_home(side, square), front_span(side, 1 << square)
+        stop = (square + 8 - 16 * side) & 63
+        yield terms.PASSED + rank, 1
+        yield terms.PASSED_BLOCKED + rank, position.occupied() >> stop & 1
+        yield terms.PASSED_FREE + rank, not path & (enemies | theirs[_ANY] | theirs[KING])
+        yield terms.PASSED_GUARDED + rank, (ours[_ANY] | ours[KING]) >> stop & 1
+        yield terms.PASSED_OWN_KING + rank, distance(king, stop) - 3
+        yield terms.PASSED_ENEMY_KING + rank, distance(enemy_king, stop) - 3
+        if not position.officers(1 - side) and not path & position.occupied():
+            chase = distance(enemy_king, square & 7 | 56 * (1 - side)) - (position.turn != side)
+            yield terms.UNSTOPPABLE, min(7 - rank, 5) < chase
+
+
+def _siege(position: Position, side: int, ours: Reach, theirs: Reach) -> Counts:
+    king, occupied = position.king(1 - side), position.occupied()
+    zone, besiegers = _KING_ZONE[1 - side][king], ours[_BESIEGERS] & 7
+    has_queen = position.pieces(side, QUEEN) != 0
+    yield (
+        terms.KING_HOLES + has_queen,
+        besiegers * popcount(theirs[KING] & ours[_ANY] & ~theirs[_ANY]),
+    )
+    safe = FULL ^ (position.sides[side] | theirs[_ANY] | theirs[KING])
+    slanted, straight = bishop_attacks(king, occupied), rook_attacks(king, occupied)
+    for kind, checks in (
+        (KNIGHT, KNIGHT_ATTACKS[king]),
+        (BISHOP, slanted),
+        (ROOK, straight),
+        (QUEEN, slanted | straight),
+    ):
+        place = 4 * has_queen + kind - KNIGHT
+        yield terms.KING_PRESSURE + place, besiegers * popcount(ours[kind] & zone)
+        yield terms.SAFE_CHECK + place, ours[kind] & checks & safe != 0
+
+
+def _threats(position: Position, side: int, ours: Reach, theirs: Reach) -> Counts:
+    to_move = position.turn == side
+    officers, queens = position.officers(1 - side), position.pieces(1 - side, QUEEN)
+    majors = officers & position.straight_sliders()
+    by_minors = ours[KNIGHT] | ours[BISHOP]
+    pushed = forward(side, position.pieces(side, PAWN)) & ~(position.occupied() | theirs[PAWN])
+    pressed = officers & ~majors & (by_minors | ours[ROOK]) & ~theirs[PAWN]
+    hanging = (ours[_ANY] | ours[KING]) & ~(theirs[_ANY] | theirs[KING])
+    yield terms.PAWN_THREAT + to_move, popcount(ours[PAWN] & officers)
+    yield terms.PUSH_THREAT + to_move, popcount(pawn_attacks(side, pushed) & officers)
+    yield terms.MINOR_THREAT + to_move, popcount(by_minors & majors)
+    yield terms.ROOK_THREAT + to_move, popcount(ours[ROOK] & queens)
+    yield terms.PIECE_PRESSED + to_move, popcount(pressed)
+    yield terms.HANGING_PIECE + to_move, popcount(hanging & officers)
+    yield terms.HANGING_PAWN + to_move, popcount(hanging & position.pieces(1 - side, PAWN))

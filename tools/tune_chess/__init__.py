@@ -1,0 +1,1 @@
+"""Tunes the chess evaluation from self-play. See docs/chess.md."""

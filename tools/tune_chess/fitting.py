@@ -1,0 +1,110 @@
+"""Peter Österlund's Texel method: make a logistic curve of the evaluation predict the games.
+
+The target mixes a game's result with the search's score, which is far less noisy. Penalties keep
+each weight near its prior, and each table's change from its prior smooth.
+"""
+
+from array import array
+from collections import Counter
+from itertools import pairwise
+
+import numpy as np
+from scipy import optimize, sparse, special
+
+from outplay.games.chess import Chess, terms
+from outplay.games.chess.endings import is_mopping_up, winnability
+from outplay.games.chess.evaluation import CENTIPAWNS, FULL_PHASE, phase
+from outplay.games.chess.features import new_reach, prospects, standing
+from outplay.games.chess.game import CLOCK_IN_SIGHT
+from outplay.games.chess.pieces import BLACK, WHITE
+
+RESULT_SHARE = 0.5
+PULL_TO_PRIOR = 2e-4
+PULL_TO_NEIGHBOURS = 6e-4
+"""Each is the squared error, summed over samples, that a hundredth of a pawn squared must save."""
+HELD_OUT = 0.1
+
+
+def counts_of(game):
+    """Each term's count for White, less its count for Black."""
+    counts, reach = Counter(), (new_reach(), new_reach())
+    for side, sign in ((WHITE, 1), (BLACK, -1)):
+        for term, count in standing(game, side, reach[side]):
+            counts[term] += sign * count
+    for side, sign in ((WHITE, 1), (BLACK, -1)):
+        for term, count in prospects(game, side, reach[side], reach[1 - side]):
+            counts[term] += sign * count
+    return {term: count for term, count in counts.items() if count}
+
+
+class Data:
+    """Samples as matrices. The evaluation is linear in the weights, once the leader is fixed."""
+
+    def __init__(self, samples):
+        columns, values, ends, rows = array("i"), array("f"), array("i", [0]), []
+        for sample in samples:
+            game = Chess(sample.fen)
+            leader = WHITE if game.evaluate(WHITE) > 0 else BLACK
+            if is_mopping_up(game, leader) or game.clock > CLOCK_IN_SIGHT:
+                continue
+            counts = counts_of(game)
+            columns.extend(counts)
+            values.extend(counts.values())
+            ends.append(len(columns))
+            scale, stage = winnability(game, leader) / CENTIPAWNS, phase(game) / FULL_PHASE
+            rows.append((scale * stage, scale * (1 - stage), sample.score, sample.result))
+        shape = (len(rows), terms.COUNT)
+        self.counts = sparse.csr_array((values, columns, ends), shape=shape, dtype=float)
+        table = np.array(rows)
+        self.tapers, self.scores, self.results = table[:, :2], table[:, 2], table[:, 3]
+
+    def evaluations(self, weights):
+        return (self.counts @ weights * self.tapers).sum(axis=1)
+
+
+def steepness(data):
+    """Of the curve from pawns to points that best fits the searches' scores."""
+
+    def error(slope):
+        return np.mean((special.expit(slope * data.scores) - data.results) ** 2)
+
+    return optimize.minimize_scalar(error, bounds=(0.1, 5), method="bounded").x
+
+
+def _neighbours():
+    """A matrix that takes the difference of each two weights that lie side by side in a table."""
+    placement = np.reshape(terms.BLOCKS["placement"], (-1, 8, 4))
+    lines = [*placement.reshape(-1, 4), *placement.transpose(0, 2, 1).reshape(-1, 8)]
+    lines += [*np.reshape(terms.BLOCKS["mobility"], (-1, 16))]
+    first, second = np.transpose([pair for line in lines for pair in pairwise(line)])
+    identity = sparse.eye_array(terms.COUNT, format="csr")
+    return identity[first] - identity[second]
+
+
+def fit(data, prior, held_out=0.0):
+    """The best weights for all but the last `held_out` share of the samples."""
+    slope, steps = steepness(data), _neighbours()
+    targets = RESULT_SHARE * data.results + (1 - RESULT_SHARE) * special.expit(slope * data.scores)
+    is_used = np.arange(len(targets)) < len(targets) * (1 - held_out)
+    penalty = PULL_TO_PRIOR * sparse.eye_array(terms.COUNT) + PULL_TO_NEIGHBOURS * steps.T @ steps
+    # In these units the error is about as steep for a rare term as for a common one.
+    curvature = data.counts.power(2).T @ (slope / 5 * data.tapers) ** 2
+    units = 1 / np.sqrt(curvature + penalty.diagonal()[:, None])
+
+    def loss(flat):
+        change = flat.reshape(prior.shape) * units
+        predicted = special.expit(slope * data.evaluations(prior + change))
+        errors, pull = (predicted - targets) * is_used, penalty @ change
+        slopes = errors * slope * predicted * (1 - predicted)
+        gradient = data.counts.T @ (slopes[:, None] * data.tapers) + pull
+        return errors @ errors + (change * pull).sum(), 2 * (gradient * units).ravel()
+
+    start = np.zeros(prior.size)
+    found = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 200})
+    return prior + found.x.reshape(prior.shape) * units
+
+
+def error_on_last_games(data, weights):
+    """Against their results alone."""
+    errors = special.expit(steepness(data) * data.evaluations(weights)) - data.results
+    return np.mean(errors[round(len(errors) * (1 - HELD_OUT)) :] ** 2)
