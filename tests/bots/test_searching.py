@@ -126,6 +126,22 @@ def test_root_moves_limit_the_choice(spec, compile):
     assert result.move in (1, 7)
 
 
+def test_many_root_moves_are_checked_without_listing_the_moves_for_each():
+    listings = []
+
+    class Wide(outplay.Game):
+        turn = 0
+
+        def moves(self):
+            listings.append(self)
+            return range(300)
+
+        play = payoff = lambda self, _: 0
+
+    assert outplay.load_bot("random").search(Wide(), root_moves=range(100, 300)).move >= 100
+    assert len(listings) < 10
+
+
 def test_root_moves_must_be_legal():
     with pytest.raises(outplay.IllegalMoveError, match="9"):
         outplay.AlphaBeta().search(CONNECT4, root_moves=[9])

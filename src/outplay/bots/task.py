@@ -47,7 +47,7 @@ class Task:
         """Whose value the search gives. At a chance node that is the first player's."""
         scope.require(game)
         if root_moves is not None:
-            chosen = [notation.checked_move(game, move) for move in root_moves]
+            chosen = notation.checked_moves(game, root_moves)
             kept = {(type(move), contents.freeze(move)) for move in chosen}
             self.moves = [m for m in self.moves if (type(m), contents.freeze(m)) in kept]
             if not self.moves:

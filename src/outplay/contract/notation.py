@@ -93,6 +93,19 @@ def checked_move(game: Any, move: Any) -> Any:
     raise _illegal(game, repr(move))
 
 
+def checked_moves(game: Any, moves: Iterable[Any]) -> list[Any]:
+    """`checked_move` of each. One that is plainly legal costs no walk through all the others."""
+    legal = {(type(move), move): move for move in hooks.legal_moves(game)}
+
+    def checked(move: Any) -> Any:
+        try:
+            return legal[type(move), move]
+        except (KeyError, TypeError):
+            return checked_move(game, move)
+
+    return list(map(checked, moves))
+
+
 def _equal_moves(game: Any, move: Any) -> list[Any]:
     """The legal moves that equal this one; those of its own type come first."""
     moves = hooks.legal_moves(game)
