@@ -1,6 +1,7 @@
 """A position as coloured text, for any game."""
 
 import re
+from collections.abc import Mapping
 from enum import Enum
 from typing import Any
 
@@ -8,11 +9,13 @@ from rich.text import Text
 
 from outplay.contract import hooks
 from outplay.contract.fields import fields_of, overrides
+from outplay.errors import RulesError
 
 PLAYER_STYLES = ("bold red", "bold blue")
 _MARKS = (re.compile(r"(?<!\w)[Xx](?!\w)|[●⚫]"), re.compile(r"(?<!\w)[Oo](?!\w)|[○⚪]"))
 _FURNITURE = re.compile(r"[.·|+_-]")
 _CELL_STYLES = (*PLAYER_STYLES, "bold green", "bold magenta", "bold cyan", "bold yellow")
+_COLOURS = ("red", "green", "yellow", "blue", "magenta", "cyan")
 _MAX_CELLS = 900
 _MAX_WIDTH = 100
 
@@ -30,20 +33,36 @@ def draw(game: Any, previous: Any = None) -> Text:
 
 def _picture(game: Any) -> Text:
     if overrides(game, "__str__"):
-        return _coloured(str(game))
+        return _coloured(str(game), game)
     if hooks.defines(game, "to_text"):
-        return _coloured(str(game.to_text()))
+        return _coloured(str(game.to_text()), game)
     shown = {name: value for name, value in fields_of(game).items() if name != "turn"}
     return Text("\n").join(_field(name, value) for name, value in shown.items())
 
 
-def _coloured(text: str) -> Text:
+def _coloured(text: str, game: Any) -> Text:
     picture = Text.from_ansi(text.rstrip("\n"))
     if not picture.spans:  # a game that colours itself is left alone
         picture.highlight_regex(_FURNITURE, "dim")
-        for mark, style in zip(_MARKS, PLAYER_STYLES, strict=True):
+        for mark, style in _marks(game):
             picture.highlight_regex(mark, style)
     return picture
+
+
+def _marks(game: Any) -> list[tuple[re.Pattern[str], str]]:
+    """Each mark that `outplay_colours` names, where it stands alone; or else X and O."""
+    own = getattr(game, "outplay_colours", None)
+    if own is None:
+        return list(zip(_MARKS, PLAYER_STYLES, strict=False))
+    if not isinstance(own, Mapping) or not all(colour in _COLOURS for colour in own.values()):
+        raise RulesError(
+            f"{type(game).__name__}.outplay_colours must be a dict from a mark to one of "
+            f"{', '.join(_COLOURS)}, but is {own!r}."
+        )
+    return [
+        (re.compile(rf"(?<!\w){re.escape(str(mark))}(?!\w)"), f"bold {colour}")
+        for mark, colour in own.items()
+    ]
 
 
 def _field(name: str, value: Any) -> Text:

@@ -72,9 +72,14 @@ class Sitting:
         result = self._think(self._seats[player].bot)
         text = str(self._game.format_move(result.move))
         self._out.print(Text.assemble(self._label(player), " plays ", (text, "bold")))
+        self._give_reasons(result.move)
         if result.nodes:
             self._out.print(f"  {thinking.summary(self._game, result)}", style="dim")
         self._play(result.move)
+
+    def _give_reasons(self, move: Any) -> None:
+        for reason in thinking.reasons(self._game, move):
+            self._out.print(f"  {reason}")
 
     def _think(self, bot: Any) -> outplay.Result:
         with thinking.watching(self._game) as watch:
@@ -125,7 +130,9 @@ class Sitting:
         if command in ("hint", "h"):
             result = self._think(outplay.load_bot("auto"))
             hint = self._game.format_move(result.move)
-            self._out.print(f"Hint: {hint}\n  {thinking.summary(self._game, result)}")
+            self._out.print(f"Hint: {hint}")
+            self._give_reasons(result.move)
+            self._out.print(f"  {thinking.summary(self._game, result)}")
         elif command in ("moves", "m"):
             texts = [str(self._game.format_move(move)) for move in hooks.legal_moves(self._game)]
             self._out.print(f"Legal moves: {' '.join(texts)}")

@@ -13,7 +13,7 @@ from rich.table import Table
 from rich.text import Text
 
 from outplay.cli.common import console
-from outplay.contract import notation
+from outplay.contract import hooks, notation
 from outplay.result import Result
 
 INTERRUPTED = 130
@@ -93,21 +93,34 @@ def summary(game: Any, result: Result) -> str:
     return f"value {verdict(result)}; expects {line}; {work(result)}"
 
 
+def reasons(game: Any, move: Any) -> list[str]:
+    """What the game's `outplay_reasons` says of a move that is about to be played."""
+    if not hooks.defines(game, "outplay_reasons"):
+        return []
+    said = hooks.copy_of(game).outplay_reasons(move)
+    return [said] if isinstance(said, str) else list(map(str, said or ()))
+
+
 def as_json(game: Any, result: Result) -> dict[str, Any]:
     def written(holder: Any) -> dict[str, Any]:
         is_unreached = getattr(holder, "bound", "") == "at_most" and holder.value == math.inf
         value = None if is_unreached else holder.value
         return {**vars(holder), "move": str(game.format_move(holder.move)), "value": value}
 
-    return written(result) | {
+    record = written(result) | {
         "line": notation.format_line(game, result.line),
         "candidates": list(map(written, result.candidates)),
     }
+    if hooks.defines(game, "outplay_reasons"):
+        record["reasons"] = reasons(game, result.move)
+    return record
 
 
 def print_result(game: Any, result: Result) -> None:
     out = console()
     out.print(Text.assemble("move:  ", (str(game.format_move(result.move)), "bold")))
+    for number, reason in enumerate(reasons(game, result.move)):
+        out.print(f"{'' if number else 'why:':7}{reason}")
     out.print(f"value: {verdict(result)}")
     out.print(f"line:  {' '.join(notation.format_line(game, result.line))}")
     out.print(f"work:  {work(result)}\n")
