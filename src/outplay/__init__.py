@@ -24,10 +24,11 @@ from outplay.result import Candidate, Result
 if TYPE_CHECKING:
     from outplay import explain
     from outplay.arena.matches import match
-    from outplay.bots.auto import best_move, solve
+    from outplay.bots.auto import best_move
     from outplay.bots.clock import Clock
     from outplay.bots.counting import perft
     from outplay.bots.depth_first import AlphaBeta, Minimax
+    from outplay.bots.solving import solve
     from outplay.bots.uct import UCT
     from outplay.checking.checker import check
     from outplay.explain.algorithms.ucb1 import UCB1
@@ -82,7 +83,7 @@ _HOMES = {
     "load_game": "outplay.loading.games",
     "match": "outplay.arena.matches",
     "perft": "outplay.bots.counting",
-    "solve": "outplay.bots.auto",
+    "solve": "outplay.bots.solving",
 }
 
 if not TYPE_CHECKING:

@@ -4,11 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from outplay.abi.forms import OPTIONAL
 from outplay.abi.memory import Memory
 from outplay.abi.rules import MAX_PLAYOUT, MAX_PLY, MOVE_STACK, Rules
+from outplay.abi.structs import Int8
 from outplay.contract import contents, hooks, notation
 
 POLL_SECONDS = 0.001
+TRAIL = MAX_PLY + MAX_PLAYOUT + 1
 
 
 class Binding(ABC):
@@ -19,15 +22,15 @@ class Binding(ABC):
     def __init__(self, game: Any) -> None:
         self.memory = Memory()
         self.rules = Rules(
-            has_noisy_moves=hooks.defines(game, "noisy_moves"),
-            has_priorities=hooks.defines(game, "move_priority"),
-            has_evaluate=hooks.defines(game, "evaluate"),
-            has_repetition=hooks.defines(game, "repetition_key"),
+            **{hook.flag: hooks.defines(game, hook.method) for hook in OPTIONAL.values()},
             num_players=game.num_players,
             move_stack=self.memory.array(int, MOVE_STACK),
             priorities=self.memory.array(float, MOVE_STACK),
-            trail=self.memory.array(int, MAX_PLY + MAX_PLAYOUT + 1),
+            trail=self.memory.array(int, TRAIL),
+            movers=self.memory.array(Int8, TRAIL),
         )
+        if self.rules.has_priors:
+            self.rules.prior_visits = self.memory.array(float, MOVE_STACK)
         self.poll: Callable[[], None] | None = None
         """Rules that run as Python call this every POLL_SECONDS. It may set `rules.stop`."""
 

@@ -10,6 +10,7 @@ from typing import Annotated, Any, get_args, get_origin
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.core.imputils import lower_constant
 from numba.core.typeconv import Conversion
 from numba.core.typing import signature
@@ -150,6 +151,27 @@ def _define_instructions() -> None:
     _instruction(structs.Wide, WIDE, (WIDE,), lambda builder, value: value)
     _instruction(structs.shift_unsigned, word, (word, word), ir.IRBuilder.lshr)
     _instruction(structs.float_bits, word, (types.float64,), lambda b, x: b.bitcast(x, I64))
+    _instruction(
+        structs.bits_float, types.float64, (word,), lambda b, x: b.bitcast(x, ir.DoubleType())
+    )
+    _instruction(structs.low_word, word, (WIDE,), lambda builder, x: builder.trunc(x, I64))
+
+
+def _define_atomics() -> None:
+    words, word = ArrayType(int), types.int64
+
+    def place(builder: Any, array: Any, index: Any) -> Any:
+        return builder.gep(builder.bitcast(array, I64.as_pointer()), [index])
+
+    def add(builder: Any, array: Any, index: Any, amount: Any) -> Any:
+        return builder.atomic_rmw("add", place(builder, array, index), amount, "acq_rel")
+
+    def swap(builder: Any, array: Any, index: Any, expected: Any, new: Any) -> Any:
+        pair = builder.cmpxchg(place(builder, array, index), expected, new, "acq_rel", "acquire")
+        return builder.extract_value(pair, 1)
+
+    _instruction(structs.atomic_add, word, (words, word, word), add)
+    _instruction(structs.compare_and_swap, types.boolean, (words, word, word, word), swap)
 
 
 def _item_address(builder: Any, array: ArrayType, pointer: Any, index: Any) -> Any:
@@ -186,7 +208,23 @@ def _copy_struct(context: Any, builder: Any, sig: Any, values: Any) -> Any:
     return context.get_dummy_value()
 
 
+def _prefetch(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+    option = ir.IntType(32)
+    shape = ir.FunctionType(ir.VoidType(), [POINTER, option, option, option])
+    function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+    builder.call(function, [values[0], option(0), option(3), option(1)])  # read, keep, data
+    return context.get_dummy_value()
+
+
 _define_instructions()
+_define_atomics()
+define(structs.prefetch, lambda instance: signature(types.void, instance), _prefetch, StructType)
+define(
+    structs.words_of,
+    lambda instance: signature(ArrayType(int), instance),
+    lambda context, builder, sig, values: values[0],
+    StructType,
+)
 define(operator.getitem, _type_getitem, _getitem, ArrayType, types.int64)
 define(operator.setitem, _type_setitem, _setitem, ArrayType, types.int64, types.Any)
 define(

@@ -7,7 +7,16 @@ from the root, and a move by a 64-bit code.
 from collections.abc import Callable
 
 from outplay.abi.random import INCREMENT, MULTIPLIER
-from outplay.abi.structs import Address, Array, Flag, Struct, address_of, shift_unsigned, struct
+from outplay.abi.structs import (
+    Address,
+    Array,
+    Flag,
+    Int8,
+    Struct,
+    address_of,
+    shift_unsigned,
+    struct,
+)
 from outplay.contract.hooks import CHANCE, MAX_MOVES
 
 MAX_PLY = 2000
@@ -19,6 +28,8 @@ MOVE_STACK = 20 * MAX_MOVES
 
 OVER = -2
 """In place of a turn: the game has ended."""
+NULL_MOVE = 1 - (1 << 63)
+"""In place of a move in the trail."""
 
 # Why a search cannot go on. From FIRST_CHECK up, the code names a check in compiled rules.
 NO_FAULT = 0
@@ -31,12 +42,6 @@ FIRST_CHECK = 16
 
 Hook = Callable[[Address, int, int, int], int]
 FloatHook = Callable[[Address, int, int, int], float]
-
-HOOKS = (
-    *("play", "play_once", "turn", "moves", "noisy_moves", "prioritise"),
-    *("payoff", "evaluate", "key", "repetition_key", "playout"),
-)
-FLOAT_HOOKS = ("payoff", "evaluate")
 
 
 @struct
@@ -54,21 +59,49 @@ class Rules(Struct):
     key_hook: Hook
     repetition_key_hook: Hook
     playout_hook: Hook
+    safe_moves_hook: Hook
+    weigh_chance_hook: Hook
+    priors_hook: Hook
+    soonest_win_hook: FloatHook
+    lowest_value_hook: FloatHook
+    highest_value_hook: FloatHook
+    symmetry_key_hook: Hook
+    must_respond_hook: Hook
+    is_quiet_hook: Hook
+    move_index_hook: Hook
+    null_move_hook: Hook
 
     has_noisy_moves: bool
     has_priorities: bool
     has_evaluate: bool
     has_repetition: bool
+    has_safe_moves: bool
+    has_chance_weights: bool
+    has_priors: bool
+    has_soonest_win: bool
+    has_value_bounds: bool
+    has_symmetry: bool
+    has_must_respond: bool
+    has_quiet_moves: bool
+    has_move_index: bool
+    has_null_move: bool
     num_players: int
+    lists_finished_games: bool
+    """Whether `moves` may be asked of any position, and so may find none."""
 
     move_stack: Array[int]
     priorities: Array[float]
+    prior_visits: Array[float]
     random_state: int
+    met_chance: bool
+    """Set by a playout that draws an outcome."""
 
     stop: Flag
     fault: int
     # The moves from the root to a fault, and the call that failed, for Python to do again.
     trail: Array[int]
+    movers: Array[Int8]
+    """Who made each move of a playout's trail."""
     fault_ply: int
     fault_hook: int
     fault_argument: int
@@ -98,6 +131,11 @@ class Rules(Struct):
         self.trail[ply] = move
         self.play_once_hook(address_of(self), ply, move, 0)
 
+    def null_move(self, ply: int) -> bool:
+        """Put at `ply + 1` the position with the turn handed over, if the game allows that."""
+        self.trail[ply] = NULL_MOVE
+        return self.fault == NO_FAULT and self.null_move_hook(address_of(self), ply, 0, 0) != 0
+
     def turn(self, ply: int) -> int:
         """A player, CHANCE or OVER. After a fault it is OVER, so that a search unwinds."""
         if self.fault == NO_FAULT:
@@ -108,16 +146,17 @@ class Rules(Struct):
 
     def player(self, ply: int) -> int:
         """As `turn`, for a search that cannot handle chance."""
-        return self.refuse_chance(self.turn(ply))
-
-    def refuse_chance(self, turn: int) -> int:
+        turn = self.turn(ply)
         if turn == CHANCE:
             self.fail(MET_CHANCE)
             return OVER
         return turn
 
     def moves(self, ply: int, start: int) -> int:
-        """Write the moves to `move_stack[start:]`, and return where they end."""
+        """Write the moves to `move_stack[start:]`, and return where they end.
+
+        An outcome of chance whose weight is zero is left out. This may overwrite `priorities`.
+        """
         if not self.has_room(start):
             return start
         return start + self.moves_hook(address_of(self), ply, start, 0)
@@ -126,6 +165,11 @@ class Rules(Struct):
         if not self.has_room(start):
             return start
         return start + self.noisy_moves_hook(address_of(self), ply, start, 0)
+
+    def safe_moves(self, ply: int, start: int) -> int:
+        if not self.has_room(start):
+            return start
+        return start + self.safe_moves_hook(address_of(self), ply, start, 0)
 
     def has_room(self, start: int) -> bool:
         if start + MAX_MOVES > MOVE_STACK:
@@ -136,6 +180,48 @@ class Rules(Struct):
         """Write to `priorities` the priority of each move in this part of the move stack."""
         if self.fault == NO_FAULT:
             self.prioritise_hook(address_of(self), ply, start, end)
+
+    def weigh_chance(self, ply: int, start: int, end: int) -> None:
+        """Write to `priorities` the relative probability of each of these outcomes."""
+        if self.has_chance_weights and self.fault == NO_FAULT:
+            self.weigh_chance_hook(address_of(self), ply, start, end)
+        else:
+            for place in range(start, end):
+                self.priorities[place] = 1.0
+
+    def priors(self, ply: int, start: int, end: int) -> None:
+        """Write each move's supposed wins to `priorities`, and its visits to `prior_visits`."""
+        if self.fault == NO_FAULT:
+            self.priors_hook(address_of(self), ply, start, end)
+
+    def must_respond(self, ply: int) -> bool:
+        can_ask = self.has_must_respond and self.fault == NO_FAULT
+        return can_ask and self.must_respond_hook(address_of(self), ply, 0, 0) != 0
+
+    def is_quiet(self, ply: int, move: int) -> bool:
+        can_ask = self.has_quiet_moves and self.fault == NO_FAULT
+        return can_ask and self.is_quiet_hook(address_of(self), ply, move, 0) != 0
+
+    def move_index(self, ply: int, move: int) -> int:
+        """Below MOVE_INDEXES, or -1. It depends on the move alone, so any ply in use will do."""
+        if self.fault != NO_FAULT:
+            return -1
+        return self.move_index_hook(address_of(self), ply, move, 0)
+
+    def soonest_win(self, ply: int, player: int) -> float:
+        if self.fault != NO_FAULT:
+            return 0.0
+        return self.soonest_win_hook(address_of(self), ply, player, 0)
+
+    def lowest_value(self, ply: int, player: int) -> float:
+        if self.fault != NO_FAULT:
+            return 0.0
+        return self.lowest_value_hook(address_of(self), ply, player, 0)
+
+    def highest_value(self, ply: int, player: int) -> float:
+        if self.fault != NO_FAULT:
+            return 0.0
+        return self.highest_value_hook(address_of(self), ply, player, 0)
 
     def payoff(self, ply: int, player: int) -> float:
         if self.fault != NO_FAULT:
@@ -157,16 +243,26 @@ class Rules(Struct):
             return 0
         return self.repetition_key_hook(address_of(self), ply, 0, 0)
 
+    def symmetry_key(self, ply: int) -> int:
+        if self.fault != NO_FAULT:
+            return 0
+        return self.symmetry_key_hook(address_of(self), ply, 0, 0)
+
     def playout(self, ply: int) -> int:
         """Play on from the unfinished position at `ply`, in place, and return its last turn.
 
-        It ends early at a chance node or after MAX_PLAYOUT moves. The caller reads the payoffs,
-        and then sets `playout_length` back to zero.
+        It draws the outcomes of chance, and ends early after MAX_PLAYOUT moves. Its moves lie in
+        `trail` and `movers` from `ply` on, `playout_length` of them; Python rules note them only
+        if `has_move_index`. The caller reads the payoffs, then sets `playout_length` back to zero.
         """
         if self.fault != NO_FAULT:
             return OVER
-        return self.refuse_chance(self.playout_hook(address_of(self), ply, 0, 0))
+        return self.playout_hook(address_of(self), ply, 0, 0)
 
     def random_below(self, count: int) -> int:
         self.random_state = self.random_state * MULTIPLIER + INCREMENT
         return shift_unsigned(shift_unsigned(self.random_state, 32) * count, 32)
+
+    def random_fraction(self) -> float:
+        self.random_state = self.random_state * MULTIPLIER + INCREMENT
+        return shift_unsigned(self.random_state, 11) * 2.0**-53

@@ -110,3 +110,34 @@ def shift_unsigned(word: int, count: int) -> int:
 
 def copy_struct(target: T, source: T) -> None:
     ctypes.pointer(target)[0] = source  # type: ignore[type-var]
+
+
+def atomic_add(words: Array[int], index: int, amount: int) -> int:
+    """Add to a word in one step, whatever other threads do, and return what it held before."""
+    words[index] += amount
+    return words[index] - amount
+
+
+def compare_and_swap(words: Array[int], index: int, expected: int, new: int) -> bool:
+    """In one step: if the word holds what is expected, replace it. Says whether it did."""
+    if is_expected := words[index] == expected:
+        words[index] = new
+    return is_expected
+
+
+def words_of(instance: Struct) -> Array[int]:
+    """A struct as an array of 64-bit words."""
+    return ctypes.cast(ctypes.pointer(instance), ctypes.POINTER(ctypes.c_int64))  # type: ignore[return-value]
+
+
+def prefetch(instance: Struct) -> None:
+    """Start to bring a struct into the processor's cache."""
+
+
+def bits_float(bits: int) -> float:
+    """The inverse of `float_bits`."""
+    return float(packing.unpack("d", packing.pack("q", bits))[0])
+
+
+def low_word(number: Int128) -> int:
+    return (number + (1 << 63)) % (1 << 64) - (1 << 63)

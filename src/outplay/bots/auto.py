@@ -1,18 +1,14 @@
-"""The bot that picks an algorithm to suit the game, and the two functions built on it."""
+"""The bot that picks an algorithm to suit the game, and `best_move`, which calls it."""
 
 import dataclasses
-from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Any
 
-from outplay.abi.rules import MAX_PLY
 from outplay.bots import options, probing, uct
 from outplay.bots.bot import Bot, Progress, reporter
 from outplay.bots.deepening import AlphaBetaSearch
 from outplay.bots.forest import Forest
 from outplay.bots.task import SumVaries, Task
-from outplay.bots.watch import Stop
 from outplay.contract import hooks
-from outplay.errors import LimitError
 from outplay.game import Game
 from outplay.result import Result
 from outplay.text import construct
@@ -109,49 +105,3 @@ def best_move(game: Game, seconds: float | None = None, **settings: Any) -> Any:
     passed_on = {name: settings.pop(name, None) for name in ("stop", "on_progress", "root_moves")}
     bot = construct(Auto, "best_move", {"seconds": seconds, **settings})
     return bot.search(game, **passed_on).move
-
-
-@dataclasses.dataclass(kw_only=True, eq=False)
-class _Solver(Bot):
-    nodes: int | None = None
-
-    _LIMITS = ("nodes",)
-
-    def _time_limit(self) -> float | None:
-        return self.seconds
-
-    def _search(self, task: Task, on_progress: Progress | None) -> Result:
-        return task.carry_out(lambda: self._solve(task, on_progress))
-
-    def _solve(self, task: Task, on_progress: Progress | None) -> Result:
-        payoff_sum = probing.payoff_sum(task)
-        with self._searcher(task, AlphaBetaSearch) as searcher:
-            searcher.configure(table=True, quiescence=False)
-            # With no estimates, all unfinished lines tie, and so are cut off soonest.
-            searcher.start(task, estimates=False, payoff_sum=payoff_sum)
-            searcher.deepen(None, self.nodes, on_progress)
-            result, is_settled = searcher.result(), searcher.latest.is_settled
-        if result.depth == MAX_PLY and not result.proven and not is_settled:
-            raise LimitError(
-                f"{type(task.game).__name__} has lines of play longer than {MAX_PLY:,} moves, the "
-                "limit of a search. If it can go on for ever, end it by a rule, such as a move "
-                "count, or define repetition_key()."
-            )
-        return result
-
-
-def solve(
-    game: Game,
-    *,
-    seconds: float | None = None,
-    nodes: int | None = None,
-    seed: int | None = None,
-    memory_mb: float = 256,
-    compile: bool | Literal["auto"] = "auto",
-    stop: Stop | None = None,
-    on_progress: Progress | None = None,
-    root_moves: Iterable[Any] | None = None,
-) -> Result:
-    """Search until the value is proven. If a limit or `stop` comes first, `proven` is false."""
-    solver = _Solver(seconds=seconds, nodes=nodes, seed=seed, memory_mb=memory_mb, compile=compile)
-    return solver.search(game, stop=stop, on_progress=on_progress, root_moves=root_moves)

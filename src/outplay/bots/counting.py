@@ -30,12 +30,14 @@ def count(
 ) -> Count:
     depth = options.whole("depth", depth, least=0, most=MAX_PLY)
     task = Task(game, options.compile_mode(compile), Watch(None, None))
-    if depth == 0 or not task.moves:
+    ignores_ends = bool(getattr(game, "outplay_perft_ignores_is_over", False))
+    if depth == 0 or not (task.moves or ignores_ends):
         return Count(int(depth == 0), task.watch.elapsed, compiled=False)
 
     def work() -> Count:
         binding, search = task.bind(Perft), Perft(depth=depth)
         binding.embed_in(search)
+        search.rules.lists_finished_games = ignores_ends
         binding.set_root(task.game)
         task.watch.on_tick = on_progress and (lambda: on_progress(search.count))
         task.run([(binding, search)])

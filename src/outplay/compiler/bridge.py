@@ -12,15 +12,10 @@ from typing import Any
 from llvmlite import ir
 
 from outplay.abi import cache, machine_code
-from outplay.abi.rules import FLOAT_HOOKS, HOOKS, RULES_FAILED, Rules
+from outplay.abi.forms import FLOAT_HOOKS, FORMS, HOOKS
+from outplay.abi.rules import RULES_FAILED, Rules
 from outplay.compiler.model.llvm import F64, I8, I64, POINTER, declare, hook_function
 
-# How many of a hook's integers its Python function takes.
-_ARGUMENTS = {
-    **dict.fromkeys(HOOKS, 1),
-    **dict.fromkeys(("play", "play_once", "moves", "noisy_moves", "payoff", "evaluate"), 2),
-    "prioritise": 3,
-}
 _C_API = {
     "PyLong_FromLongLong": (POINTER, I64),
     "PyLong_AsLongLong": (I64, POINTER),
@@ -70,7 +65,8 @@ def _define_hook(module: Any, index: int, hook: str) -> None:
         builder.ret(nothing)
     functions = builder.load(at(table, Rules.constants.offset), typ=POINTER)
     callee = builder.load(at(functions, index * ctypes.sizeof(ctypes.c_void_p)), typ=POINTER)
-    arguments = [api("PyLong_FromLongLong", integer) for integer in integers[: _ARGUMENTS[hook]]]
+    given = integers[: 1 + FORMS[hook].arguments]
+    arguments = [api("PyLong_FromLongLong", integer) for integer in given]
     call = declare(module, _CALL, POINTER, POINTER, variadic=True)
     result = builder.call(call, [callee, *arguments, POINTER(None)])
     for argument in arguments:

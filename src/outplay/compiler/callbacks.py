@@ -2,14 +2,17 @@
 
 import ctypes
 from array import array
+from bisect import bisect
 from collections.abc import Callable
+from itertools import accumulate
 from time import perf_counter
 from typing import Any
 
 from outplay.abi import memory
 from outplay.abi.binding import POLL_SECONDS, Binding
+from outplay.abi.forms import HOOKS
 from outplay.abi.random import INCREMENT, MASK, MULTIPLIER, Random
-from outplay.abi.rules import HOOKS, MAX_PLAYOUT, MAX_PLY, MOVE_STACK, OVER, STOPPED
+from outplay.abi.rules import MAX_PLAYOUT, MAX_PLY, MOVE_STACK, OVER, STOPPED
 from outplay.compiler import bridge
 from outplay.compiler.interning import MoveCodes
 from outplay.contract import contents, hooks
@@ -97,6 +100,11 @@ class CallbackRules(Binding):
     def play_once(self, ply: int, code: int) -> int:
         return self.play(ply, code, ply == 0)
 
+    def null_move(self, ply: int) -> int:
+        self.positions[ply + 1] = game = hooks.copy_of(self.positions[ply])
+        self._known_moves[ply + 1] = None
+        return bool(game.outplay_null_move())
+
     def turn(self, ply: int) -> int:
         game = self.positions[ply]
         if self._knows_end:
@@ -119,10 +127,16 @@ class CallbackRules(Binding):
         return moves
 
     def moves(self, ply: int, start: int) -> int:
-        return self._write(ply, start, self._legal(ply))
+        game = self.positions[ply]
+        may_be_over = self.rules.lists_finished_games and game.is_over()
+        moves = hooks.drain(game, "moves") if may_be_over else self._legal(ply)
+        return self._write(ply, start, moves)
 
     def noisy_moves(self, ply: int, start: int) -> int:
         return self._write(ply, start, hooks.drain(self.positions[ply], "noisy_moves"))
+
+    def safe_moves(self, ply: int, start: int) -> int:
+        return self._write(ply, start, hooks.drain(self.positions[ply], "outplay_safe_moves"))
 
     def _write(self, ply: int, start: int, moves: list[Any]) -> int:
         codes = array("q", self._encode(self.positions[ply], moves))
@@ -135,6 +149,40 @@ class CallbackRules(Binding):
             priority = game.move_priority(self.decode(game, self._move_stack[place]))
             self._priorities[place] = hooks.number(game, "move_priority", priority)
         return 0
+
+    def weigh_chance(self, ply: int, start: int, end: int) -> int:
+        game = self.positions[ply]
+        for place in range(start, end):
+            move = self.decode(game, self._move_stack[place])
+            self._priorities[place] = hooks.chance_weight(game, move)
+        return 0
+
+    def priors(self, ply: int, start: int, end: int) -> int:
+        game, visits = self.positions[ply], self.rules.prior_visits
+        for place in range(start, end):
+            move = self.decode(game, self._move_stack[place])
+            self._priorities[place], visits[place] = hooks.prior(game, move)
+        return 0
+
+    def must_respond(self, ply: int) -> int:
+        return bool(self.positions[ply].outplay_must_respond())
+
+    def is_quiet(self, ply: int, code: int) -> int:
+        game = self.positions[ply]
+        return bool(game.outplay_is_quiet(self.decode(game, code)))
+
+    def move_index(self, ply: int, code: int) -> int:
+        return hooks.move_index(self.positions[ply], self._codes.moves[code])
+
+    def soonest_win(self, ply: int, player: int) -> float:
+        game = self.positions[ply]
+        return hooks.number(game, "outplay_soonest_win", game.outplay_soonest_win(player))
+
+    def lowest_value(self, ply: int, player: int) -> float:
+        return hooks.value_bounds(self.positions[ply], player)[0]
+
+    def highest_value(self, ply: int, player: int) -> float:
+        return hooks.value_bounds(self.positions[ply], player)[1]
 
     def payoff(self, ply: int, player: int) -> float:
         game = self.positions[ply]
@@ -156,26 +204,44 @@ class CallbackRules(Binding):
     def repetition_key(self, ply: int) -> int:
         return contents.digest(self.positions[ply].repetition_key())
 
+    def symmetry_key(self, ply: int) -> int:
+        return contents.digest(self.positions[ply].outplay_symmetry_key())
+
     def playout(self, ply: int) -> int:
         game, rules = self.positions[ply], self.rules
-        rng = Random(rules.random_state & MASK)
-        for _ in range(MAX_PLAYOUT):
+        rng, keeps_trail = Random(rules.random_state & MASK), rules.has_move_index
+        turn = hooks.turn_of(game)
+        for place in range(ply, ply + MAX_PLAYOUT):
             if perf_counter() >= self._next_poll:
                 self._look_at_clock()
                 if rules.stop:
                     rules.fault = STOPPED
                     return OVER
-            if self._has_policy:
-                game.play(game.playout_move(rng))
+            if turn == CHANCE:
+                move = self._draw_outcome(ply, rng)
+            elif self._has_policy:
+                move = game.playout_move(rng)
             else:
                 moves = self._legal(ply)
                 rng.state = state = (rng.state * MULTIPLIER + INCREMENT) & MASK
-                game.play(moves[(state >> 32) * len(moves) >> 32])
+                move = moves[(state >> 32) * len(moves) >> 32]
+            if keeps_trail:
+                rules.trail[place], rules.movers[place] = self.code_of(move), turn
+                rules.playout_length += 1
+            game.play(move)
             turn = self.turn(ply)
-            if turn < 0:
+            if turn == OVER:
                 break
         rules.random_state = rng.state
         return turn
+
+    def _draw_outcome(self, ply: int, rng: Random) -> Any:
+        self.rules.met_chance = True
+        game, moves = self.positions[ply], self._legal(ply)
+        if not self._weighs_chance:
+            return moves[rng.randrange(len(moves))]
+        totals = list(accumulate(hooks.chance_weight(game, move) for move in moves))
+        return moves[bisect(totals, rng.random() * totals[-1], hi=len(moves) - 1)]
 
 
 def _digest_own_key(game: Any) -> int:

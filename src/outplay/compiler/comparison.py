@@ -6,12 +6,14 @@ import random
 import time
 from typing import Any
 
-from outplay.abi.rules import FLOAT_HOOKS, OVER
+from outplay.abi.forms import FLOAT_HOOKS, FORMS, OPTIONAL, Form
+from outplay.abi.rules import OVER
 from outplay.compiler import source
 from outplay.compiler.callbacks import CallbackRules
 from outplay.compiler.model.layout import Misfit
 from outplay.compiler.native import NativeRules, Program
 from outplay.compiler.unsupported import Unsupported
+from outplay.contract.hooks import CHANCE
 
 GAMES = 12
 PLIES = 300
@@ -47,6 +49,13 @@ def compare(game: Any, program: Program) -> None:
             break
 
 
+def _applies(hook: str, turn: int) -> bool:
+    """Whether a search may call this hook when it is this player's turn, or chance's."""
+    if turn == CHANCE:
+        return hook in ("weigh_chance", "evaluate", "lowest_value", "highest_value")
+    return hook != "weigh_chance"
+
+
 class _Referee:
     def __init__(self, game: Any, program: Program) -> None:
         self.game = game
@@ -64,36 +73,48 @@ class _Referee:
         for side in (self.native, self.python):
             side.set_root(self.game)
         for ply in range(PLIES):
-            if self._same("turn", ply) == OVER:
+            if (turn := self._same("turn", ply)) == OVER:
                 for player in range(rules.num_players):
                     self._same("payoff", ply, player)
                 return
-            self._compare_unfinished(ply)
-            self._play(ply, self._next_move(ply, rng))
+            moves = self._listed("moves", ply)
+            move = rng.choice(moves)
+            self._compare_unfinished(ply, turn, moves, move)
+            self._play(ply, move)
             self._plies += 1
             if self.is_late():
                 return
 
-    def _compare_unfinished(self, ply: int) -> None:
-        rules = self.native.rules
+    def _compare_unfinished(self, ply: int, turn: int, moves: list[Any], move: Any) -> None:
         self._both("key", ply, (), ())
-        if rules.has_repetition:
-            self._both("repetition_key", ply, (), ())
-        if rules.has_evaluate:
-            for player in range(rules.num_players):
-                self._same("evaluate", ply, player)
-        if rules.has_noisy_moves:
-            self._listed("noisy_moves", ply)
+        for hook, optional in OPTIONAL.items():
+            if getattr(self.native.rules, optional.flag) and _applies(hook, turn):
+                self._compare_hook(hook, ply, moves, move)
 
-    def _next_move(self, ply: int, rng: random.Random) -> Any:
-        moves = self._listed("moves", ply)
-        if self.native.rules.has_priorities:
-            self._both("prioritise", ply, (0, len(moves)), (0, len(moves)))
-            ours, theirs = (
-                side.rules.priorities[: len(moves)] for side in (self.native, self.python)
-            )
-            self._require(ours == theirs, "move_priority")
-        return rng.choice(moves)
+    def _compare_hook(self, hook: str, ply: int, moves: list[Any], move: Any) -> None:
+        sides = self.native, self.python
+        match FORMS[hook]:
+            case Form.LIST:
+                self._listed(hook, ply)
+            case Form.KEY:
+                self._both(hook, ply, (), ())
+            case Form.TRUTH:
+                self._same(hook, ply)
+            case Form.SKIP:
+                if self._same(hook, ply):
+                    self._require_same_position(ply + 1, hook)
+            case Form.MOVE_TRUTH | Form.MOVE_INDEX:
+                ours, theirs = self._both(hook, ply, *((side.code_of(move),) for side in sides))
+                self._require(ours == theirs, hook)
+            case Form.RATING | Form.PAIR_RATING:
+                self._listed("moves", ply)
+                self._both(hook, ply, (0, len(moves)), (0, len(moves)))
+                for name in ("priorities", "prior_visits")[: 1 + (hook == "priors")]:
+                    ours, theirs = (getattr(side.rules, name)[: len(moves)] for side in sides)
+                    self._require(ours == theirs, hook)
+            case _:
+                for player in range(self.native.rules.num_players):
+                    self._same(hook, ply, player)
 
     def _listed(self, hook: str, ply: int) -> list[Any]:
         count, position = self._same(hook, ply, 0), self.python.positions[ply]
@@ -107,11 +128,14 @@ class _Referee:
 
     def _play(self, ply: int, move: Any) -> None:
         self._both("play", ply, (self.native.code_of(move),), (self.python.code_of(move),))
+        self._require_same_position(ply + 1, "play")
+
+    def _require_same_position(self, ply: int, hook: str) -> None:
         try:
-            expected = self.program.layout.pack(self.python.positions[ply + 1])
+            expected = self.program.layout.pack(self.python.positions[ply])
         except Misfit:
             expected = None
-        self._require(self.native.position_at(ply + 1) == expected, "play")
+        self._require(self.native.position_at(ply) == expected, hook)
 
     def _same(self, hook: str, ply: int, *arguments: int) -> Any:
         ours, theirs = self._both(hook, ply, arguments, arguments)
@@ -133,6 +157,7 @@ class _Referee:
 
     def _require(self, agree: bool, hook: str) -> None:
         if not agree:
+            hook = OPTIONAL[hook].method if hook in OPTIONAL else hook
             method = source.look_up_member(type(self.game).__mro__, hook)
             raise Unsupported(
                 f"{hook}, as its native code and Python gave different answers in a random game",

@@ -1,21 +1,23 @@
 """Writes the hooks of the table of rules around a game's own methods."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from outplay.abi.rules import HOOKS, MAX_PLAYOUT, OVER
+from outplay.abi.forms import FORMS, HOOKS, OPTIONAL, Form
+from outplay.abi.rules import MAX_PLAYOUT, OVER
+from outplay.compiler import answers
 from outplay.compiler.hashing import Hasher
-from outplay.compiler.library.bitboards import random_below
-from outplay.compiler.library.numbers import number
+from outplay.compiler.library.bitboards import random_below, random_fraction
 from outplay.compiler.model.code import SCRATCH_BYTES, Code, define_function, write_function
-from outplay.compiler.model.conversion import as_float, integer, narrow
+from outplay.compiler.model.conversion import integer, narrow
 from outplay.compiler.model.flow import choose
-from outplay.compiler.model.llvm import I32, I64, IR, POINTER, hook_function
-from outplay.compiler.model.types import RNG, Int, Value
+from outplay.compiler.model.llvm import F64, I1, I8, I32, I64, IR, POINTER, hook_function
+from outplay.compiler.model.types import RNG, SIGNED, Int, Value
 from outplay.compiler.model.unit import Unit
 from outplay.compiler.model.values import lift
 from outplay.compiler.move_format import MoveFormat, as_move
-from outplay.compiler.operations import arithmetic, floats
+from outplay.compiler.operations import arithmetic
 from outplay.compiler.syntax import attributes
 from outplay.compiler.syntax.attributes import SELF, call_hook
 from outplay.compiler.syntax.frame import Use
@@ -41,21 +43,40 @@ class HookWriter:
 
     def plan(self) -> list[tuple[str, Step]]:
         """The hooks that this game needs. Those that give moves come first."""
-        optional: list[tuple[str, str, Step]] = [
-            ("noisy_moves", "noisy_moves", lambda *given: self._list("noisy_moves", *given)),
-            ("move_priority", "prioritise", self._prioritise),
-            ("evaluate", "evaluate", lambda code, _, a, b: self._value(code, "evaluate", a)),
-            ("repetition_key", "repetition_key", lambda code, *_: _key(code, "repetition_key")),
+        optional = [
+            (hook, partial(self._optional, each.method, each.form))
+            for hook, each in OPTIONAL.items()
+            if self.defines(each.method)
         ]
         return [
             ("moves", self._moves),
             ("play", self._play),
             ("turn", self._turn),
-            ("payoff", lambda code, _, a, b: self._value(code, "payoff", a)),
+            ("payoff", partial(self._optional, "payoff", Form.NUMBER)),
             ("key", self._position_key),
-            *((hook, step) for method, hook, step in optional if self.defines(method)),
+            *optional,
             ("playout", self._playout),
         ]
+
+    def _optional(self, method: str, form: Form, code: Code, stack: IR, a: IR, b: IR) -> IR | None:
+        match form:
+            case Form.LIST:
+                return self._list(method, code, stack, a)
+            case Form.RATING | Form.PAIR_RATING:
+                self._rate(method, form, code, stack, a, b)
+                return None
+            case Form.KEY:
+                return answers.key(code, method)
+            case Form.TRUTH | Form.SKIP:
+                return answers.truth(code, method)
+            case Form.MOVE_TRUTH:
+                return answers.truth(code, method, self._unpack(code, a))
+            case Form.MOVE_INDEX:
+                return answers.index(code, method, self._unpack(code, a))
+        player = integer(code, a, Int(0, self.players - 1))
+        if form is Form.NUMBER:
+            return answers.number(code, method, player)
+        return answers.bounds(code, method, player)[form is Form.HIGHEST]
 
     def write(self, hook: str, step: Step) -> None:
         job = define_function(self.unit, f"job.{hook}", [POINTER] * 2 + [I64] * 2)
@@ -78,7 +99,7 @@ class HookWriter:
         code, size = Code(self.unit, function, hook), I64(self.unit.layout.size)
         builder, (table, ply, a, b) = code.builder, function.args
         state = code.at(code.read(POINTER, code.rules_field("positions")), builder.mul(ply, size))
-        if hook == "play":
+        if FORMS[hook] in (Form.PLAY, Form.SKIP):
             code.copy_bytes(code.at(state, size), state, size)
             state, ply = code.at(state, size), builder.add(ply, I64(1))
         if hook == "playout":
@@ -117,7 +138,7 @@ class HookWriter:
     def _unpack(self, code: Code, packed: IR) -> Value:
         return MoveFormat(self.move_cell.type).unpack(code, packed)
 
-    def _list(self, method: str, code: Code, stack: IR, start: IR, _: IR) -> IR:
+    def _list(self, method: str, code: Code, stack: IR, start: IR) -> IR:
         builder, counter = code.builder, code.local(I64)
         code.write(I64(0), counter)
 
@@ -131,12 +152,40 @@ class HookWriter:
         return code.read(I64, counter)
 
     def _moves(self, code: Code, stack: IR, start: IR, _: IR) -> IR:
-        count = self._list("moves", code, stack, start, _)
+        builder, count = code.builder, self._list("moves", code, stack, start)
+        has_moves = builder.icmp_signed("!=", count, I64(0))
         if self.defines("is_over"):
-            code.check(
-                code.builder.icmp_signed("!=", count, I64(0)), "no move in an unfinished game"
-            )
-        return count
+            may_be_over = builder.trunc(code.read(I8, code.rules_field("lists_finished_games")), I1)
+            code.check(builder.or_(has_moves, may_be_over), "no move in an unfinished game")
+        if not self.defines("chance_weight"):
+            return count
+        kept = code.local(I64)
+        code.write(count, kept)
+
+        def weigh() -> None:
+            is_chance = builder.icmp_signed("==", self._mover(code).ir, I64(CHANCE))
+            code.only_if(is_chance, lambda: self._drop_impossible(code, stack, start, kept))
+
+        code.only_if(has_moves, weigh)
+        return code.read(I64, kept)
+
+    def _drop_impossible(self, code: Code, stack: IR, start: IR, counter: IR) -> None:
+        """Keep the outcomes that have a weight, and leave those weights in `priorities`."""
+        builder, count = code.builder, code.read(I64, counter)
+        weights = code.read(POINTER, code.rules_field("priorities"))
+        code.write(I64(0), counter)
+
+        def consider(offset: IR) -> None:
+            packed = code.read(I64, _word(code, stack, builder.add(start, offset)))
+            weight = answers.number(code, "chance_weight", self._unpack(code, packed))
+            kept = code.read(I64, counter)
+            code.write(packed, _word(code, stack, builder.add(start, kept)))
+            code.write(weight, _word(code, weights, builder.add(start, kept)))
+            is_possible = builder.fcmp_ordered(">", weight, F64(0.0))
+            code.write(builder.add(kept, builder.zext(is_possible, I64)), counter)
+
+        code.repeat(count, consider)
+        code.check(builder.icmp_signed("!=", code.read(I64, counter), I64(0)), "no outcome")
 
     def _play(self, code: Code, stack: IR, packed: IR, _: IR) -> None:
         call_hook(code, "play", self._unpack(code, packed), use=Use.NOTHING)
@@ -155,61 +204,82 @@ class HookWriter:
             code.fail(what)
         return narrow(code, arithmetic.to_int(code, turn), (CHANCE, self.players - 1), what)
 
-    def _value(self, code: Code, method: str, player: IR) -> IR:
-        return _number(code, method, integer(code, player, Int(0, self.players - 1)))
-
-    def _prioritise(self, code: Code, stack: IR, start: IR, end: IR) -> None:
-        priorities = code.read(POINTER, code.rules_field("priorities"))
+    def _rate(self, method: str, form: Form, code: Code, stack: IR, start: IR, end: IR) -> None:
+        fields = ("priorities", "prior_visits")[: 1 + (form is Form.PAIR_RATING)]
+        arrays = [code.read(POINTER, code.rules_field(name)) for name in fields]
+        top = code.read(POINTER, code.heap)
 
         def rate(place: IR) -> None:
             move = self._unpack(code, code.read(I64, _word(code, stack, place)))
-            code.write(_number(code, "move_priority", move), _word(code, priorities, place))
+            if form is Form.PAIR_RATING:
+                numbers = answers.prior(code, method, move)
+            else:
+                numbers = [answers.number(code, method, move)]
+            for array, number in zip(arrays, numbers, strict=True):
+                code.write(number, _word(code, array, place))
+            code.write(top, code.heap)
 
         code.count(lambda place: code.builder.icmp_signed("<", place, end), rate, start)
 
     def _position_key(self, code: Code, *_: IR) -> IR:
         if self.defines("position_key"):
-            return _key(code, "position_key")
+            return answers.key(code, "position_key")
         hasher = Hasher(code)
         hasher.add_bytes(code.state, self.unit.layout.keyed_size)
         return hasher.result()
 
     def _playout(self, code: Code, stack: IR, ply: IR, _: IR) -> IR:
-        builder, out = code.builder, code.function.args[3]
+        builder, out, turn = code.builder, code.function.args[3], code.local(I64)
         trail = _word(code, code.read(POINTER, code.rules_field("trail")), ply)
+        movers = code.at(code.read(POINTER, code.rules_field("movers")), ply)
         # Without is_over, listing the moves also shows whether the game has ended.
         lists_first = not self.defines("is_over") and not self.defines("playout_move")
+        code.write(self._mover(code).ir, turn)
 
-        def finish_if(has_ended: IR, turn: IR) -> None:
+        def finish_if(has_ended: IR) -> None:
             with builder.if_then(has_ended, likely=False):
-                code.write(turn, out)
+                code.write(I64(OVER), out)
                 builder.ret(I32(0))
 
-        def choose_move() -> IR:
-            if self.defines("playout_move"):
-                seed, top = (
-                    code.read(I64, code.rules_field("random_state")),
-                    code.read(POINTER, code.heap),
-                )
-                code.write(seed, code.rules_field("fault_argument"))
-                move = self._pack(code, call_hook(code, "playout_move", Value(RNG)))
-                code.write(top, code.heap)
-                return move
+        def is_chance() -> IR:
+            return builder.icmp_signed("==", code.read(I64, turn), I64(CHANCE))
+
+        def by_lot() -> Value:
             count = self._run(code, "moves", stack, I64(0))
             if lists_first:
-                finish_if(builder.icmp_signed("==", count, I64(0)), I64(OVER))
-                finish_if(builder.icmp_signed("<", self._mover(code).ir, I64(0)), I64(CHANCE))
-            return code.read(I64, _word(code, stack, random_below(code, count)))
+                finish_if(builder.icmp_signed("==", count, I64(0)))
+                code.write(self._mover(code).ir, turn)
+            code.only_if(is_chance(), lambda: code.write(I8(1), code.rules_field("met_chance")))
+            if self.defines("chance_weight"):
+                place = choose(
+                    code,
+                    is_chance(),
+                    lambda: _signed(_weighted_place(code, count)),
+                    lambda: _signed(random_below(code, count)),
+                ).ir
+            else:
+                place = random_below(code, count)
+            return _signed(code.read(I64, _word(code, stack, place)))
+
+        def by_policy() -> Value:
+            seed = code.read(I64, code.rules_field("random_state"))
+            top = code.read(POINTER, code.heap)
+            code.write(seed, code.rules_field("fault_argument"))
+            move = self._pack(code, call_hook(code, "playout_move", Value(RNG)))
+            code.write(top, code.heap)
+            return _signed(move)
 
         def step(played: IR) -> None:
             code.check_stop()
-            move = choose_move()
+            has_policy = self.defines("playout_move")
+            move = (choose(code, is_chance(), by_lot, by_policy) if has_policy else by_lot()).ir
             code.write(move, _word(code, trail, played))
+            code.write(builder.trunc(code.read(I64, turn), I8), movers, played)
             code.write(builder.add(played, I64(1)), code.rules_field("playout_length"))
             self._run(code, "play", stack, move)
             if not lists_first:
-                turn = self._run(code, "turn", stack, I64(0))
-                finish_if(builder.icmp_signed("<", turn, I64(0)), turn)
+                code.write(self._run(code, "turn", stack, I64(0)), turn)
+                finish_if(builder.icmp_signed("==", code.read(I64, turn), I64(OVER)))
 
         code.repeat(I64(MAX_PLAYOUT), step)
         return self._run(code, "turn", stack, I64(0))
@@ -219,16 +289,28 @@ def _word(code: Code, array: IR, index: IR) -> IR:
     return code.builder.gep(array, [index], source_etype=I64)
 
 
-def _number(code: Code, method: str, argument: Value) -> IR:
-    result = as_float(code, number(call_hook(code, method, argument)))
-    if method == "payoff":
-        code.check(floats.is_finite(code, result), "a payoff that is not finite")
-    else:
-        floats.require_not_nan(code, result, f"NaN from {method}()")
-    return result
+def _signed(word: IR) -> Value:
+    return Value(Int(*SIGNED), (word,))
 
 
-def _key(code: Code, method: str) -> IR:
-    hasher = Hasher(code)
-    hasher.add(call_hook(code, method))
-    return hasher.result()
+def _weighted_place(code: Code, count: IR) -> IR:
+    """One of the first `count` places, drawn by the weights that `moves` left in `priorities`."""
+    builder, total, drawn = code.builder, code.local(F64), code.local(I64)
+    weights = code.read(POINTER, code.rules_field("priorities"))
+
+    def add(place: IR) -> IR:
+        so_far = builder.fadd(code.read(F64, total), code.read(F64, _word(code, weights, place)))
+        code.write(so_far, total)
+        return so_far
+
+    def pass_by(place: IR) -> None:
+        is_below = builder.zext(builder.fcmp_ordered("<=", add(place), target), I64)
+        code.write(builder.add(code.read(I64, drawn), is_below), drawn)
+
+    code.write(F64(0.0), total)
+    code.repeat(count, add)
+    target = builder.fmul(random_fraction(code), code.read(F64, total))
+    code.write(F64(0.0), total)
+    code.write(I64(0), drawn)
+    code.repeat(builder.sub(count, I64(1)), pass_by)
+    return code.read(I64, drawn)

@@ -5,7 +5,8 @@ from typing import Any
 
 from outplay.abi import machine_code
 from outplay.abi.binding import Binding
-from outplay.abi.rules import HOOKS, MAX_PLAYOUT, MAX_PLY
+from outplay.abi.forms import HOOKS
+from outplay.abi.rules import MAX_PLAYOUT, MAX_PLY
 from outplay.compiler.model import fields
 from outplay.compiler.model.code import SCRATCH_BYTES
 from outplay.compiler.model.layout import Misfit

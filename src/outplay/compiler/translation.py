@@ -68,7 +68,7 @@ class Translation:
 
     def _refuse_odd_classes(self) -> None:
         classes = type(self.game).__mro__[:-1]
-        for name in (*_INTERCEPTORS, "chance_weight"):
+        for name in _INTERCEPTORS:
             member = source.look_up_member(classes, name)
             if member is not source.MISSING:
                 place = source.place_of(member) if hasattr(member, "__code__") else None

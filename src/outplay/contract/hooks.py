@@ -20,6 +20,8 @@ REPEATS_TO_DRAW = 3
 """A real game ends when a `repetition_key` stands this many times."""
 MAX_MOVES = 100_000
 """The most moves that one position may have."""
+MOVE_INDEXES = 4096
+"""`outplay_move_index` stays below this."""
 
 # Each hook, with the arguments that it takes after `self`.
 REQUIRED = {"moves": (), "play": ("move",), "payoff": ("player",)}
@@ -38,6 +40,15 @@ HOOKS: dict[str, tuple[str, ...]] = {
     "parse_move": ("text",),
     "to_text": (),
     "from_text": ("text",),
+    "outplay_must_respond": (),
+    "outplay_null_move": (),
+    "outplay_is_quiet": ("move",),
+    "outplay_value_bounds": ("player",),
+    "outplay_soonest_win": ("player",),
+    "outplay_safe_moves": (),
+    "outplay_symmetry_key": (),
+    "outplay_move_index": ("move",),
+    "outplay_prior": ("move",),
 }
 
 _NUMBERS = (int, float, Real, Decimal)
@@ -159,7 +170,7 @@ def legal_moves(game: Any) -> list[Any]:
     elif not (moves := drain(game, "moves")):
         raise stuck(game)
     if moves and defines(game, "chance_weight") and game.turn == CHANCE:
-        moves = [move for move in moves if number(game, "chance_weight", game.chance_weight(move))]
+        moves = [move for move in moves if chance_weight(game, move)]
         if not moves:
             raise stuck(game)
     return moves
@@ -193,6 +204,52 @@ def number(game: object, hook: str, value: Any) -> float:
     raise RulesError(
         f"{type(game).__name__}.{hook}() must return a "
         f"{'finite ' if hook == 'payoff' else ''}number, but returned {value!r}."
+    )
+
+
+def chance_weight(game: Any, move: Any) -> float:
+    weight = number(game, "chance_weight", game.chance_weight(move))
+    if not 0 <= weight < math.inf:
+        raise RulesError(
+            f"{type(game).__name__}.chance_weight({move!r}) is {weight:g}. "
+            "A weight must be finite and not negative."
+        )
+    return weight
+
+
+def value_bounds(game: Any, player: int) -> tuple[float, float]:
+    hook = "outplay_value_bounds"
+    lowest, highest = _pair(game, hook, game.outplay_value_bounds(player), "(lowest, highest)")
+    if lowest > highest:
+        raise _wrong_result(game, hook, "(lowest, highest)", (lowest, highest))
+    return lowest, highest
+
+
+def prior(game: Any, move: Any) -> tuple[float, float]:
+    form = "(wins, visits), with 0 <= wins <= visits"
+    wins, visits = _pair(game, "outplay_prior", game.outplay_prior(move), form)
+    if not 0 <= wins <= visits < math.inf:
+        raise _wrong_result(game, "outplay_prior", form, (wins, visits))
+    return wins, visits
+
+
+def move_index(game: Any, move: Any) -> int:
+    found = game.outplay_move_index(move)
+    if not (hasattr(found, "__index__") and -1 <= index(found) < MOVE_INDEXES):
+        form = f"a whole number from -1 to {MOVE_INDEXES - 1}"
+        raise _wrong_result(game, "outplay_move_index", form, found)
+    return index(found)
+
+
+def _pair(game: object, hook: str, result: Any, form: str) -> tuple[float, float]:
+    if not isinstance(result, tuple | list) or len(result) != 2:
+        raise _wrong_result(game, hook, form, result)
+    return number(game, hook, result[0]), number(game, hook, result[1])
+
+
+def _wrong_result(game: object, hook: str, form: str, result: object) -> RulesError:
+    return RulesError(
+        f"{type(game).__name__}.{hook}() must return {form}, but returned {result!r}."
     )
 
 

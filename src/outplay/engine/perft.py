@@ -14,7 +14,7 @@ class Perft(Struct):
         self.visit(0, 0)
 
     def visit(self, ply: int, top: int) -> None:
-        if self.rules.turn(ply) == OVER:
+        if not self.rules.lists_finished_games and self.rules.turn(ply) == OVER:
             return
         end = self.rules.moves(ply, top)
         if ply + 1 == self.depth:

@@ -1,6 +1,6 @@
 """Random games, played to find out what kind of game this is."""
 
-from outplay.abi.rules import OVER, SUM_VARIES, Rules
+from outplay.abi.rules import MET_CHANCE, OVER, SUM_VARIES, Rules
 from outplay.abi.structs import Struct, struct
 from outplay.engine.judge import PayoffSum
 
@@ -29,3 +29,5 @@ class Probe(Struct):
             if not rules.fault and not self.payoff_sum.agrees(first, second):
                 rules.fail(SUM_VARIES)
         rules.playout_length = 0
+        if rules.met_chance:
+            rules.fail(MET_CHANCE)

@@ -108,5 +108,9 @@ def _randrange(code: Code, rng: Value, /, stop: Value) -> Value:
 
 @method("random", RNG)
 def _random(code: Code, rng: Value, /) -> Value:
+    return Value(FLOAT, (random_fraction(code),))
+
+
+def random_fraction(code: Code) -> IR:
     mantissa = code.builder.sitofp(code.builder.lshr(_next_state(code), I64(11)), F64)
-    return Value(FLOAT, (code.builder.fmul(mantissa, F64(2.0**-53)),))
+    return code.builder.fmul(mantissa, F64(2.0**-53))

@@ -1,0 +1,68 @@
+"""Calls one of a game's methods from a hook, and holds its answer to the contract."""
+
+from itertools import pairwise
+
+from outplay.compiler.hashing import Hasher
+from outplay.compiler.library import numbers
+from outplay.compiler.model.code import Code
+from outplay.compiler.model.conversion import as_float, narrow
+from outplay.compiler.model.llvm import F64, I64, IR
+from outplay.compiler.model.types import Value
+from outplay.compiler.operations import floats, sequences
+from outplay.compiler.syntax.attributes import call_hook
+from outplay.compiler.syntax.frame import Use
+from outplay.contract.hooks import MOVE_INDEXES
+
+
+def number(code: Code, method: str, argument: Value) -> IR:
+    result = _as_number(code, method, call_hook(code, method, argument))
+    if method in ("payoff", "chance_weight"):
+        code.check(floats.is_finite(code, result), f"a {method} that is not finite")
+    if method == "chance_weight":
+        _require_ascending(code, "a negative chance_weight", F64(0.0), result)
+    return result
+
+
+def bounds(code: Code, method: str, player: Value) -> list[IR]:
+    pair = _pair(code, method, player)
+    _require_ascending(code, "bounds in the wrong order", *pair)
+    return pair
+
+
+def prior(code: Code, method: str, move: Value) -> list[IR]:
+    wins, visits = pair = _pair(code, method, move)
+    _require_ascending(code, "a prior with wins outside 0 to visits", F64(0.0), wins, visits)
+    code.check(floats.is_finite(code, visits), "a prior that is not finite")
+    return pair
+
+
+def truth(code: Code, method: str, *arguments: Value) -> IR:
+    answer = Use.TRUTH.of(code, call_hook(code, method, *arguments, use=Use.TRUTH))
+    return code.builder.zext(answer.ir, I64)
+
+
+def index(code: Code, method: str, move: Value) -> IR:
+    found = sequences.as_index(code, call_hook(code, method, move))
+    return narrow(code, found, (-1, MOVE_INDEXES - 1), "a move's index out of range").ir
+
+
+def key(code: Code, method: str) -> IR:
+    hasher = Hasher(code)
+    hasher.add(call_hook(code, method))
+    return hasher.result()
+
+
+def _pair(code: Code, method: str, argument: Value) -> list[IR]:
+    items = sequences.unpack(code, call_hook(code, method, argument), 2)
+    return [_as_number(code, method, item) for item in items]
+
+
+def _as_number(code: Code, method: str, value: Value) -> IR:
+    result = as_float(code, numbers.number(value))
+    floats.require_not_nan(code, result, f"NaN from {method}()")
+    return result
+
+
+def _require_ascending(code: Code, what: str, *values: IR) -> None:
+    for lower, higher in pairwise(values):
+        code.check(code.builder.fcmp_ordered("<=", lower, higher), what)
