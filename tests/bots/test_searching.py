@@ -306,3 +306,8 @@ def test_nothing_is_reused_once_the_rules_have_changed(spec, compile):
     assert bot.search(Variant(7)).move == 3
     Variant.SIGN = -1
     assert bot.search(Variant(7)).move == 2
+
+
+def test_a_single_root_move_gets_all_the_time_unless_it_is_forced():
+    game = outplay.load_game("connect4")
+    assert outplay.load_bot("auto:seconds=0.2").search(game, root_moves=[4]).seconds > 0.1

@@ -37,7 +37,7 @@ class Auto(Bot):
         self.threads = options.whole("threads", self.threads, most=options.MAX_THREADS)
 
     def _search(self, task: Task, on_progress: Progress | None) -> Result:
-        if len(task.moves) == 1 and self._has_only_the_clock():
+        if len(hooks.legal_moves(task.game)) == 1 and self._has_only_the_clock():
             task.watch.limit *= FORCED_MOVE_SHARE
         return task.carry_out(lambda: self._choose(task, on_progress))
 
