@@ -5,7 +5,8 @@ import math
 import os
 import random
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 from numbers import Integral
 from typing import Any, Protocol
 
@@ -13,7 +14,12 @@ from outplay.arena.records import Opening, derived_seed
 from outplay.bots import options
 from outplay.contract import hooks
 from outplay.errors import InputError
+from outplay.formats import files
+from outplay.formats.saved import NULL_MOVE, built_in_name
+from outplay.formats.transcript import Transcript
 from outplay.game import Game
+from outplay.loading.files import Choice, choice_in, require_same_game
+from outplay.loading.options import parse_options
 from outplay.loading.positions import play_texts
 from outplay.text import plain_typography, read_text
 
@@ -25,6 +31,8 @@ SHARE_OF_GAME = 3
 """An opening whose length we choose takes at most one move in this many."""
 SURVEY_GAMES = 12
 POSITIONS_KEPT = 512
+GAMES_CHECKED_AT_ONCE = 200
+"""Of a file of games. Replaying is slow, so the rest are checked when their turn comes."""
 
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _MOVE_NUMBER = re.compile(r"(?<!\S)\d+\.+(?![\d.])")
@@ -43,9 +51,14 @@ def read_openings(given: Any, start: Game, rounds: int, seed: int) -> Openings:
     if isinstance(given, Integral | float):
         return RandomOpenings(start, options.whole("openings", given, 0, MAX_RANDOM_MOVES), seed)
     if isinstance(given, str | os.PathLike):
-        return Book(start, read_text(given, MAX_FILE_BYTES).split("\n"), os.fspath(given), seed)
+        choice = choice_in(os.fspath(given))
+        if file_format := _format_of(choice, start):
+            return _book_of_games(start, choice, file_format, seed)
+        return _book_of_lines(
+            start, read_text(given, MAX_FILE_BYTES).split("\n"), choice.path, seed
+        )
     if isinstance(given, Iterable) and all(isinstance(line, str) for line in given):
-        return Book(start, list(given), "openings", seed)
+        return _book_of_lines(start, list(given), "openings", seed)
     raise InputError(
         "openings must be a number of random moves, a file's name, or a list of texts such as "
         f"'4 4 3', but is {given!r}."
@@ -123,31 +136,80 @@ def _length_for(start: Game, rounds: int) -> int:
 
 
 class Book:
-    """One opening a line: moves from the start, or a position's text. They come shuffled."""
+    """Openings that are listed. They come shuffled, and each is read when it is first needed."""
 
-    def __init__(self, start: Game, lines: Sequence[str], source: str, seed: int) -> None:
-        texts = [" ".join(_COMMENT.sub("", plain_typography(line)).split()) for line in lines]
-        if sum(map(bool, texts)) > MAX_OPENINGS:
-            raise InputError(f"{source} has more than {MAX_OPENINGS:,} openings, the limit.")
-        self._openings = []
-        for number, text in enumerate(texts, 1):
-            try:
-                self._openings += [_read_line(start, text)] if text else []
-            except InputError as error:
-                raise InputError(f"{source}, line {number}: {error}") from None
-        if not self._openings:
-            raise InputError(f"{source} has no opening. Write one on each line, as moves.")
-        self._digest = derived_seed(self._openings)
-        random.Random(derived_seed(seed, "book")).shuffle(self._openings)
+    def __init__(self, read: Callable[[int], Opening], count: int, digest: int, seed: int) -> None:
+        self._read, self._digest = functools.cache(read), digest
+        self._order = list(range(count))
+        random.Random(derived_seed(seed, "book")).shuffle(self._order)
 
     def __len__(self) -> int:
-        return len(self._openings)
+        return len(self._order)
 
     def settings(self) -> Any:
         return f"{len(self)} listed, with digest {self._digest:016x}"
 
     def get(self, index: int) -> Opening:
-        return self._openings[index % len(self)]
+        return self._read(self._order[index % len(self)])
+
+
+def _format_of(choice: Choice, start: Game) -> str | None:
+    """Lines of moves or of FENs look like PGN or EPD, but only as lines may they be mixed."""
+    file_format = files.format_of(choice.path, start, guesses=False)
+    if file_format is None and choice[1:] != (None, None):
+        raise InputError(f"{choice.path} is not a file of games, so it has no games or plies.")
+    return file_format
+
+
+def _book_of_games(start: Game, choice: Choice, file_format: str, seed: int) -> Book:
+    games = list(islice(files.transcripts(choice.path, file_format), MAX_OPENINGS + 1))
+    if len(games) > MAX_OPENINGS:
+        raise InputError(f"{choice.path} has more than {MAX_OPENINGS:,} openings, the limit.")
+    if choice.game is not None:
+        if choice.game > len(games):
+            raise InputError(f"{choice.path} has no game {choice.game}, only {len(games):,}.")
+        games = [games[choice.game - 1]]
+    for game in games:
+        require_same_game(game, file_format, start)
+    moves = [[getattr(step, "text", step) for step in game.steps] for game in games]
+    digest = derived_seed([game.start_text for game in games], moves, choice.ply)
+    book = Book(lambda at: _opening_in(games[at], start, choice), len(games), digest, seed)
+    for index in range(min(len(book), GAMES_CHECKED_AT_ONCE)):
+        book.get(index)
+    return book
+
+
+def _opening_in(game: Transcript, start: Any, choice: Choice) -> Opening:
+    """The match's own options hold, such as its komi, but the board must be the same."""
+    size = parse_options(game.game.partition(":")[2]).get("size")
+    if built_in_name(start) and size not in (None, getattr(start, "size", None)):
+        raise InputError(f"{game.place} has size={size!r:.20}. Give the same in GAME.")
+    saved = game.replay(start, choice.ply)
+    end: Any = saved.position()
+    if not hooks.legal_moves(end):
+        raise InputError(
+            f"{game.place}: the game is over after this opening. To take only the first moves of "
+            f"each game, write {choice.path}:ply=8."
+        )
+    if saved.edits or any(move is NULL_MOVE for move in saved.moves):
+        return Opening(end.to_text())
+    return Opening(saved.start_text, saved.texts)
+
+
+def _book_of_lines(start: Game, lines: Sequence[str], source: str, seed: int) -> Book:
+    """One opening a line: moves from the start, or a position's text."""
+    texts = [" ".join(_COMMENT.sub("", plain_typography(line)).split()) for line in lines]
+    if sum(map(bool, texts)) > MAX_OPENINGS:
+        raise InputError(f"{source} has more than {MAX_OPENINGS:,} openings, the limit.")
+    openings = []
+    for number, text in enumerate(texts, 1):
+        try:
+            openings += [_read_line(start, text)] if text else []
+        except InputError as error:
+            raise InputError(f"{source}, line {number}: {error}") from None
+    if not openings:
+        raise InputError(f"{source} has no opening. Write one on each line, as moves.")
+    return Book(openings.__getitem__, len(openings), derived_seed(openings), seed)
 
 
 def _read_line(start: Game, text: str) -> Opening:

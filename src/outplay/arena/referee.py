@@ -29,6 +29,7 @@ from outplay.result import Result
 CLOCK_GRACE = 1.0
 """Seconds after its flag has fallen until a bot that is still thinking is stopped by force."""
 MAX_REASON = 300
+OUT_OF_TIME = "ran out of time"
 
 _BAD_SETUP = (InputError, CompileError, RulesError, UnsupportedGameError)
 """From a built-in bot these mean that the match cannot be played, not that the bot has lost."""
@@ -121,7 +122,7 @@ class _Player:
 
 
 def hang_reason(limits: Limits, patience: float) -> str:
-    return "ran out of time" if limits.clock else f"hung: no move within {patience:g} s"
+    return OUT_OF_TIME if limits.clock else f"hung: no move within {patience:g} s"
 
 
 def _is_built_in(bot: Any) -> bool:

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 import outplay
+from outplay.cli.analyse import analyse
 from outplay.cli.bandit import bandit
 from outplay.cli.calibrate import calibrate
 from outplay.cli.explain.command import SETTINGS, ExplainCommand
@@ -26,7 +27,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (play, best, solve, perft, check, match, replay, calibrate, tune):
+for command in (play, best, solve, perft, check, analyse, match, replay, calibrate, tune):
     app.command()(command)
 app.command("explain", context_settings=SETTINGS)(ExplainCommand)
 app.command()(bandit)

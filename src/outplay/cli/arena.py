@@ -28,8 +28,8 @@ OpeningsOption = Annotated[
     str | None,
     typer.Option(
         metavar="N|FILE",
-        help="Begin with N random moves, or with a line of this file. By default: as few random "
-        "moves as give each pair of games its own opening.",
+        help="Begin with N random moves, or with a line or a game of this file. By default: as "
+        "few random moves as give each pair of games its own opening.",
     ),
 ]
 SecondsOption = Annotated[

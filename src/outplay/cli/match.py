@@ -1,5 +1,6 @@
 """The commands `match` and `replay`."""
 
+import contextlib
 import dataclasses
 import os
 from typing import TYPE_CHECKING, Annotated, Any
@@ -17,8 +18,10 @@ from outplay.cli.common import (
     console,
     print_json,
 )
+from outplay.cli.saving import GamesFileOption, MatchFile, OverwriteOption
 from outplay.errors import InputError
-from outplay.loading.positions import load_position
+from outplay.loading.files import choice_in
+from outplay.loading.positions import load_history
 from outplay.text import plain_typography
 
 if TYPE_CHECKING:
@@ -65,6 +68,8 @@ def match(
         str | None,
         typer.Option(metavar="FILE", help="Keep the games here. The same command then resumes."),
     ] = None,
+    save: GamesFileOption = None,
+    overwrite: OverwriteOption = False,
     csv: Annotated[str | None, typer.Option(metavar="FILE", help="Save the standings.")] = None,
     plot: Annotated[
         str | None, typer.Option(metavar="FILE", help="Plot the ratings: .svg, .png or .pdf.")
@@ -77,12 +82,19 @@ def match(
     from outplay.arena.reports import table_lines
     from outplay.cli.thinking import INTERRUPTED
 
-    start = load_position(game, position, moves)
-    _check_outputs(csv, plot, inputs=[log, openings, position, game])
+    before = load_history(game, position, moves)
+    start = before.position()
+    _check_outputs(csv, plot, save, inputs=[log, openings, position, game])
+    file = None if save is None else MatchFile(save, before, log)
+    if file and not overwrite:
+        file.require_free()
     latest: MatchResult | None = None
     is_interrupted = False
     try:
-        with arena.progress_display(lambda: latest.planned if latest else 0) as show:
+        with (
+            file.log() if file else contextlib.nullcontext(log) as log_in_use,
+            arena.progress_display(lambda: latest.planned if latest else 0) as show,
+        ):
 
             def report(result: "MatchResult") -> None:
                 nonlocal latest
@@ -101,7 +113,7 @@ def match(
                 timeout=timeout,
                 max_moves=max_moves,
                 sprt=sprt if sprt_bounds is None else _numbers_in(sprt_bounds),
-                log=log,
+                log=log_in_use,
                 jobs=jobs,
                 scheduler=scheduler,
                 on_progress=report,
@@ -123,13 +135,15 @@ def _numbers_in(text: str) -> list[float]:
         raise InputError(f"--sprt-bounds takes numbers, such as 0,20, but has {text!r}.") from None
 
 
-def _check_outputs(csv: str | None, plot: str | None, inputs: list[str | None]) -> None:
+def _check_outputs(
+    csv: str | None, plot: str | None, save: str | None, inputs: list[str | None]
+) -> None:
     from outplay.explain.pictures.saving import plot_format
 
     if plot is not None:
         plot_format(plot)
-    taken = [os.path.realpath(path) for path in inputs if path]
-    for path in (csv, plot):
+    taken = [os.path.realpath(choice_in(path).path) for path in inputs if path]
+    for path in (csv, plot, save):
         if path is not None:
             arena.require_writable(path)
             if os.path.realpath(path) in taken:
@@ -156,6 +170,8 @@ def replay(
     number: Annotated[
         int | None, typer.Option("--game", metavar="N", help="Show this game, move by move.")
     ] = None,
+    save: GamesFileOption = None,
+    overwrite: OverwriteOption = False,
     position: PositionOption = None,
     moves: MovesOption = None,
     as_json: JsonOption = False,
@@ -164,8 +180,13 @@ def replay(
     from outplay.arena import replaying
     from outplay.arena.log import as_json as written
 
-    start = load_position(game, position, moves)
+    before = load_history(game, position, moves)
+    start = before.position()
     reader = replaying.open_log(log, start)
+    _check_outputs(None, None, save, inputs=[log, position, game])
+    file = None if save is None else MatchFile(save, before, log, number)
+    if file and not overwrite:
+        file.require_free()
     listed = []
     for record in reader.records():
         if number not in (None, record.number):
@@ -183,6 +204,8 @@ def replay(
     else:
         if number is not None:
             raise InputError(f"{log} has no game {number}.")
+    if file:
+        file.save(log)
     if as_json:
         print_json({"games": listed})
 

@@ -23,7 +23,7 @@ from outplay.errors import InputError
 from outplay.formats.files import holds_only
 from outplay.formats.saved import Heading, SavedGame
 from outplay.loading.files import choice_in, load_file
-from outplay.loading.positions import continued, load_history
+from outplay.loading.positions import continued, load_history, texts_in
 
 HUMAN = "human"
 EVENT = "outplay play"
@@ -69,7 +69,7 @@ def play(
     if resume is not None and position is not None:
         raise InputError("--resume and --position both say where to begin. Give only one.")
     before = load_history(game, position) if resume is None else load_file(game, choice_in(resume))
-    saved = continued(before, moves)
+    saved = continued(before, texts_in(moves))
     start = saved.position()
     require_supported(start, met_chance=False)
     names = [name.strip() for name in player or (resume and _seats_in(before)) or [HUMAN]]

@@ -27,12 +27,15 @@ _FIRST_MOVE = re.compile(r"\s*1\s*\.\s*[a-hN\d]")
 _SQUARE_NUMBERS = re.compile(r"\d\.\s*[1-9]\d?[-x][1-9]|\[\s*GameType|\[\s*FEN\s*\"[BW]:")
 
 
-def format_of(path: str, game: Game) -> str | None:
-    """By its suffix, or else by its content. None if it is no file of games."""
+def format_of(path: str, game: Game, guesses: bool = True) -> str | None:
+    """By its suffix, or else by its content. None if it is no file of games.
+
+    `guesses` says whether bare moves count as PGN or PDN, and a bare FEN as EPD.
+    """
     if (suffix := _suffix(path)) in GAME_OF:
         return suffix
     text = text_of(read_bytes(path), path)
-    start, name = text[:_GLANCE], built_in_name(game)
+    start, name = text[:_GLANCE], built_in_name(game) if guesses else None
     if _OWN_START.match(start) or _OWN_START.match(start[:10] + text[-_GLANCE:]):
         return OWN
     if _TAG.search(start) or (name in ("chess", "checkers") and _FIRST_MOVE.match(start)):

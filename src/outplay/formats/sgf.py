@@ -218,11 +218,6 @@ def _result(game: SavedGame) -> str:
     if points[0] == points[1]:
         return "0"
     how = next((letter for letter, name in _ENDINGS.items() if name == ending), "")
-    last: Any = game.position()
-    if ending in (saved.BY_RULES, "") and last.is_over() and _leads(last.score(), points):
-        how = f"{abs(last.score()):g}" if ending else ""
+    if ending == saved.BY_RULES:
+        how = f"{abs(game.position().score()):g}"  # type: ignore[attr-defined]
     return f"{_COLOURS[points[1] > points[0]]}+{how}"
-
-
-def _leads(margin: float, points: tuple[float, ...]) -> bool:
-    return (margin > 0) == (points[0] > points[1])

@@ -154,9 +154,13 @@ def from_text(game: Any, text: str, place: str, options: Mapping[str, Any]) -> G
     return position
 
 
-def _apply_option(position: Game, name: str, value: Any) -> None:
+def is_adjustable(game: Game, option: str) -> bool:
     """Only a property's setter is trusted to keep the rest of a position in step."""
-    if getattr(getattr(type(position), name, None), "fset", None):
+    return getattr(getattr(type(game), option, None), "fset", None) is not None
+
+
+def _apply_option(position: Game, name: str, value: Any) -> None:
+    if is_adjustable(position, name):
         setattr(position, name, value)
     elif not hasattr(position, name) or repr(getattr(position, name)) != repr(value):
         raise InputError(

@@ -7,10 +7,11 @@ import sys
 from itertools import islice
 from typing import Any, NamedTuple
 
+from outplay.contract import contents, hooks
 from outplay.errors import InputError
 from outplay.formats import files
 from outplay.formats.saved import SavedGame, built_in_name
-from outplay.formats.transcript import Transcript
+from outplay.formats.transcript import Transcript, is_adjustable
 from outplay.game import Game
 from outplay.games import BUILT_IN
 from outplay.loading.games import load_game, split_spec
@@ -18,8 +19,6 @@ from outplay.loading.options import parse_options
 from outplay.text import suggestion
 
 GAMES_COUNTED = 1000
-SHAPING_OPTIONS = ("size", "handicap")
-"""A GAME may overrule a file's other options, but under these its moves would mean others."""
 
 _CHOICE = re.compile(r"(.*):(\s*[a-z]+\s*=[^:/\\]*)", re.DOTALL)
 
@@ -88,16 +87,17 @@ def load_file(spec: str, choice: Choice) -> SavedGame:
 def game_in(choice: Choice, file_format: str, spec: str, game: Game) -> SavedGame:
     transcript = _chosen(choice, file_format)
     require_same_game(transcript, file_format, game)
+    source, _, ours = split_spec(spec)
     theirs = transcript.game.partition(":")[2]
-    if split_spec(spec)[0].lower() in BUILT_IN or file_format != files.OWN:
-        spec = _with_options(spec, theirs, transcript.place)
-        try:
-            game = start_of(spec) if theirs else game
-        except InputError as error:
-            raise InputError(f"{transcript.place}: {error}") from None
-    elif parse_options(theirs) != parse_options(split_spec(spec)[2]):
-        had = f"the options {theirs!r:.200}" if theirs else "no options"
-        raise InputError(f"{transcript.place} was played with {had}. Give the same in GAME.")
+    try:
+        if source.lower() in BUILT_IN or file_format == "sgf":
+            spec = _with_options(spec, parse_options(theirs), file_format)
+            game = start_of(spec)
+        elif file_format == files.OWN and parse_options(theirs) != parse_options(ours):
+            had = f"the options {theirs!r:.200}" if theirs else "no options"
+            raise InputError(f"it was played with {had}. Give the same in GAME.")
+    except InputError as error:
+        raise InputError(f"{transcript.place}: {error}") from None
     transcript.game = name_of(spec, game)
     saved = transcript.replay(game, choice.ply, parse_options(split_spec(spec)[2]))
     if choice.ply is not None and choice.ply > len(saved.moves):
@@ -129,17 +129,26 @@ def require_same_game(transcript: Transcript, file_format: str, game: Game) -> N
         )
 
 
-def _with_options(spec: str, text: str, place: str) -> str:
+def _with_options(spec: str, theirs: dict[str, Any], file_format: str) -> str:
+    """The GAME may overrule a file's options, as long as its moves then mean the same."""
     source, class_name, given = split_spec(spec)
-    ours, theirs = parse_options(given), parse_options(text)
-    require_same_shape(ours, theirs, place)
-    options = ",".join(f"{key}={value!r}" for key, value in (theirs | ours).items())
-    return ":".join(filter(None, (source, class_name, options))) if theirs else spec
+    ours = parse_options(given)
+
+    def written(options: dict[str, Any]) -> str:
+        text = ",".join(f"{key}={value!r}" for key, value in options.items())
+        return ":".join(filter(None, (source, class_name, text)))
+
+    if ours and file_format in (files.OWN, "sgf"):
+        recorded = start_of(written(theirs))
+        for key, value in ours.items():
+            changed = start_of(written(theirs | {key: value}))
+            if not is_adjustable(recorded, key) and not _are_alike(recorded, changed):
+                raise InputError(f"it was not played with {key}={value!r}. Leave that out of GAME.")
+    return written(theirs | ours) if theirs else spec
 
 
-def require_same_shape(ours: dict[str, Any], theirs: dict[str, Any], place: str) -> None:
-    for key in SHAPING_OPTIONS:
-        if key in theirs and ours.get(key, theirs[key]) != theirs[key]:
-            raise InputError(f"{place} has {key}={theirs[key]!r}, but GAME has {ours[key]!r}.")
-    if "size" in theirs and "handicap" not in theirs and ours.get("handicap"):
-        raise InputError(f"{place} sets out its own stones, so GAME cannot have a handicap.")
+def _are_alike(game: Game, other: Game) -> bool:
+    def essence(each: Game) -> object:
+        return each.num_players, contents.freeze((each.position_key(), *hooks.legal_moves(each)))
+
+    return essence(game) == essence(other)

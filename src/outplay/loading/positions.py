@@ -18,17 +18,17 @@ MAX_POSITION_BYTES = 2**20
 
 
 def load_position(spec: str, position: str | None = None, moves: str | None = None) -> Game:
-    return play_texts(_saved(spec, position).position(), _texts_in(moves))
+    return play_texts(_saved(spec, position).position(), texts_in(moves))
 
 
 def load_history(spec: str, position: str | None = None, moves: str | None = None) -> SavedGame:
     """The game that leads to `load_position`'s position."""
-    return continued(_saved(spec, position), moves)
+    return continued(_saved(spec, position), texts_in(moves))
 
 
-def continued(saved: SavedGame, moves: str | None) -> SavedGame:
+def continued(saved: SavedGame, texts: Iterable[str]) -> SavedGame:
     position = saved.position()
-    for number, text in enumerate(_texts_in(moves), 1):
+    for number, text in enumerate(texts, 1):
         move = _read(position, text, number)
         saved = saved.then(move, str(position.format_move(move)))
         position.play(move)
@@ -43,7 +43,7 @@ def play_texts(game: Game, texts: Iterable[str]) -> Game:
     return position
 
 
-def _texts_in(moves: str | None) -> list[str]:
+def texts_in(moves: str | None) -> list[str]:
     return plain_typography(moves or "").split()
 
 

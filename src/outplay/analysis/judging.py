@@ -1,0 +1,138 @@
+"""Values each move of a game beside the one that a bot prefers."""
+
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from outplay.analysis.scale import Scale, Value, scale_of
+from outplay.contract import hooks, notation
+from outplay.formats.saved import NULL_MOVE, SavedGame
+from outplay.result import Result
+
+BLUNDER, MISTAKE, INACCURACY = "blunder", "mistake", "inaccuracy"
+LEAST_LOSS = {BLUNDER: 0.15, MISTAKE: 0.10, INACCURACY: 0.05}
+"""As a share of the way from a won game to a lost one."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Values are for the player who moves. A roll of the dice or a null move has none."""
+
+    ply: int
+    """From 1."""
+    player: int
+    move: str
+    value: Value | None = None
+    best: str | None = None
+    """The bot's choice, unless the move played is as good."""
+    best_value: Value | None = None
+    line: tuple[str, ...] = ()
+    """What the bot expects after, and with, `best`."""
+    standing: float | None = None
+    """`value` on a scale from -1 to 1."""
+    loss: float | None = None
+    mark: str | None = None
+
+    @property
+    def better(self) -> str | None:
+        return None if self.best == self.move else self.best
+
+
+class Judge:
+    def __init__(self, saved: SavedGame, bot: Any) -> None:
+        self._saved, self._bot = saved, bot
+        self._latest: tuple[Any, Result] | None = None
+        self.scale: Scale = scale_of(saved.start, saved.position())
+
+    def verdicts(self) -> Iterator[Verdict]:
+        positions = self._saved.positions()
+        game = next(positions)
+        for at, (move, text) in enumerate(zip(self._saved.moves, self._saved.texts, strict=True)):
+            verdict, after = Verdict(at + 1, hooks.turn_of(game), text), next(positions)
+            if move is not NULL_MOVE and verdict.player != hooks.CHANCE:
+                move = notation.checked_move(game, move)
+                is_edited = at + 1 in self._saved.edits
+                verdict = self._judged(
+                    verdict, game, move, game.after(move) if is_edited else after
+                )
+            yield verdict
+            game = after
+
+    def _judged(self, verdict: Verdict, game: Any, move: Any, after: Any) -> Verdict:
+        result = self._search(game)
+        best, line = str(game.format_move(result.move)), notation.format_line(game, result.line)
+        verdict = replace(verdict, best=best, line=tuple(line))
+        if not (
+            result.value or result.proven or result.nodes or result.depth or result.simulations
+        ):
+            return verdict  # the bot gives only moves
+        best_value = self._value_in(result, game)
+        value = best_value if best == verdict.move else self._played(game, move, after, result)
+        if value is None:
+            return replace(verdict, best_value=best_value)
+        standing = self.scale.standing(value)
+        if (standing, value.number) >= (self.scale.standing(best_value), best_value.number):
+            if best != verdict.move:
+                verdict = replace(verdict, best=verdict.move, line=(verdict.move,))
+            best_value = value
+        loss = (self.scale.standing(best_value) - standing) / 2
+        mark = next((name for name, least in LEAST_LOSS.items() if loss >= least), None)
+        could, does = self.scale.outcome(best_value), self.scale.outcome(value)
+        if could is not None and does is not None and does < could:
+            mark = BLUNDER  # however small the margins are
+        return replace(
+            verdict, value=value, best_value=best_value, standing=standing, loss=loss, mark=mark
+        )
+
+    def _search(self, game: Any) -> Result:
+        if self._latest is None or self._latest[0] is not game:
+            self._latest = game, self._bot.search(game)
+        return self._latest[1]
+
+    def _played(self, game: Any, move: Any, after: Any, best: Result) -> Value | None:
+        """Of a move that it rejects, a search learns only a bound. So that move gets its own."""
+        player = hooks.turn_of(game)
+        if not hooks.legal_moves(after):
+            return Value(hooks.payoffs_of(after)[player], "proven")
+        stop = threading.Event()
+
+        def stop_at_equal_depth(result: Result) -> None:
+            if not best.proven and not best.simulations and result.depth >= best.depth > 0:
+                stop.set()
+
+        alone = self._bot.search(
+            game, root_moves=[move], stop=stop, on_progress=stop_at_equal_depth
+        )
+        if game.format_move(alone.move) != game.format_move(move):
+            return self._from_next_search(player, after)  # the bot knows no `root_moves`
+        value = self._value_in(alone, game)
+        is_as_thorough = alone.simulations or (alone.depth >= best.depth and not best.simulations)
+        if alone.proven or is_as_thorough:
+            return value
+        return self._from_next_search(player, after) or value
+
+    def _from_next_search(self, player: int, after: Any) -> Value | None:
+        turn = hooks.turn_of(after)
+        if turn == hooks.CHANCE or (turn != player and self.scale.total is None):
+            return None
+        value = self._value_in(self._search(after), after)
+        return value if turn == player else self.scale.for_opponent(value)
+
+    def _value_in(self, result: Result, game: Any) -> Value:
+        if result.proven:
+            return Value(result.value, "proven")
+        if result.simulations or not hooks.defines(game, "evaluate"):
+            return Value(result.value, "mean")
+        if self.scale.is_duel and self._ends_decisively(result, game):
+            return Value(result.value, "proven")
+        return Value(result.value, "estimate")
+
+    def _ends_decisively(self, result: Result, game: Any) -> bool:
+        """A win by a margin is certain long before it is proven that none is wider."""
+        end = hooks.copy_of(game)
+        for move in result.line:
+            notation.play(end, move)
+        if hooks.legal_moves(end) or hooks.payoffs_of(end)[hooks.turn_of(game)] != result.value:
+            return False
+        return bool(self.scale.outcome(Value(result.value, "proven")))
