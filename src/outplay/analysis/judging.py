@@ -13,6 +13,7 @@ from outplay.result import Result
 BLUNDER, MISTAKE, INACCURACY = "blunder", "mistake", "inaccuracy"
 LEAST_LOSS = {BLUNDER: 0.15, MISTAKE: 0.10, INACCURACY: 0.05}
 """As a share of the way from a won game to a lost one."""
+LEAST_SHARE_OF_SIMULATIONS = 0.1
 
 
 @dataclass(frozen=True)
@@ -107,8 +108,7 @@ class Judge:
         if game.format_move(alone.move) != game.format_move(move):
             return self._from_next_search(player, after)  # the bot knows no `root_moves`
         value = self._value_in(alone, game)
-        is_as_thorough = alone.simulations or (alone.depth >= best.depth and not best.simulations)
-        if alone.proven or is_as_thorough:
+        if alone.proven or _is_as_thorough(alone, best):
             return value
         return self._from_next_search(player, after) or value
 
@@ -136,3 +136,10 @@ class Judge:
         if hooks.legal_moves(end) or hooks.payoffs_of(end)[hooks.turn_of(game)] != result.value:
             return False
         return bool(self.scale.outcome(Value(result.value, "proven")))
+
+
+def _is_as_thorough(alone: Result, best: Result) -> bool:
+    """Some bots hardly look at a move when they are left no other."""
+    if best.simulations:
+        return alone.simulations >= LEAST_SHARE_OF_SIMULATIONS * best.simulations
+    return alone.depth >= best.depth or alone.simulations > 0

@@ -196,7 +196,7 @@ def replay(
         if as_json:
             listed.append({**written(record), "bots": names})
         else:
-            if number is not None:
+            if number is not None and not file:
                 _show_game(record, positions, names)
             print(_summary(record, names))
         if number is not None:
