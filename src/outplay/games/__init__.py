@@ -5,5 +5,6 @@ BUILT_IN = {
     "chess": "outplay.games.chess:Chess",
     "connect4": "outplay.games.connect4:ConnectFour",
     "go": "outplay.games.go:Go",
+    "pinpoint": "outplay.games.pinpoint:Pinpoint",
     "tictactoe": "outplay.games.tictactoe:TicTacToe",
 }

@@ -1,0 +1,40 @@
+"""The game that is loaded: the rules and the evaluation, with their notation."""
+
+from typing import Self
+
+from outplay.games.pinpoint import notation, picture, positions, reasons
+from outplay.games.pinpoint.evaluation import Evaluation
+
+
+class Pinpoint(Evaluation):
+    """Place a pin of any colour in your hand, and score for the patterns that it completes."""
+
+    outplay_levels = {
+        "easy": "random",
+        "medium": "outplay.bots.pinpoint:Medium",
+        "hard": "outplay.bots.pinpoint:Hard",
+        "expert": "outplay.bots.pinpoint:Expert",
+    }
+    outplay_colours = picture.MARK_COLOURS
+
+    def outplay_reasons(self, move: int) -> list[str]:
+        return reasons.reasons_for(self, move)
+
+    def format_move(self, move: int) -> str:
+        return notation.move_text(move)
+
+    def parse_move(self, text: str) -> int:
+        return notation.read_move(self, text)
+
+    def to_text(self) -> str:
+        return positions.position_text(self)
+
+    @classmethod
+    def from_text(cls, text: str) -> Self:
+        return positions.read_position(cls, text)
+
+    def __str__(self) -> str:
+        return picture.picture(self)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}.from_text({self.to_text()!r})"
