@@ -4,6 +4,8 @@ import os
 import random
 import shutil
 import subprocess
+from functools import reduce
+from operator import xor
 
 import pytest
 from hypothesis import given, settings
@@ -104,10 +106,10 @@ def test_each_chain_knows_its_liberties(size, seed):
     for game, _ in random_game(size, seed, 80):
         for chain in set(game.chain) - {0}:
             members = [point for point in game.points if game.chain[point] == chain]
-            around = {cell for point in members for cell in game.neighbours(point)}
+            around = {cell for point in members for cell in game.neighbours[point]}
             liberties = around & set(game.empties[: game.empty_count])
-            known = game.chain_size[chain], game.liberties[chain], game.liberty_sum[chain]
-            assert known == (len(members), len(liberties), sum(liberties))
+            known = game.chain_size[chain], game.liberties[chain], game.liberty_xor[chain]
+            assert known == (len(members), len(liberties), reduce(xor, liberties))
 
 
 def test_superko_forbids_more_than_a_simple_ko(compile):

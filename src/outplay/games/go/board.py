@@ -1,7 +1,9 @@
 """Stones, and the chains that they form, kept up to date move by move."""
 
 import random
+from collections.abc import Iterator
 
+from outplay.bits import lowest_bit
 from outplay.game import Game
 from outplay.games.go import grid
 from outplay.games.go.grid import BLACK, EDGE, EMPTY, WHITE
@@ -14,32 +16,41 @@ STONE_KEYS = tuple(
 )
 """A board's key is the exclusive or of its stones' keys (Zobrist, 1970)."""
 
+SIDES, CORNERS = 0x0F, 0xF0
+"""Of a byte with one bit for each cell of a ring."""
+OPPOSITE = (2, 3, 0, 1, 6, 7, 4, 5)
+"""Where a point lies in the ring of each cell of its own ring."""
+
 
 class Board(Game):
     """A chain goes by the point of one of its stones, and 0 stands for none.
 
-    Each chain has the count of its liberties and their sum. So the last liberty of a chain in
-    atari is that sum, and given one liberty of two, the other is a subtraction away.
+    Each chain has the count of its liberties and their exclusive or. That is the last liberty of
+    a chain in atari, and given one liberty of two, it yields the other.
+
+    Each point has its `surroundings`: a byte for the black stones in its ring, and above that one
+    for the white. The edge counts as both.
     """
 
     def __init__(self, size: int) -> None:
         self.size = size
         self.stride = size + 1
-        self.points = tuple(
-            grid.point_at(size, row, column) for row in range(size) for column in range(size)
-        )
+        self.points = grid.points_of(size)
+        self.rings = grid.rings(size)
+        self.neighbours = grid.sides(size)
         self.clear()
 
     def clear(self) -> None:
         cells = grid.cell_count(self.size)
         self.stones = [EDGE] * cells
+        self.surroundings = [0xFFFF] * cells
         self.key = EMPTY_BOARD_KEY
 
         self.chain = [0] * cells
-        self.next_stone = [0] * cells  # each chain is a ring
+        self.next_stone = [0] * cells  # the stones of a chain form a cycle
         self.chain_size = [0] * cells
         self.liberties = [0] * cells
-        self.liberty_sum = [0] * cells
+        self.liberty_xor = [0] * cells
 
         self.empties = list(self.points)  # in no order; only the first `empty_count` are in use
         self.empty_count = len(self.points)
@@ -47,43 +58,40 @@ class Board(Game):
         for index, point in enumerate(self.points):
             self.stones[point] = EMPTY
             self.index_in_empties[point] = index
+            self._toggle_around(point, BLACK)
+            self._toggle_around(point, WHITE)
 
-    def neighbours(self, point: int) -> tuple[int, int, int, int]:
-        return point - 1, point + 1, point - self.stride, point + self.stride
+    def empty_sides(self, point: int) -> int:
+        return ~(self.surroundings[point] | self.surroundings[point] >> 8) & SIDES
 
-    def diagonals(self, point: int) -> tuple[int, int, int, int]:
-        below, above = point - self.stride, point + self.stride
-        return below - 1, below + 1, above - 1, above + 1
-
-    def count(self, cells: tuple[int, int, int, int], content: int) -> int:
-        stones, (a, b, c, d) = self.stones, cells
-        return (
-            (stones[a] == content)
-            + (stones[b] == content)
-            + (stones[c] == content)
-            + (stones[d] == content)
-        )
+    def stones_around(self, point: int, colour: int) -> int:
+        """A bit for each cell of the ring that has this colour."""
+        around = self.surroundings[point]
+        return around >> 8 * colour & ~(around >> 8 - 8 * colour) & 0xFF
 
     def chains_around(self, point: int) -> tuple[int, int, int, int]:
         """Each chain next to this point once, and 0 in the other places."""
-        chain = self.chain
-        a, b = chain[point - 1], chain[point + 1]
-        c, d = chain[point - self.stride], chain[point + self.stride]
+        chain, (north, east, south, west) = self.chain, self.neighbours[point]
+        a, b, c, d = chain[north], chain[east], chain[south], chain[west]
         return a, b * (b != a), c * (c != a) * (c != b), d * (d != a) * (d != b) * (d != c)
 
     def touches(self, point: int, chain: int) -> bool:
-        chains = self.chain
+        at, (north, east, south, west) = self.chain, self.neighbours[point]
         return (
-            (chains[point - 1] == chain)
-            | (chains[point + 1] == chain)
-            | (chains[point - self.stride] == chain)
-            | (chains[point + self.stride] == chain)
+            (at[north] == chain) | (at[east] == chain) | (at[south] == chain) | (at[west] == chain)
         )
 
+    def stones_of(self, chain: int) -> Iterator[int]:
+        stone = chain
+        for _ in range(self.chain_size[chain]):
+            following = self.next_stone[stone]  # the caller may move the stone to another chain
+            yield stone
+            stone = following
+
     def is_suicide(self, point: int, colour: int) -> bool:
-        if self.count(self.neighbours(point), EMPTY):
+        if self.empty_sides(point):
             return False
-        for neighbour in self.neighbours(point):
+        for neighbour in self.neighbours[point]:
             chain = self.chain[neighbour]
             # A friend with a liberty to spare will do, and so will an enemy with none.
             if chain and (self.stones[neighbour] == colour) == (self.liberties[chain] > 1):
@@ -93,57 +101,66 @@ class Board(Game):
     def key_after(self, point: int, colour: int) -> int:
         key = self.key ^ STONE_KEYS[colour][point]
         for chain in self.chains_around(point):
-            if self.stones[chain] == 1 - colour and self.liberties[chain] == 1:
-                stone = chain
-                for _ in range(self.chain_size[chain]):
+            if (self.stones[chain] == 1 - colour) & (self.liberties[chain] == 1):
+                for stone in self.stones_of(chain):
                     key ^= STONE_KEYS[1 - colour][stone]
-                    stone = self.next_stone[stone]
         return key
 
-    def add_stone(self, point: int, colour: int) -> None:
-        """Put a stone down and join it to its friends. Nothing is captured."""
+    def add_stone(self, point: int, colour: int) -> bool:
+        """Put a stone down and join it to its friends. Whether an enemy is left with no liberty."""
         self.empty_count -= 1
         last, index = self.empties[self.empty_count], self.index_in_empties[point]
         self.empties[index], self.index_in_empties[last] = last, index
         self.stones[point] = colour
         self.key ^= STONE_KEYS[colour][point]
+        self._toggle_around(point, colour)
 
-        around, largest = self.chains_around(point), 0
-        for chain in around:
-            if chain:
-                self.liberties[chain] -= 1
-                self.liberty_sum[chain] -= point
-                if (
-                    self.stones[chain] == colour
-                    and self.chain_size[chain] > self.chain_size[largest]
-                ):
-                    largest = chain
-        if not largest:
+        largest = largest_size = friends = 0
+        captures = False
+        for chain in self.chains_around(point):
+            # This is the hottest loop of a playout, so it has no branch: "chain" 0 is unharmed.
+            self.liberties[chain] -= chain != 0
+            self.liberty_xor[chain] ^= point if chain else 0
+            captures |= (self.stones[chain] == 1 - colour) & (self.liberties[chain] == 0)
+            size = self.chain_size[chain] * (self.stones[chain] == colour)
+            largest, largest_size = (
+                (chain, size) if size > largest_size else (largest, largest_size)
+            )
+            friends += size
+        if not friends:
             self._start_chain(point)
-            return
-        self._absorb(largest, point)
-        for chain in around:
-            if chain != largest and self.stones[chain] == colour:
-                stone = chain
-                for _ in range(self.chain_size[chain]):
-                    following = self.next_stone[stone]
-                    self._absorb(largest, stone)
-                    stone = following
+        else:
+            self._absorb(largest, point)
+            if friends > largest_size:
+                self._merge_around(point, largest)
+        return captures
+
+    def _toggle_around(self, point: int, colour: int) -> None:
+        for cell, place in zip(self.rings[point], OPPOSITE, strict=False):
+            self.surroundings[cell] ^= 1 << place + 8 * colour
 
     def _start_chain(self, point: int) -> None:
-        count = total = 0
-        for neighbour in self.neighbours(point):
-            is_liberty = self.stones[neighbour] == EMPTY
-            count += is_liberty
-            total += is_liberty * neighbour
+        count = xor = 0
+        for neighbour in self.neighbours[point]:
+            count += self.stones[neighbour] == EMPTY
+            xor ^= neighbour if self.stones[neighbour] == EMPTY else 0
         self.chain[point] = self.next_stone[point] = point
-        self.chain_size[point], self.liberties[point], self.liberty_sum[point] = 1, count, total
+        self.chain_size[point], self.liberties[point], self.liberty_xor[point] = 1, count, xor
+
+    def _merge_around(self, point: int, chain: int) -> None:
+        for neighbour in self.neighbours[point]:
+            if (self.chain[neighbour] != chain) & (self.stones[neighbour] == self.stones[point]):
+                for stone in self.stones_of(self.chain[neighbour]):
+                    self._absorb(chain, stone)
 
     def _absorb(self, chain: int, stone: int) -> None:
-        for neighbour in self.neighbours(stone):
-            if self.stones[neighbour] == EMPTY and not self.touches(neighbour, chain):
-                self.liberties[chain] += 1
-                self.liberty_sum[chain] += neighbour
+        sides = self.empty_sides(stone)
+        while sides:
+            liberty = self.neighbours[stone][lowest_bit(sides)]
+            is_new = not self.touches(liberty, chain)
+            self.liberties[chain] += is_new
+            self.liberty_xor[chain] ^= liberty if is_new else 0
+            sides &= sides - 1
         self.chain[stone] = chain
         self.next_stone[stone], self.next_stone[chain] = self.next_stone[chain], stone
         self.chain_size[chain] += 1
@@ -151,21 +168,20 @@ class Board(Game):
     def capture_around(self, point: int, colour: int) -> int:
         """Remove the chains of this colour that have just lost their last liberty; count them."""
         captured = 0
-        for neighbour in self.neighbours(point):
-            if self.stones[neighbour] == colour and not self.liberties[self.chain[neighbour]]:
-                captured += self._remove(self.chain[neighbour], colour)
+        for neighbour in self.neighbours[point]:
+            chain = self.chain[neighbour]
+            if (self.stones[neighbour] == colour) & (self.liberties[chain] == 0):
+                captured += self.chain_size[chain]
+                for stone in self.stones_of(chain):
+                    self._remove_stone(stone, colour)
         return captured
 
-    def _remove(self, chain: int, colour: int) -> int:
-        stone = chain
-        for _ in range(self.chain_size[chain]):
-            self.stones[stone], self.chain[stone] = EMPTY, 0
-            self.key ^= STONE_KEYS[colour][stone]
-            self.empties[self.empty_count], self.index_in_empties[stone] = stone, self.empty_count
-            self.empty_count += 1
-            for other in self.chains_around(stone):
-                if other and other != chain:
-                    self.liberties[other] += 1
-                    self.liberty_sum[other] += stone
-            stone = self.next_stone[stone]
-        return self.chain_size[chain]
+    def _remove_stone(self, stone: int, colour: int) -> None:
+        self.stones[stone], self.chain[stone] = EMPTY, 0
+        self.key ^= STONE_KEYS[colour][stone]
+        self._toggle_around(stone, colour)
+        self.empties[self.empty_count], self.index_in_empties[stone] = stone, self.empty_count
+        self.empty_count += 1
+        for chain in self.chains_around(stone):
+            self.liberties[chain] += chain != 0
+            self.liberty_xor[chain] ^= stone if chain else 0

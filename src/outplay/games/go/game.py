@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, Self
 
 from outplay.errors import IllegalMoveError, InputError, UnreadableMoveError
-from outplay.games.go import grid, playouts, text
+from outplay.games.go import grid, playouts, priors, text
 from outplay.games.go.grid import BLACK, COLOUR_NAMES, EMPTY, PASS, WHITE, Place
 from outplay.games.go.rules import Rules
 
@@ -19,6 +19,9 @@ class Go(Rules):
     `handicap` stones stand on their usual points, and then White moves first. A place on the
     board is a row and a column, counted from 0 at the lower left.
     """
+
+    uses_shapes = True
+    """A subclass may turn the 3x3 shapes off, to measure what they add."""
 
     def __init__(
         self,
@@ -51,7 +54,13 @@ class Go(Rules):
     # What a search is told.
 
     def playout_move(self, rng: playouts.Random) -> int:
-        return playouts.light_move(self, rng)
+        if self.playouts == "light":
+            return playouts.random_move(self, rng, is_careful=False)
+        answer = playouts.local_answer(self, rng, self.uses_shapes)
+        return answer or playouts.random_move(self, rng, is_careful=True)
+
+    def outplay_prior(self, move: int) -> tuple[int, int]:
+        return priors.prior(self, move, self.uses_shapes)
 
     def outplay_move_index(self, move: int) -> int:
         return -1 if move == PASS else move

@@ -6,6 +6,7 @@ next. A move is the index of its point.
 """
 
 import re
+from functools import cache
 
 from outplay.errors import InputError
 
@@ -38,6 +39,27 @@ def point_at(size: int, row: int, column: int) -> int:
 def place_of(size: int, point: int) -> Place:
     row, column = divmod(point, size + 1)
     return row - 1, column - 1
+
+
+@cache
+def rings(size: int) -> tuple[tuple[int, ...], ...]:
+    """For each point, the cells to its north, east, south and west, then NE, SE, SW and NW."""
+    up, points = size + 1, set(points_of(size))
+    steps = (up, 1, -up, -1, up + 1, 1 - up, -up - 1, up - 1)
+    return tuple(
+        tuple(cell + step if cell in points else 0 for step in steps)
+        for cell in range(cell_count(size))
+    )
+
+
+@cache
+def sides(size: int) -> tuple[tuple[int, ...], ...]:
+    return tuple(ring[:4] for ring in rings(size))
+
+
+@cache
+def points_of(size: int) -> tuple[int, ...]:
+    return tuple(point_at(size, row, column) for row in range(size) for column in range(size))
 
 
 def name_of(place: Place) -> str:

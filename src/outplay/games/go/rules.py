@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from outplay.bits import wrapping_multiply
-from outplay.games.go.board import Board
+from outplay.games.go.board import SIDES, Board
 from outplay.games.go.grid import BLACK, EMPTY, PASS, WHITE
 
 FILTER_WORDS = 128
@@ -55,8 +55,8 @@ class Rules(Board):
             self.passes = 2 if self.passes else 1
         else:
             self.passes = 0
-            self.add_stone(move, self.turn)
-            gain = 1 + self.capture_around(move, 1 - self.turn)
+            captures = self.add_stone(move, self.turn)
+            gain = 1 + (self.capture_around(move, 1 - self.turn) if captures else 0)
             self.lead += gain * (1 - 2 * self.turn)
             self.has_held[move] |= 1 << self.turn
             self.remember(self.key)
@@ -87,7 +87,7 @@ class Rules(Board):
         is_counted = [False] * len(self.stones)
         for index in range(self.empty_count):
             point = self.empties[index]
-            if not self.count(self.neighbours(point), EMPTY):  # as nearly all are after a playout
+            if not self.empty_sides(point):  # as nearly all are after a playout
                 margin += OWNER_BY_BORDER[self.border_of(point)]
             elif not is_counted[point]:
                 region, owner = self.region_at(point, is_counted)
@@ -95,8 +95,8 @@ class Rules(Board):
         return margin
 
     def border_of(self, point: int) -> int:
-        around = self.neighbours(point)
-        return (self.count(around, BLACK) > 0) << BLACK | (self.count(around, WHITE) > 0) << WHITE
+        black, white = self.stones_around(point, BLACK), self.stones_around(point, WHITE)
+        return (black & SIDES != 0) << BLACK | (white & SIDES != 0) << WHITE
 
     def region_at(self, start: int, is_counted: list[bool]) -> tuple[list[int], int]:
         """The empty points that are connected to this one, and whose they are. It marks them."""
@@ -104,7 +104,7 @@ class Rules(Board):
         is_counted[start] = True
         while done < len(region):
             border |= self.border_of(region[done])
-            for neighbour in self.neighbours(region[done]):
+            for neighbour in self.neighbours[region[done]]:
                 if self.stones[neighbour] == EMPTY and not is_counted[neighbour]:
                     is_counted[neighbour] = True
                     region.append(neighbour)

@@ -1,0 +1,80 @@
+"""Who owns each point, and which stones are dead, judged by how playouts end."""
+
+import ctypes
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from statistics import fmean
+
+from outplay.abi.random import Random, first_state
+from outplay.bots import options
+from outplay.compiler import choice
+from outplay.compiler.native import NativeRules
+from outplay.games.go import Go, grid
+from outplay.games.go.grid import BLACK, EMPTY, WHITE, Place
+
+PLAYOUTS = 400
+MAX_PLAYOUTS = 1_000_000
+DEAD = 0.3
+"""A chain is dead if its points lean further than this to the enemy."""
+
+SIGNS = {BLACK: 1, WHITE: -1}
+_HOOK = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, *[ctypes.c_int64] * 3)
+
+
+def ownership(
+    game: Go, playouts: int = PLAYOUTS, seed: int | None = 0, compile: choice.Mode = "auto"
+) -> dict[Place, float]:
+    """For each row and column: from 1 if Black owns it after every playout, to -1 for White."""
+    playouts = options.whole("playouts", playouts, most=MAX_PLAYOUTS)
+    start = game.copy()
+    start.playouts, start.passes = "heavy", 0  # light playouts cannot tell life from death
+    totals = dict.fromkeys(game.points, 0)
+    for stones in _final_boards(start, playouts, first_state(seed), compile):
+        for point in game.points:
+            if stones[point] != EMPTY:
+                totals[point] += SIGNS[stones[point]]
+            else:
+                around = [stones[neighbour] for neighbour in game.neighbours[point]]
+                totals[point] += (BLACK in around) - (WHITE in around)
+    return {grid.place_of(game.size, point): total / playouts for point, total in totals.items()}
+
+
+def _final_boards(game: Go, count: int, seed: int, mode: choice.Mode) -> Iterator[Sequence[int]]:
+    """The `stones` at the end of each playout. Compiled or not, they are the same playouts."""
+    rng, program = Random(seed), choice.choose(game, mode)
+    if program:
+        native, start = NativeRules(game, program), program.layout.offsets["stones"]
+        packed = program.layout.pack(game)[: program.layout.size]
+        playout, rules = _HOOK(program.hooks["playout"]), native.rules
+        native.set_root(game)
+        rules.random_state = seed
+        with closing(native):
+            while count and not rules.fault:
+                ctypes.memmove(rules.positions, packed, len(packed))
+                playout(ctypes.addressof(rules), 0, 0, 0)
+                if not rules.fault:
+                    count -= 1
+                    yield ctypes.string_at(rules.positions + start, len(game.stones))
+    for _ in range(count):
+        position = game.copy()
+        while not position.is_over():
+            position.play(position.playout_move(rng))
+        yield position.stones
+
+
+def dead_stones(game: Go) -> list[Place]:
+    """The row and the column of each stone whose chain most playouts give to the enemy."""
+    return dead_by(game, ownership(game))
+
+
+def dead_by(game: Go, owners: dict[Place, float]) -> list[Place]:
+    chains = defaultdict(list)
+    for place in owners:
+        chains[game.chain[game.move_at(*place)]].append(place)
+    return sorted(
+        place
+        for chain, places in chains.items()
+        if chain and fmean(owners[place] for place in places) * SIGNS[game.stones[chain]] < -DEAD
+        for place in places
+    )
