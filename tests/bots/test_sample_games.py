@@ -49,7 +49,7 @@ def test_check_finds_nothing_wrong(name):
 
 
 @pytest.mark.parametrize("name, reason", [("pig", "chance"), ("penguins", "num_players = 3")])
-@pytest.mark.parametrize("bot", ["auto", "alphabeta:depth=1", "minimax", "uct"])
+@pytest.mark.parametrize("bot", ["auto", "alphabeta:depth=1", "minimax"])
 @modes
 def test_chance_and_more_players_are_refused_clearly(name, reason, bot, mode):
     searcher = outplay.load_bot(bot)

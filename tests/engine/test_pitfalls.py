@@ -131,7 +131,7 @@ def test_a_tree_keeps_within_its_memory():
     game = outplay.load_game("connect4")
     result = outplay.UCT(simulations=1_000_000, memory_mb=1, seed=1).search(game)
     assert result.simulations == 1_000_000
-    assert 20_000 < result.nodes <= 2**20 // 40
+    assert 2**20 // 64 // 4 < result.nodes <= 2**20 // 64  # a full tree is pruned to about half
     assert result.move in (3, 4, 5)
 
 

@@ -170,6 +170,11 @@ def _define_atomics() -> None:
         pair = builder.cmpxchg(place(builder, array, index), expected, new, "acq_rel", "acquire")
         return builder.extract_value(pair, 1)
 
+    def fence(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+        builder.fence("acq_rel")
+        return context.get_dummy_value()
+
+    define(structs.fence, lambda: signature(types.void), fence)
     _instruction(structs.atomic_add, word, (words, word, word), add)
     _instruction(structs.compare_and_swap, types.boolean, (words, word, word, word), swap)
 

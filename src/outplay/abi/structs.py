@@ -125,6 +125,10 @@ def compare_and_swap(words: Array[int], index: int, expected: int, new: int) -> 
     return is_expected
 
 
+def fence() -> None:
+    """Other threads see what came before this ahead of what comes after it."""
+
+
 def words_of(instance: Struct) -> Array[int]:
     """A struct as an array of 64-bit words."""
     return ctypes.cast(ctypes.pointer(instance), ctypes.POINTER(ctypes.c_int64))  # type: ignore[return-value]

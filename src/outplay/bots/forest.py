@@ -1,104 +1,38 @@
-"""The Python side of UCT: one tree for each thread, merged at the root."""
+"""The Python side of UCT: one tree for all threads, or one for each, merged at the root."""
 
-import ctypes
-import heapq
+from collections.abc import Callable
 from typing import Any
 
-from outplay.abi.memory import DENSE_BYTES, small_array
 from outplay.abi.random import first_state
-from outplay.abi.rules import MAX_PLY
 from outplay.bots.options import MAX_COUNT
+from outplay.bots.search_tree import SearchTree, Shape
+from outplay.bots.tallies import Count
 from outplay.bots.task import Task
+from outplay.bots.tree_reader import TreeReader
 from outplay.bots.watch import TICK_SECONDS, Tick
-from outplay.contract import contents, hooks
-from outplay.engine import tree
-from outplay.engine.uct import Uct
-from outplay.result import Candidate, Result, unreached
+from outplay.compiler.payoff_range import payoff_range
+from outplay.contract import hooks
+from outplay.result import Result
 
-NODE_BYTES = ctypes.sizeof(tree.Node)
-MAX_LINE = 32
-REUSE_PLIES = 4
-REUSE_TRIES = 200
-"""How far below the old root, and among how many of its nodes, the new root is looked for."""
+EXPLORATION = 0.9
+TUNED_EXPLORATION = 1.0
+RAVE_EXPLORATION = 0.25
+RAVE_AND_PRIORS_EXPLORATION = 0.02
+"""Priors and RAVE already say which moves deserve a look."""
+EXPAND_AFTER = 1
+INFORMED_EXPAND_AFTER = 4
+"""With priors or RAVE a family is dear to make, and most of it is never visited."""
 
-
-class _Tree:
-    def __init__(self, task: Task, budget: float) -> None:
-        self.search = search = Uct()
-        self.binding = task.bind(Uct)
-        self.binding.embed_in(search)
-        self.limit = min(int(budget) // NODE_BYTES, tree.MAX_NODES // 2)
-        # The root always gets its children, however little memory there is.
-        search.tree.nodes = self.binding.memory.array(
-            tree.Node, self.limit + hooks.MAX_MOVES + 1, dense=budget > DENSE_BYTES
-        )
-        search.path = small_array(int, count=MAX_PLY + 1)
-        search.payoffs = small_array(float, count=hooks.MAX_PLAYERS)
-        self._game: Any = None
-
-    @property
-    def root(self) -> Any:
-        return self.search.tree.nodes[self.search.root]
-
-    def children(self, node: Any) -> list[Any]:
-        return list(self.search.tree.nodes[node.first_child : node.first_child + node.children])
-
-    def start(self, task: Task, moves: list[Any]) -> None:
-        search, binding = self.search, self.binding
-        has_room = self._game is not None and search.tree.size < self.limit // 2
-        found = self._find(task.game) if has_room else None
-        binding.set_root(task.game)
-        self._game = task.game
-        self.codes = task.codes(binding, moves)
-        search.root = found or 0
-        if found is None or sorted(self.codes) != sorted(c.move for c in self.children(self.root)):
-            search.root, search.tree.size = 0, 1
-            search.tree.nodes[0] = tree.Node(turn=task.player)
-            search.is_full = search.has_payoffs = False
-            search.lowest_payoff = search.highest_payoff = search.mean_payoff = 0.0
-            search.root_moves = len(self.codes)
-            for place, code in enumerate(self.codes):
-                search.rules.move_stack[place] = code
-        search.tree.capacity = self.limit
-        search.simulations = search.depth = 0
-
-    def _find(self, game: Any) -> int | None:
-        """The node of this position in the last search's tree. Well-trodden nodes come first."""
-        nodes, wanted = self.search.tree.nodes, contents.of_position(game)
-        queue: list[tuple[int, int, tuple[int, ...]]] = [(0, self.search.root, ())]
-        for _ in range(REUSE_TRIES):
-            if not queue:
-                break
-            _, index, codes = heapq.heappop(queue)
-            if contents.of_position(self.binding.follow(self._game, codes)[1]) == wanted:
-                return index
-            node = nodes[index]
-            for child in range(node.first_child, node.first_child + node.children):
-                if nodes[child].children and len(codes) < REUSE_PLIES:
-                    heapq.heappush(
-                        queue, (-nodes[child].visits, child, (*codes, nodes[child].move))
-                    )
-        return None
-
-    def line_from(self, code: int) -> list[int]:
-        """This move, and then the most visited one at each node."""
-        line: list[int] = []
-        options = [child for child in self.children(self.root) if child.move == code]
-        while options and len(line) < MAX_LINE:
-            node = max(options, key=lambda child: child.visits)
-            line.append(node.move)
-            options = [child for child in self.children(node) if child.visits > 1]
-        return line
-
-    def close(self) -> None:
-        self.binding.memory.used = self.search.tree.size * NODE_BYTES
-        self.binding.close()
+PATIENCE = 0.2
+"""With final_move="both": the last share of the limits, which is spent only while they differ."""
+PATIENCE_STEPS = 10
 
 
 class Forest:
     def __init__(self, task: Task, budget: float) -> None:
         self._budget = budget
-        self._trees: list[_Tree] = []
+        self._layout: tuple[int, Shape] | None = None
+        self._trees: list[SearchTree] = []
 
     def close(self) -> None:
         while self._trees:
@@ -109,71 +43,144 @@ class Forest:
         task: Task,
         moves: list[Any],
         seed: int | None,
-        threads: int,
-        exploration: float,
-        expand_after: int,
+        threads: int = 1,
+        exploration: float | None = None,
+        expand_after: int | None = None,
+        *,
+        selection: str = "ucb1",
+        rave: bool = True,
+        priors: bool = True,
+        shared_tree: bool = True,
     ) -> None:
+        """The options are those of the bot `UCT`."""
         self._task, self._moves = task, moves
-        count = threads if task.is_compiled else 1  # Python runs one thread at a time
-        if len(self._trees) != count:
+        threads = threads if task.is_compiled else 1  # Python runs one thread at a time
+        count = 1 if shared_tree else threads
+        shape = Shape(
+            threads=threads // count,
+            rave=rave and hooks.defines(task.game, "outplay_move_index"),
+            priors=priors and hooks.defines(task.game, "outplay_prior"),
+            is_tuned=selection == "tuned",
+        )
+        if self._layout != (count, shape):
             self.close()
-            self._trees = [_Tree(task, self._budget / count) for _ in range(count)]
-        for stream, each in enumerate(self._trees):
-            each.start(task, moves)
-            each.search.exploration, each.search.expand_after = exploration, expand_after
-            each.search.rules.random_state = first_state(seed, stream)
+            self._layout = count, shape
+            self._trees = [SearchTree(task, self._budget / count, shape) for _ in range(count)]
+        for tree in self._trees:
+            tree.start(task, moves)
+        self._readers = [TreeReader(tree, task) for tree in self._trees]
+        self._jobs = [job for tree in self._trees for job in tree.jobs]
+        if expand_after is None:
+            expand_after = INFORMED_EXPAND_AFTER if shape.rave or shape.priors else EXPAND_AFTER
+        for stream, (_, search) in enumerate(self._jobs):
+            search.selection.exploration = _suited(shape) if exploration is None else exploration
+            search.expand_after = expand_after
+            search.rules.random_state = first_state(seed, stream)
 
     @property
     def simulations(self) -> int:
-        return sum(each.search.simulations for each in self._trees)
+        return sum(search.simulations for _, search in self._jobs)
+
+    def _is_finished(self, simulations: int) -> bool:
+        is_proven = any(tree.root.is_proven for tree in self._trees)
+        return is_proven or self.simulations >= simulations or self._task.watch.is_up()
 
     def grow(self, simulations: int | None, report: Tick | None) -> None:
         """With `report`, pause after a number of simulations, so that the result stays the same."""
-        watch, total, count = self._task.watch, simulations or MAX_COUNT, len(self._trees)
-        batch = count if report else total
-        while self.simulations < total and not watch.is_up():
-            goal, started = min(self.simulations + batch, total), watch.elapsed
-            for place, each in enumerate(self._trees):
-                each.search.simulation_limit = (goal + place) // count
-            self._task.run([(each.binding, each.search) for each in self._trees])
+        watch, total = self._task.watch, simulations or MAX_COUNT
+        batch = len(self._jobs) if report else total
+        while not self._is_finished(total):
+            started = watch.elapsed
+            self._simulate_until(min(self.simulations + batch, total))
             if report:
                 report()
                 batch *= 4 if watch.elapsed - started < TICK_SECONDS / 4 else 1
 
-    def _candidates(self) -> list[Candidate]:
-        tallies: list[list[Any]] = [[] for _ in self._moves]
-        for each in self._trees:
-            tried = {child.move: child for child in each.children(each.root) if child.visits}
-            for tally, code in zip(tallies, each.codes, strict=True):
-                tally += [tried[code]] if code in tried else []
-        return [_candidate(move, nodes) for move, nodes in zip(self._moves, tallies, strict=True)]
+    def _simulate_until(self, goal: int) -> None:
+        while not self._is_finished(goal):
+            for tree in self._trees:
+                tree.make_room(self._task)
+            remaining = goal - self.simulations
+            for place, (_, search) in enumerate(self._jobs):
+                search.simulation_limit = search.simulations + (remaining + place) // len(
+                    self._jobs
+                )
+            self._task.run(self._jobs)
+            for tree in self._trees:
+                tree.check_proofs(self._task)
+
+    def grow_to_agreement(self, simulations: int | None, report: Tick | None) -> None:
+        """Stop short of the limits once the most visited move has the best mean (Coulom, 2006)."""
+        watch = self._task.watch
+        for step in range(PATIENCE_STEPS + 1):
+            share = 1 - PATIENCE * (1 - step / PATIENCE_STEPS)
+            with watch.until(watch.limit * share):
+                self.grow(simulations and max(round(simulations * share), 1), report)
+            if self.count().leader_has_best_mean():
+                return
+
+    def count(self) -> Count:
+        return Count.merged([reader.count() for reader in self._readers])
+
+    def line_from(self, place: int) -> list[Any]:
+        readers = self._readers
+        if len(readers) > 1:
+            readers = sorted(readers, key=lambda reader: reader.count().exact_value is None)
+        return readers[0].line_from(place)
 
     def result(self, final_move: str = "visits") -> Result:
-        candidates, first = self._candidates(), self._trees[0]
-
-        def rank(index: int) -> tuple[float, ...]:
-            visits, value = candidates[index].visits, candidates[index].value
-            return (visits, value) if final_move == "visits" else (bool(visits), value, visits)
-
-        best = max(range(len(candidates)), key=rank)
-        line = first.binding.follow(self._task.game, first.line_from(first.codes[best]))[0]
-        return Result(
-            move=self._moves[best],
-            value=candidates[best].value if candidates[best].visits else 0.0,
-            line=(self._moves[best], *line[1:]),
-            candidates=tuple(candidates),
-            depth=max(each.search.depth for each in self._trees),
-            nodes=sum(each.search.tree.size for each in self._trees),
-            simulations=self.simulations,
-            seconds=self._task.watch.elapsed,
-            compiled=first.binding.compiled,
-        )
+        return conclude(self._task, self._moves, self.count(), final_move, self.line_from)
 
 
-def _candidate(move: Any, nodes: list[Any]) -> Candidate:
-    visits = sum(node.visits for node in nodes)
-    if not visits:
-        return unreached(move)
-    return Candidate(
-        move, sum(node.mean * (node.visits / visits) for node in nodes), "exact", visits
+def _suited(shape: Shape) -> float:
+    if shape.rave:
+        return RAVE_AND_PRIORS_EXPLORATION if shape.priors else RAVE_EXPLORATION
+    return TUNED_EXPLORATION if shape.is_tuned else EXPLORATION
+
+
+def conclude(
+    task: Task,
+    moves: list[Any],
+    count: Count,
+    final_move: str,
+    line_from: Callable[[int], list[Any]],
+) -> Result:
+    """At a chance node the move is the likeliest outcome."""
+    game = task.game
+    if task.turn == hooks.CHANCE:
+        is_weighed = hooks.defines(game, "chance_weight")
+        weights = [hooks.chance_weight(game, move) if is_weighed else 1.0 for move in moves]
+        best, value = weights.index(max(weights)), count.expectation(weights)
+    else:
+        best = count.choice(final_move)
+        value = count.tallies[best].mean
+    is_proven = count.exact_value is not None and not _may_rest_on_repetition(game, value)
+    return Result(
+        move=moves[best],
+        value=value,
+        proven=is_proven,
+        plies_to_end=1 if is_proven and _wins_at_once(task, moves[best]) else None,
+        line=(moves[best], *line_from(best)[1:]),
+        candidates=count.candidates(moves),
+        depth=count.depth,
+        nodes=count.nodes,
+        simulations=count.simulations,
+        seconds=task.watch.elapsed,
+        compiled=task.is_compiled,
     )
+
+
+def _may_rest_on_repetition(game: Any, value: float) -> bool:
+    """Where a repetition is a draw, only an outright win or loss is sure to be free of one."""
+    if not hooks.defines(game, "repetition_key"):
+        return False
+    known = payoff_range(game)
+    return known is None or value not in (known.lowest, known.highest)
+
+
+def _wins_at_once(task: Task, move: Any) -> bool:
+    """The one length of best play that UCT's proofs settle, since none can be shorter."""
+    if task.turn == hooks.CHANCE or task.game.num_players != 2:
+        return False
+    after = task.game.after(move)
+    return not hooks.legal_moves(after) and after.payoff(task.turn) > after.payoff(1 - task.turn)

@@ -1,0 +1,55 @@
+"""Finds a new position in the tree of the last search."""
+
+from typing import Any
+
+from outplay.abi.binding import Binding
+from outplay.abi.entry import entry_of
+from outplay.abi.memory import small_array
+from outplay.bots.task import Task
+from outplay.contract import contents
+from outplay.engine.mcts.finding import MAX_DEPTH, MAX_MATCHES, Finder, Match
+
+NARROWING = 8
+"""Each pass takes in nodes with this many times fewer visits, so the likely ones come first."""
+TRIES = {True: 20_000, False: 500}
+"""The most moves to play in looking, with compiled rules and with Python's."""
+
+
+def run_aside(task: Task, binding: Binding, helper: Any) -> None:
+    """Run a struct of the engine on rules that belong to another."""
+    with task.watch.paused():
+        entry_of(type(helper))
+    home = binding.rules
+    binding.embed_in(helper)
+    task.run([(binding, helper)])
+    binding.rules = home
+
+
+def find_subtree(task: Task, binding: Binding, search: Any, old_game: Any) -> int | None:
+    """The node of the task's position, where `search` has had `old_game` at its root."""
+    wanted = contents.of_position(task.game)
+    finder: Any = Finder(
+        tree=search.tree,
+        root=search.root,
+        matches=small_array(Match, count=MAX_MATCHES),
+        lines=small_array(int, count=MAX_MATCHES * MAX_DEPTH),
+    )
+    finder.search = search  # which holds the tree's memory
+    binding.set_root(task.game)
+    run_aside(task, binding, finder)
+    finder.wanted, finder.tries = finder.root_key, TRIES[binding.compiled]
+    binding.set_root(old_game)
+    nodes, refuted = search.tree.nodes, set()
+    finder.least_visits = nodes[search.root].visits()
+    while finder.least_visits and finder.tries:
+        finder.least_visits //= NARROWING
+        finder.found = 0
+        run_aside(task, binding, finder)
+        for place, match in enumerate(finder.matches[: finder.found]):
+            if match.node not in refuted:
+                line = finder.lines[place * MAX_DEPTH : place * MAX_DEPTH + match.plies]
+                moves, position = binding.follow(old_game, line)
+                if len(moves) == len(line) and contents.of_position(position) == wanted:
+                    return int(match.node)
+                refuted.add(match.node)
+    return None

@@ -1,0 +1,76 @@
+"""Reads the results out of one of UCT's trees, between its runs."""
+
+from typing import Any
+
+from outplay.bots.search_tree import SearchTree
+from outplay.bots.tallies import Count, Tally
+from outplay.bots.task import Task
+from outplay.engine.mcts.tree import Node
+
+MAX_LINE = 32
+
+
+class TreeReader:
+    def __init__(self, tree: SearchTree, task: Task) -> None:
+        self._tree, self._task = tree, task
+        self._followed: list[tuple[int, Any, Any]] = []
+        """The last line's codes, moves and positions, since Python is slow to play them again."""
+
+    def count(self) -> Count:
+        tree, root, player = self._tree, self._tree.root, self._task.player
+        tallies = self._tallies(root)
+        span = tree.payoffs_seen(player)
+        return Count(
+            tallies=tuple(tallies.get(code, (Tally(),))[0] for code in tree.codes),
+            lowest=span.lowest,
+            highest=span.highest,
+            exact_value=tree.exact(tree.root_index, player) if root.is_proven else None,
+            depth=max(search.depth for _, search in tree.jobs),
+            nodes=tree.size,
+            simulations=sum(search.simulations for _, search in tree.jobs),
+        )
+
+    def _tallies(self, parent: Node) -> dict[int, tuple[Tally, Node]]:
+        """By move, for the children that have been tried."""
+        tree, mover, found = self._tree, max(parent.turn, 0), {}
+        nodes = tree.view.nodes
+        for index in tree.children(parent):
+            node = nodes[index]
+            if node.is_proven:
+                value = tree.exact(index, mover)
+                is_loss = tree.is_duel and value < tree.exact(index, 1 - mover)
+                has_haste = tree.is_duel or tree.view.players == 1
+                haste = (node.plies if is_loss else -node.plies) if has_haste else 0
+                found[node.move] = Tally(node.visits(), value, True, haste), node
+            elif visits := node.visits():
+                found[node.move] = Tally(visits, node.mean), node
+        return found
+
+    def line_from(self, place: int) -> list[Any]:
+        """The root move in this place, then at each node the best proven or the most visited."""
+        codes = [self._tree.codes[place]]
+        node = self._tallies(self._tree.root).get(codes[0], (None, None))[1]
+        while node is not None and len(codes) < MAX_LINE:
+            node = self._next_in_line(node)
+            codes += [] if node is None else [node.move]
+        return self._moves_of(codes)
+
+    def _next_in_line(self, parent: Node) -> Node | None:
+        options = self._tallies(parent).values()
+        if parent.is_proven and parent.turn >= 0:
+            ranked = [((each.mean, each.haste), node) for each, node in options if each.is_proven]
+        else:
+            fewest = 1 if parent.is_proven else 2
+            ranked = [((each.visits, 0), node) for each, node in options if each.visits >= fewest]
+        return max(ranked, key=lambda pair: pair[0])[1] if ranked else None
+
+    def _moves_of(self, codes: list[int]) -> list[Any]:
+        followed, position = self._followed, self._task.game
+        for ply, code in enumerate(codes):
+            if ply == len(followed) or followed[ply][0] != code:
+                moves, after = self._tree.binding.follow(position, [code])
+                followed[ply:] = [(code, move, after) for move in moves]
+                if not moves:
+                    break
+            position = followed[ply][2]
+        return [move for _, move, _ in followed[: len(codes)]]

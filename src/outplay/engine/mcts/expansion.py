@@ -1,0 +1,73 @@
+"""Gives a leaf its children, from the moves on the stack."""
+
+from outplay.abi.rules import Rules
+from outplay.abi.structs import Struct, float_bits, struct
+from outplay.engine.mcts.scale import Span
+from outplay.engine.mcts.selection import FEW_OUTCOMES
+from outplay.engine.mcts.tree import UNKNOWN, UNTRIED, Tree
+
+_MAGNITUDE = 2**63 - 1
+_TIE_BREAK = 1e-9
+"""Of the payoffs' spread: the noise that decides between equal priors."""
+
+
+@struct
+class Expansion(Struct):
+    uses_priors: bool
+    uses_rave: bool
+
+    def begin(self, tree: Tree, rules: Rules, first: int, count: int) -> None:
+        """The children get their first visits in a random order."""
+        for place in range(count):
+            node = tree.nodes[first + place]
+            node.tally = node.family = 0
+            node.move = rules.move_stack[place]
+            node.mean = UNTRIED + rules.random_fraction() * (UNTRIED / 2**33)
+            node.uncertainty = 0.0
+            node.turn = UNKNOWN
+            node.is_proven = False
+            node.plies = 0
+
+    def prioritise(self, tree: Tree, rules: Rules, ply: int, first: int, count: int) -> None:
+        """Moves of higher priority get their first visits sooner."""
+        rules.prioritise(ply, 0, count)
+        for place in range(count):
+            bits = float_bits(rules.priorities[place])
+            rank = (bits ^ (bits >> 63) & _MAGNITUDE) >> 32  # 32 bits, in the order of the floats
+            tree.nodes[first + place].mean += rank * (UNTRIED / 2**33)
+
+    def give_hints(
+        self, tree: Tree, rules: Rules, ply: int, first: int, count: int, span: Span
+    ) -> None:
+        if self.uses_priors:
+            rules.priors(ply, 0, count)
+        spread = span.spread()
+        lowest = span.lowest if span.lowest <= span.highest else -spread / 2
+        for place in range(count):
+            node, hint = tree.nodes[first + place], tree.hints[first + place]
+            hint.mean = node.mean
+            hint.weight = hint.amaf_weight = hint.amaf_mean = hint.variance = 0.0
+            hint.index = rules.move_index(ply, node.move) + 1 if self.uses_rave else 0
+            if self.uses_priors and rules.prior_visits[place] > 0:
+                hint.weight = rules.prior_visits[place]
+                share = rules.priorities[place] / rules.prior_visits[place]
+                hint.mean = lowest + spread * (share + _TIE_BREAK * rules.random_fraction())
+                hint.variance = share * (1.0 - share)
+
+    def give_odds(self, tree: Tree, rules: Rules, ply: int, first: int, count: int) -> None:
+        """Many outcomes start from one that is drawn by lot, so each node samples its own."""
+        rules.weigh_chance(ply, 0, count)
+        weights, start = rules.priorities, 0
+        if count > FEW_OUTCOMES and ply > 0:
+            lot = 0.0
+            for place in range(count):
+                lot += weights[place]
+            lot *= rules.random_fraction()
+            while start < count - 1 and lot >= weights[start]:
+                lot -= weights[start]
+                start += 1
+        total = 0.0
+        for child in range(first, first + count):
+            total += weights[start]
+            tree.nodes[child].move, tree.odds[child] = rules.move_stack[start], total
+            start = start + 1 if start < count - 1 else 0

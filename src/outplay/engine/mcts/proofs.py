@@ -1,0 +1,84 @@
+"""Exact values, backed up from the ends of games (Winands, Bjornsson and Saito, 2008).
+
+A proof holds a payoff for each player, so it serves for chance and for any number of players.
+"""
+
+from outplay.abi.structs import Struct, fence, struct
+from outplay.contract.hooks import CHANCE
+from outplay.engine.mcts.scale import Scale
+from outplay.engine.mcts.tree import Node, Tree
+
+NO_CHILD = -1
+ENDINGS_TO_TRUST = 100
+"""How many games must agree on the payoffs' sum before it is taken to be constant."""
+
+
+@struct
+class Prover(Struct):
+    assumed_constant_sum: bool
+    """Whether a proof rests on that. It is void if the sum then varies."""
+
+    def prove(self, tree: Tree, index: int, scale: Scale) -> bool:
+        """Prove this node, if its children allow that."""
+        node = tree.nodes[index]
+        if node.turn == CHANCE:
+            return self.prove_average(tree, index)
+        best = self.deciding_child(tree, node, scale)
+        if best == NO_CHILD:
+            return False
+        fence()
+        for player in range(tree.players):
+            tree.exact[index * tree.players + player] = tree.exact[best * tree.players + player]
+        node.plies = tree.nodes[best].plies + 1
+        fence()
+        node.is_proven = True
+        return True
+
+    def deciding_child(self, tree: Tree, parent: Node, scale: Scale) -> int:
+        """The mover's best child, if no open one could be chosen in its place.
+
+        Of equal moves, max-n takes the first. Where the mover's payoff fixes all the others, any
+        will do: then it is the quickest win or the slowest loss.
+        """
+        is_duel = tree.players == 2 and not scale.sum_varies
+        any_will_do = tree.players == 1 or (is_duel and scale.endings >= ENDINGS_TO_TRUST)
+        best, highest, rank = NO_CHILD, 0.0, 0
+        is_open, ceiling = False, scale.spans[parent.turn].ceiling
+        for child in range(parent.first_child(), parent.first_child() + parent.children()):
+            if not tree.nodes[child].is_proven:
+                if not any_will_do:
+                    return best if best != NO_CHILD and highest >= ceiling else NO_CHILD
+                is_open = True
+                continue
+            fence()
+            value = tree.exact[child * tree.players + parent.turn]
+            is_loss = is_duel and value < scale.total / 2
+            haste = (1 if is_loss else -1) * tree.nodes[child].plies if any_will_do else 0
+            if best == NO_CHILD or value > highest or (value == highest and haste > rank):
+                best, highest, rank = child, value, haste
+        if best == NO_CHILD or (is_open and highest < ceiling):
+            return NO_CHILD
+        self.assumed_constant_sum |= is_duel and any_will_do
+        return best
+
+    def prove_average(self, tree: Tree, index: int) -> bool:
+        node = tree.nodes[index]
+        first, end = node.first_child(), node.first_child() + node.children()
+        plies = 0
+        for child in range(first, end):
+            if not tree.nodes[child].is_proven:
+                return False
+            plies = max(plies, tree.nodes[child].plies)
+        fence()
+        for player in range(tree.players):
+            # Measured from one outcome, so that the mean of equal values is exactly that value.
+            origin = tree.exact[first * tree.players + player]
+            total = 0.0
+            for child in range(first + 1, end):
+                weight = tree.odds[child] - tree.odds[child - 1]
+                total += weight * (tree.exact[child * tree.players + player] - origin)
+            tree.exact[index * tree.players + player] = origin + total / tree.odds[end - 1]
+        node.plies = plies + 1
+        fence()
+        node.is_proven = True
+        return True
