@@ -145,7 +145,8 @@ class Level(Bot):
                 max(budget, SIMULATIONS_A_MOVE * len(moves)), reporter(report, forest.result)
             )
             result = forest.result()
-        tried = [each for each in result.candidates if each.visits]
+        # A proof ends the search before the visits have caught up with it.
+        tried = [each for each in result.candidates if each.visits and not result.proven]
         return self._settle_for(result, tried, [each.visits for each in tried], rng)
 
     def _settle_for(
