@@ -163,6 +163,12 @@ def test_a_draw_by_repetition_can_be_lifted():
     assert not game.after("1-6").is_over()
 
 
+def test_draws_by_rule_do_not_cut_perft(compile):
+    fresh, late = (Checkers.from_text(f"B:WK32:BK1:H{plies}") for plies in (0, 79))
+    assert late.after("1-5").is_over()
+    assert outplay.perft(late, 4, compile=compile) == outplay.perft(fresh, 4, compile=compile) > 0
+
+
 def test_a_win_on_the_last_move_before_a_draw_counts():
     game = Checkers.from_text("W:WK11,K12:B4:H79").after("12-8")
     assert (game.is_over(), game.payoff(1)) == (True, 1)

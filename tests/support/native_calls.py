@@ -105,7 +105,7 @@ class NativeFunction:
             if not inference.is_stale:
                 break
         code = machine_code.build(machine_code.parse(str(unit.module)), ["hook.key"])
-        self._program = Program(unit, code, "")
+        self._program = Program.of(unit, code, "")
 
     def _call(self, code, stack, *_):
         owners = frozenset({Owner("self.argument", is_field=True)})

@@ -5,15 +5,16 @@ Each is read again before a search. If one has changed, the rules are compiled a
 
 import contextlib
 import pickle
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from types import NoneType
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from outplay.contract import contents
 
-Reader = Callable[[Any], Any]
+T = TypeVar("T")
+Probe = Callable[..., Any]
 
 _SCALARS = (NoneType, bool, int, float, str, np.generic)
 
@@ -23,22 +24,36 @@ class Assumptions:
         self._game = game
         self._facts: dict[Hashable, _Fact] = {}
 
-    def read(self, key: Hashable, reader: Reader) -> Any:
-        """What the reader finds, given the game. From now on it is assumed to stay so."""
+    def read(self, probe: Callable[..., T], *arguments: Any) -> T:
+        """What the probe finds, given the game and these. From now on it is assumed to stay so."""
+        key = _key(probe, arguments)
         if key not in self._facts:
-            self._facts[key] = _Fact(reader, reader(self._game))
-        return self._facts[key].value
+            self._facts[key] = _Fact(probe, arguments, probe(self._game, *arguments))
+        return self._facts[key].value  # type: ignore[no-any-return]
 
-    def forget(self, key: Hashable) -> None:
-        self._facts.pop(key, None)
+    def forget(self, probe: Probe, *arguments: Any) -> None:
+        self._facts.pop(_key(probe, arguments), None)
 
     def hold_for(self, game: Any) -> bool:
-        return all(fact.holds(game) for fact in self._facts.values())
+        for fact in self._facts.values():
+            value = fact.probe(game, *fact.arguments)
+            if (value is not fact.value or fact.can_change) and not fact.equals(value):
+                return False
+        return True
+
+    def __iter__(self) -> Iterator[tuple[Probe, tuple[Any, ...], Any]]:
+        """Each probe, with its arguments and what it found, in the order of their first use."""
+        return ((fact.probe, fact.arguments, fact.value) for fact in self._facts.values())
+
+
+def _key(probe: Probe, arguments: tuple[Any, ...]) -> Hashable:
+    return probe, *[each if type(each) is str else id(each) for each in arguments]
 
 
 class _Fact:
-    def __init__(self, reader: Reader, value: Any) -> None:
-        self.reader = reader
+    def __init__(self, probe: Probe, arguments: tuple[Any, ...], value: Any) -> None:
+        self.probe = probe
+        self.arguments = arguments
         self.value = value
         self.is_data = is_data(value)
         self.fingerprint = fingerprint(value) if self.is_data else None
@@ -47,14 +62,9 @@ class _Fact:
             hash(value)
             self.can_change = False
 
-    def holds(self, game: Any) -> bool:
-        value = self.reader(game)
-        if value is self.value and not self.can_change:
-            return True
-        return self.is_data and type(value) is type(self.value) and self._is_same(value)
-
-    def _is_same(self, value: Any) -> bool:
-        return bool(fingerprint(value) == self.fingerprint)
+    def equals(self, value: Any) -> bool:
+        is_alike = self.is_data and type(value) is type(self.value)
+        return is_alike and fingerprint(value) == self.fingerprint
 
 
 def is_data(value: Any) -> bool:

@@ -1,14 +1,14 @@
-"""From a position to a `Program`: translate, then load from the cache or compile and compare."""
+"""From a position to a `Program`: recall it; or translate, then load or compile and compare."""
 
 import json
 import logging
 from typing import Any
 
 from outplay.abi import cache, machine_code
-from outplay.compiler import comparison
+from outplay.compiler import comparison, warm_start
 from outplay.compiler.assumptions import Assumptions
 from outplay.compiler.model.unit import Check
-from outplay.compiler.native import EXPORTS, Program
+from outplay.compiler.native import EXPORTS, Blueprint, Program
 from outplay.compiler.translation import Translation, class_place
 from outplay.compiler.unsupported import Unsupported
 
@@ -28,6 +28,24 @@ class Refusal(Exception):
 
 
 def build(game: Any) -> Program:
+    return _recall(game) or _translate(game)
+
+
+def _recall(game: Any) -> Program | None:
+    for blueprint, assumptions in warm_start.candidates(game):
+        entry = _entry(blueprint.key)
+        if entry and not entry.startswith(_WIDEN):
+            program = Program(blueprint, entry, assumptions, {})
+            if program.suits(game):
+                return program
+    return None
+
+
+def _entry(key: str) -> bytes | None:
+    return _wider.get(key) or cache.read(key)
+
+
+def _translate(game: Any) -> Program:
     wide: frozenset[str] = frozenset()
     while True:
         translation = Translation(game, wide)
@@ -40,6 +58,9 @@ def build(game: Any) -> Program:
             what = f"these rules, owing to an internal error ({type(error).__name__}: {error})"
             raise Refusal(Unsupported(what, "please report this"), translation) from error
         if isinstance(outcome, Program):
+            unit = translation.unit
+            if not unit.foreign:
+                warm_start.save(game, Blueprint.of(unit, outcome.key), unit.assumptions)
             return outcome
         wide = outcome
 
@@ -50,15 +71,15 @@ def _build(game: Any, translation: Translation) -> Program | frozenset[str]:
     text = str(unit.module)
     # The key is the code itself, so no edit to the rules, however indirect, can leave it stale.
     key = cache.key_for(text, bytes(unit.pool), *sorted(unit.wide))
-    entry = _wider.get(key) or cache.read(key)
+    entry = _entry(key)
     if entry and entry.startswith(_WIDEN):
         return frozenset(json.loads(entry.removeprefix(_WIDEN)))
     if entry:
-        return Program(unit, entry, key)
+        return Program.of(unit, entry, key)
 
     logging.getLogger("outplay").info(f"outplay: compiling the rules of {type(game).__name__}.")
     code = machine_code.build(machine_code.parse(text), EXPORTS)
-    program = Program(unit, code, key)
+    program = Program.of(unit, code, key)
     try:
         comparison.compare(game, program)
     except comparison.Fault as fault:

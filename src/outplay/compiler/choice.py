@@ -10,7 +10,7 @@ from typing import Any, Literal
 from outplay.abi import machine_code
 from outplay.abi.binding import Binding
 from outplay.abi.rules import NO_FAULT
-from outplay.compiler import building, source
+from outplay.compiler import building, probes, source
 from outplay.compiler.assumptions import is_data
 from outplay.compiler.building import Refusal
 from outplay.compiler.callbacks import CallbackRules
@@ -97,14 +97,12 @@ def _generalise(refusal: Refusal, game: Any) -> None:
     assigned = _assigned_outside_init(type(game))
     for name in refusal.fields:
         is_setting = name not in assigned
-        refusal.assumptions.forget(("field", name))
-        refusal.assumptions.read(
-            ("field", name),
-            lambda game, name=name, exact=is_setting: _outline(field_value(game, name), exact),  # type: ignore[misc]
-        )
+        refusal.assumptions.forget(probes.field, name)
+        refusal.assumptions.read(_outline, name, is_setting)
 
 
-def _outline(value: Any, exact: bool) -> Any:
+def _outline(game: Any, name: str, exact: bool) -> Any:
+    value = field_value(game, name)
     if type(value) in (list, tuple):
         return tuple(sorted({type(item).__name__ for item in value}))
     is_scalar = is_data(value) and not hasattr(value, "shape")

@@ -6,7 +6,7 @@ from typing import Any
 
 from outplay.abi.forms import FORMS, HOOKS, OPTIONAL, Form
 from outplay.abi.rules import MAX_PLAYOUT, OVER
-from outplay.compiler import answers
+from outplay.compiler import answers, probes
 from outplay.compiler.hashing import Hasher
 from outplay.compiler.library.bitboards import random_below, random_fraction
 from outplay.compiler.model.code import SCRATCH_BYTES, Code, define_function, write_function
@@ -21,7 +21,6 @@ from outplay.compiler.operations import arithmetic
 from outplay.compiler.syntax import attributes
 from outplay.compiler.syntax.attributes import SELF, call_hook
 from outplay.compiler.syntax.frame import Use
-from outplay.contract import hooks
 from outplay.contract.hooks import CHANCE, MAX_MOVES
 
 Step = Callable[[Code, IR, IR, IR], IR | None]
@@ -34,12 +33,12 @@ class HookWriter:
     def __init__(self, unit: Unit) -> None:
         self.unit = unit
         self.move_cell = unit.inference.cell("move")
-        self.players = int(unit.assumptions.read("players", lambda game: game.num_players))
+        self.players = unit.assumptions.read(probes.players)
         self._jobs: dict[str, Any] = {}
         self._impure: set[str] = set()
 
     def defines(self, hook: str) -> bool:
-        return bool(self.unit.assumptions.read(("defines", hook), lambda g: hooks.defines(g, hook)))
+        return self.unit.assumptions.read(probes.defines, hook)
 
     def plan(self) -> list[tuple[str, Step]]:
         """The hooks that this game needs. Those that give moves come first."""

@@ -1,16 +1,18 @@
 """Compiled rules: their machine code, and a table of hooks that runs it."""
 
 import ctypes
-from typing import Any
+from typing import Any, NamedTuple
 
 from outplay.abi import machine_code
 from outplay.abi.binding import Binding
 from outplay.abi.forms import HOOKS
 from outplay.abi.rules import MAX_PLAYOUT, MAX_PLY
+from outplay.compiler.assumptions import Assumptions
 from outplay.compiler.model import fields
 from outplay.compiler.model.code import SCRATCH_BYTES
+from outplay.compiler.model.fields import FieldUse, PositionLayout
 from outplay.compiler.model.layout import Misfit
-from outplay.compiler.model.unit import Unit
+from outplay.compiler.model.unit import Check, Foreign, Unit
 from outplay.compiler.move_format import MoveFormat
 from outplay.compiler.unsupported import Unsupported
 
@@ -20,32 +22,52 @@ HISTORY_GROWTH = 4 * (MAX_PLY + MAX_PLAYOUT)
 _WORD = 8
 
 
+class Blueprint(NamedTuple):
+    """What a translation decided, in a form that can be saved."""
+
+    key: str
+    """Of its object code, in the cache."""
+    wide: frozenset[str]
+    layout: PositionLayout
+    use: FieldUse
+    checks: dict[int, Check]
+    move_format: MoveFormat
+    pool: bytes
+
+    @classmethod
+    def of(cls, unit: Unit, key: str) -> "Blueprint":
+        checks = {fault: check for check, fault in unit.checks.items()}
+        move_format = MoveFormat(unit.inference.cell("move").type)
+        return cls(key, unit.wide, unit.layout, unit.use, checks, move_format, bytes(unit.pool))
+
+
 class Program:
     """The rules of one class, compiled for one layout and one set of constants."""
 
-    def __init__(self, unit: Unit, code: bytes, key: str) -> None:
-        self.key = key
-        self.wide = unit.wide
-        self.layout = unit.layout
-        self.checks = {fault: check for check, fault in unit.checks.items()}
-        self.move_format = MoveFormat(unit.inference.cell("move").type)
-        self._use = unit.use
-        self._assumptions = unit.assumptions
+    def __init__(
+        self, blueprint: Blueprint, code: bytes, assumptions: Assumptions, foreign: Foreign
+    ) -> None:
+        self.key, self.wide, self.layout, self._use, self.checks, self.move_format, pool = blueprint
+        self._assumptions = assumptions
         self._library = machine_code.Library(code)
         self.hooks = {hook: self._library.address(f"hook.{hook}") for hook in HOOKS}
         self.hooks["play_once"] = self.hooks["play"]
 
-        self._foreign = unit.foreign
-        self.pool = (ctypes.c_char * len(unit.pool)).from_buffer_copy(unit.pool)
-        for offset, _, addresses in unit.foreign.values():
+        self._foreign = foreign
+        self.pool = (ctypes.c_char * len(pool)).from_buffer_copy(pool)
+        for offset, _, addresses in foreign.values():
             (ctypes.c_uint64 * len(addresses)).from_buffer(self.pool, offset)[:] = [*addresses]
+
+    @classmethod
+    def of(cls, unit: Unit, code: bytes, key: str) -> "Program":
+        return cls(Blueprint.of(unit, key), code, unit.assumptions, unit.foreign)
 
     def suits(self, game: Any) -> bool:
         if not self._assumptions.hold_for(game):
             return False
         try:
             self.layout.pack(game)
-            fields.require_separate(game, self._use)
+            fields.require_separate(game, self._use, self.layout.flat_lists)
         except (Misfit, Unsupported):
             return False
         return True

@@ -115,14 +115,13 @@ MISSING: Any = type("Missing", (), {})()
 
 def look_up_name(function: FunctionType, name: str) -> Any:
     """What a name that is not local means in this function now. MISSING if nothing."""
-    if name in function.__code__.co_freevars:
-        assert function.__closure__
+    if function.__closure__ and name in function.__code__.co_freevars:
         try:
             return function.__closure__[function.__code__.co_freevars.index(name)].cell_contents
         except ValueError:
             return MISSING
     value = function.__globals__.get(name, MISSING)
-    return vars(builtins).get(name, MISSING) if value is MISSING else value
+    return builtins.__dict__.get(name, MISSING) if value is MISSING else value
 
 
 def look_up_member(classes: tuple[type, ...], name: str) -> Any:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from outplay.compiler import source
+from outplay.compiler import probes, source
 from outplay.compiler.hook_code import HookWriter
 
 # Importing these fills the tables of syntax and of library functions.
@@ -52,7 +52,6 @@ class Translation:
 
     def _settle(self) -> Unit:
         try:
-            self._refuse_odd_classes()
             for _ in range(MAX_PASSES):
                 if self._translate():
                     fields.require_separate(self.game, self.use)
@@ -69,7 +68,7 @@ class Translation:
     def _refuse_odd_classes(self) -> None:
         classes = type(self.game).__mro__[:-1]
         for name in _INTERCEPTORS:
-            member = source.look_up_member(classes, name)
+            member = self.unit.assumptions.read(probes.class_member, name, *classes)
             if member is not source.MISSING:
                 place = source.place_of(member) if hasattr(member, "__code__") else None
                 raise Unsupported(f"a class with {name}", "remove it", place)
@@ -84,7 +83,8 @@ class Translation:
         self.inference.next_pass()
         positions = PositionLayout(self.game, self.cells, self.use.history)
         self.unit = Unit(self.game, self.inference, self.use, positions, self.wide)
-        self.unit.assumptions.read("history", fields.declared_history)
+        self.unit.assumptions.read(probes.storage_hints)
+        self._refuse_odd_classes()
         writer, problems = HookWriter(self.unit), []
         for hook, step in writer.plan():
             try:

@@ -46,6 +46,11 @@ def function_for(function: Any) -> Implementation | None:
     return _FUNCTIONS.get(id(function))
 
 
+def serial_number(function: Any) -> int | None:
+    """Of a function on the whitelist. It is the same in every process."""
+    return list(_FUNCTIONS).index(id(function)) if id(function) in _FUNCTIONS else None
+
+
 def member_of(code: Code, value: Value, name: str) -> Value | None:
     key = _receiver(value), name
     if key in _PROPERTIES:

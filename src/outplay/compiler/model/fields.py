@@ -6,7 +6,8 @@ constant. One that they only write, such as a move log, cannot affect a search a
 
 import array
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -104,6 +105,14 @@ class PositionLayout:
             self.size += sizes[name]
         self.size += -self.size % WORD_PAIR
 
+    @cached_property
+    def flat_lists(self) -> frozenset[str]:
+        return frozenset(
+            name
+            for name, cell in self.cells.items()
+            if name == self.history or _is_flat_list(cell.type)
+        )
+
     def require_fit(self, game: Any) -> None:
         try:
             self.pack(game)
@@ -114,15 +123,19 @@ class PositionLayout:
 
     def pack(self, game: Any) -> bytes:
         """The position, then its history's items. Raises `Misfit` if it needs another layout."""
-        data = bytearray(self.size)
+        data, own = bytearray(self.size), fields_of(game)
         for name, offset in self.offsets.items():
-            value = field_value(game, name)
+            value = own[name] if name in own else field_value(game, name)
             if name == self.history:
                 data += _pack_history(value)
                 value = len(value)
             packed = layout.pack(self.cells[name].type, value)
             data[offset : offset + len(packed)] = packed
         return bytes(data)
+
+
+def _is_flat_list(type_: Type) -> bool:
+    return isinstance(type_, Inline) and type_.kind is list and isinstance(type_.cell.type, Int)
 
 
 def not_set(name: str) -> Unsupported:
@@ -155,11 +168,18 @@ def _roomy(type_: Type) -> Type:
     return type_
 
 
-def require_separate(game: Any, use: FieldUse) -> None:
-    """Each list that changes has one place in the position, so no other name may reach it."""
+def require_separate(game: Any, use: FieldUse, flat: Collection[str] = ()) -> None:
+    """Each list that changes has one place in the position, so no other name may reach it.
+
+    The `flat` fields are known to be lists of numbers.
+    """
     owners: dict[int, str] = {}
-    for name in sorted(use.read.keys() | use.written, key=lambda name: name not in use.written):
-        for container in _containers(field_value(game, name), 0):
+    own = fields_of(game)
+    for name in (*sorted(use.written), *sorted(use.read.keys() - use.written)):
+        value = own[name] if name in own else field_value(game, name)
+        if type(value) not in _CONTAINERS:
+            continue
+        for container in (value,) if name in flat else _containers(value, 0):
             if id(container) in owners:
                 raise _aliased(owners[id(container)], name, container, use)
             if name in use.written:

@@ -49,6 +49,9 @@ class Cell:
         self._read_in_pass = -1
         self._grew_in_passes: set[int] = set()
 
+    def __repr__(self) -> str:
+        return f"Cell({self.root._type}, {self.longest})"
+
     @property
     def root(self) -> "Cell":
         return self if self._parent is None else self._parent.root
@@ -109,6 +112,10 @@ class Inference:
         self._tables: dict[int, tuple[Any, Inline]] = {}
         self._layouts: dict[Hashable, Inline] = {}
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A layout is saved with its cells, which by then need nothing that is kept here."""
+        return Inference, ()
+
     def next_pass(self) -> None:
         self.pass_number += 1
         self.is_stale = False
@@ -119,7 +126,7 @@ class Inference:
         return self._cells[key].root
 
     def layout_of(self, value: Any) -> Type:
-        """For a field. Large numbers get a round range, which other positions will fit too."""
+        """For a field. Flags and large numbers get a round range, to fit other positions too."""
         return _rounded(
             layout.common_layout([value], lambda type_, n: Cell(self, _rounded(type_), n))
         )
@@ -283,4 +290,6 @@ def as_argument(type_: Type) -> Type:
 def _rounded(type_: Type) -> Type:
     if isinstance(type_, Tuple):
         return Tuple(tuple(map(_rounded, type_.items)))
-    return as_argument(type_) if isinstance(type_, Int) and not type_.within((-64, 64)) else type_
+    if isinstance(type_, Int) and (type_.is_boolean or not type_.within((-64, 64))):
+        return as_argument(type_)
+    return type_

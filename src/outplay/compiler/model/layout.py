@@ -1,6 +1,5 @@
 """How Python data lies in a position or a table: packed, each number as narrow as its range."""
 
-import array
 import itertools
 import math
 import struct
@@ -34,7 +33,7 @@ MAX_NESTING = 16
 LENGTH_BYTES = 4
 
 MakeCell = Callable[[Type, int], Any]
-_ARRAY_CODES = {1: "b", 2: "h", 4: "i", 8: "q"}
+_STRUCT_CODES = {1: "b", 2: "h", 4: "i", 8: "q"}
 
 
 class Misfit(Exception):
@@ -106,9 +105,10 @@ def array_type(constant: Static) -> Array:
 
 def size_of(type_: Any) -> int:
     match type_:
-        case Int(low, high):
+        case Int():
+            low, high = type_.low, type_.high
             bits = max(high, ~low).bit_length() + 1 if low < 0 else high.bit_length()
-            return next(size for size in (1, 2, 4, 8, 16) if bits <= 8 * size)
+            return 1 << (max(bits - 1, 0) // 8).bit_length()
         case Tuple(items):
             return sum(map(size_of, items))
         case Inline():
@@ -120,7 +120,9 @@ def size_of(type_: Any) -> int:
 
 def pack(type_: Any, value: Any) -> bytes:
     match type_:
-        case Int() | Float():
+        case Int() if type(value) in type_.kinds and type_.low <= int(value) <= type_.high:
+            return int(value).to_bytes(size_of(type_), sys.byteorder, signed=type_.low < 0)
+        case Float():
             return _pack_all(type_, (value,))
         case Tuple(items) if type(value) is tuple and len(value) == len(items):
             return b"".join(map(pack, items, value))
@@ -151,13 +153,23 @@ def _pack_all(type_: Any, values: Sequence[Any]) -> bytes:
         raise Misfit
     if isinstance(type_, Float):
         return b"".join([_pack_float(type_, value) for value in values])
-    numbers = list(map(int, values))
-    if min(numbers) < type_.low or max(numbers) > type_.high:
-        raise Misfit
+    return _pack_integers(type_, values if type_.kinds == {int} else list(map(int, values)))
+
+
+def _pack_integers(type_: Int, numbers: Sequence[int]) -> bytes:
     size, signed = size_of(type_), type_.low < 0
-    if code := _ARRAY_CODES.get(size):
-        return array.array(code if signed else code.upper(), numbers).tobytes()
-    return b"".join([number.to_bytes(size, sys.byteorder, signed=signed) for number in numbers])
+    # A bound that is the word's own is checked by packing, which is quicker.
+    lowest = -(1 << 8 * size - 1) if signed else 0
+    if type_.low > lowest and min(numbers) < type_.low:
+        raise Misfit
+    if type_.high < lowest + (1 << 8 * size) - 1 and max(numbers) > type_.high:
+        raise Misfit
+    try:
+        if code := _STRUCT_CODES.get(size):
+            return struct.pack(f"{len(numbers)}{code if signed else code.upper()}", *numbers)
+        return b"".join([number.to_bytes(size, sys.byteorder, signed=signed) for number in numbers])
+    except (struct.error, OverflowError):
+        raise Misfit from None
 
 
 def _pack_float(type_: Float, value: Any) -> bytes:

@@ -279,13 +279,17 @@ class Deferred(Type):
 
 @dataclass(frozen=True)
 class Unique(Type):
+    name: str
     noun: str = ""
 
+    def __reduce__(self) -> str:
+        return self.name
 
-NEVER = Unique("nothing")
-UNBOUND = Unique("an unassigned variable")
-GAME = Unique("the game")
-RNG = Unique("the random generator")
+
+NEVER = Unique("NEVER", "nothing")
+UNBOUND = Unique("UNBOUND", "an unassigned variable")
+GAME = Unique("GAME", "the game")
+RNG = Unique("RNG", "the random generator")
 
 BOOL = Int(0, 1, frozenset({bool}))
 FLOAT = Float()

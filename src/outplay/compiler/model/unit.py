@@ -7,6 +7,7 @@ from typing import Any
 from llvmlite import ir
 
 from outplay.abi.rules import FIRST_CHECK
+from outplay.compiler import probes
 from outplay.compiler.assumptions import Assumptions, is_data
 from outplay.compiler.model.fields import FieldUse, PositionLayout, field_value, not_set
 from outplay.compiler.model.inference import Inference
@@ -19,6 +20,9 @@ MAX_EMBEDDED_TABLE = 4096
 
 ARITHMETIC = "*"
 """As `Check.widens`: all arithmetic, and not one field."""
+
+Foreign = dict[Any, tuple[int, Any, list[int]]]
+"""Functions of this process: a place in the pool, their owner, and their addresses."""
 
 
 @dataclass(frozen=True)
@@ -50,8 +54,7 @@ class Unit:
         self.checks: dict[Check, int] = {}
         self.pool = bytearray()
         """The large tables. They stay out of the code, which would compile slowly with them."""
-        self.foreign: dict[Any, tuple[int, Any, list[int]]] = {}
-        """Functions of this process: a place in the pool, their owner, and their addresses."""
+        self.foreign: Foreign = {}
         self.functions: dict[Any, Any] = {}
         self.in_progress: set[Any] = set()
         self._tables: dict[bytes, Any] = {}
@@ -59,12 +62,12 @@ class Unit:
     def constant_field(self, name: str) -> Any:
         value = field_value(self.game, name)
         if value is MISSING:
-            self.assumptions.read(("field", name), lambda game: field_value(game, name))
+            self.assumptions.read(probes.field, name)
             raise not_set(name)
         if is_data(value) or callable(value) or isinstance(value, ModuleType):
-            return self.assumptions.read(("field", name), lambda game: field_value(game, name))
+            return self.assumptions.read(probes.field, name)
         # Nothing can be done with any other object, but to see that it is not None.
-        self.assumptions.read(("field", name), lambda game: type(field_value(game, name)))
+        self.assumptions.read(probes.field_type, name)
         return value
 
     def fault_code(self, check: Check) -> int:

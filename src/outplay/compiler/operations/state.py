@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from outplay.compiler import probes
 from outplay.compiler.model import layout
 from outplay.compiler.model.code import Code
 from outplay.compiler.model.conversion import convert, in_memory, load, store
@@ -29,8 +30,6 @@ from outplay.compiler.model.types import (
 from outplay.compiler.model.values import is_number, is_tuple, items_of, lift, make_tuple
 from outplay.compiler.operations import history, resizing, sequences
 from outplay.compiler.unsupported import Unsupported
-from outplay.contract import hooks
-from outplay.contract.fields import fields_of
 
 
 def _owner(name: str) -> Owner:
@@ -189,11 +188,9 @@ def require_storable(value: Value) -> None:
 def skips_append(code: Code, name: str) -> bool:
     """Whether this field is a list that the rules only add to, so that no search can see it."""
     unit = code.unit
-    is_list = unit.assumptions.read(
-        ("log", name), lambda game: type(fields_of(game).get(name)) is list
-    )
+    is_list = unit.assumptions.read(probes.has_own_list, name)
     # A game's own copy() may share the list on purpose, to watch the search.
-    if name in unit.use.read or not is_list or hooks.defines(unit.game, "copy"):
+    if name in unit.use.read or not is_list or unit.assumptions.read(probes.defines, "copy"):
         return False
     unit.use.written.add(name)
     return True

@@ -2,13 +2,12 @@
 
 import ast
 from dataclasses import dataclass
-from types import FunctionType, MemberDescriptorType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
-from outplay.compiler import source
+from outplay.compiler import probes, source
 from outplay.compiler.library import registry
 from outplay.compiler.model.code import Code, DeadEnd
-from outplay.compiler.model.fields import field_value
 from outplay.compiler.model.flow import Exits, Register
 from outplay.compiler.model.types import GAME, Deferred, Owner, Static, Type, Value
 from outplay.compiler.model.values import lift
@@ -18,7 +17,6 @@ from outplay.compiler.syntax import functions
 from outplay.compiler.syntax.frame import Frame, Use, handles
 from outplay.compiler.unsupported import USE_NUMBERS, Unsupported
 from outplay.contract import hooks
-from outplay.contract.fields import fields_of
 from outplay.game import Game
 
 SELF = Value(GAME)
@@ -49,22 +47,11 @@ def get(code: Code, value: Value, name: str) -> Value:
 
 
 def _member(code: Code, classes: tuple[type, ...], name: str) -> Any:
-    return code.unit.assumptions.read(
-        (classes, name), lambda _: source.look_up_member(classes, name)
-    )
+    return code.unit.assumptions.read(probes.class_member, name, *classes)
 
 
 def _game_member(code: Code, name: str) -> Any:
-    """A method or a property of the game's class. MISSING if this name is for data."""
-    classes = type(code.unit.game).__mro__
-
-    def look_up(game: Any) -> Any:
-        member = source.look_up_member(classes, name)
-        is_data = not hasattr(type(member), "__get__") or isinstance(member, MemberDescriptorType)
-        is_hidden = name in fields_of(game) and not hasattr(type(member), "__set__")
-        return MISSING if is_data or is_hidden else member
-
-    return code.unit.assumptions.read(("member", name), look_up)
+    return code.unit.assumptions.read(probes.game_member, name)
 
 
 def _of_game(code: Code, name: str) -> Value:
@@ -109,19 +96,10 @@ def _of_constant(code: Code, constant: Static, name: str) -> Value | None:
     holder = constant.value
     if isinstance(holder, type):
         return _bound(code, _member(code, holder.__mro__, name), name, Value(constant))
-    if isinstance(holder, ModuleType):
-        value = code.unit.assumptions.read((holder, name), lambda _: getattr(holder, name, MISSING))
-    else:
-        value = MISSING if constant.owner.is_field else _plain_attribute(code, holder, name)
+    if constant.owner.is_field and not isinstance(holder, ModuleType):
+        return None
+    value = code.unit.assumptions.read(probes.attribute, holder, name)
     return None if value is MISSING else lift(value, Owner(name, is_field=False))
-
-
-def _plain_attribute(code: Code, holder: Any, name: str) -> Any:
-    """Of an object at module level, such as a table of settings."""
-    member = source.look_up_member(type(holder).__mro__, name)
-    if hasattr(type(member), "__set__") and not isinstance(member, MemberDescriptorType):
-        return MISSING
-    return code.unit.assumptions.read((id(holder), name), lambda _: field_value(holder, name))
 
 
 def put(code: Code, target: Value, name: str, value: Value) -> None:
@@ -144,7 +122,7 @@ def is_plain_field(code: Code, target: Value, name: str) -> bool:
 
 
 def super_of(frame: Frame) -> Value:
-    owner = source.look_up_name(frame.function, "__class__")
+    owner = frame.code.unit.assumptions.read(probes.outer_name, frame.function, "__class__")
     classes = type(frame.code.unit.game).__mro__
     receiver = frame.function.__code__.co_varnames[:1]
     if owner not in classes or not receiver or frame.read(receiver[0]).type is not GAME:

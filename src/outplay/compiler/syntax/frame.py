@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from types import FunctionType
 from typing import Any, TypeVar
 
-from outplay.compiler import source
+from outplay.compiler import probes, source
 from outplay.compiler.model.code import Code, DeadEnd
 from outplay.compiler.model.flow import RESULT, Edge, Variables, merge
 from outplay.compiler.model.inference import require
@@ -150,10 +150,7 @@ class Frame:
         return name not in self.names and (self.parent is None or self.parent.is_global(name))
 
     def _read_global(self, name: str) -> Value:
-        function = self.function
-        value = self.code.unit.assumptions.read(
-            (function, name), lambda _: source.look_up_name(function, name)
-        )
+        value = self.code.unit.assumptions.read(probes.outer_name, self.function, name)
         if value is source.MISSING:
             self.code.fail(f"the name `{name}`, which is not defined")
         return lift(value, Owner(name, is_field=False))

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
 
-from outplay.compiler import source
+from outplay.compiler import probes, source
 from outplay.compiler.model.code import Code, DeadEnd, define_function, write_function
 from outplay.compiler.model.conversion import convert
 from outplay.compiler.model.flow import RESULT, Edge, Variables, merge
@@ -48,15 +48,12 @@ class Callee:
 
 def callee_of(code: Code, function: FunctionType) -> Callee:
     read = code.unit.assumptions.read
-    read((function, "__code__"), lambda _: function.__code__)
+    read(probes.code, function)
     definition = source.definition_of(function)
-    defaults: dict[str, Any] = {}
-    if definition.args.defaults:
-        positional = read((function, "__defaults__"), lambda _: function.__defaults__ or ())
-        defaults |= zip(reversed(positional_names(definition)), reversed(positional), strict=False)
-    if any(definition.args.kw_defaults):
-        named = function.__kwdefaults__ or {}
-        defaults |= read((function, "__kwdefaults__"), lambda _: tuple(named.items()))
+    positional = reversed(read(probes.defaults, function))
+    defaults = dict(zip(reversed(positional_names(definition)), positional, strict=False))
+    if definition.args.kwonlyargs:
+        defaults |= read(probes.keyword_defaults, function)
     owner = Owner("a default argument", is_field=False)
     values = {name: lift(value, owner) for name, value in defaults.items()}
     return Callee(definition, function, values)

@@ -1,0 +1,106 @@
+"""Assumptions in a form that another process can test.
+
+That process has other objects, so it runs the same probes in the same order, and compares digests
+of what they find. Objects are numbered as they turn up, which lets a later probe name the function
+or the module that it looks into.
+"""
+
+import hashlib
+import io
+import pickle
+from collections.abc import Callable
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from outplay.compiler.assumptions import Assumptions, Probe
+from outplay.compiler.library import registry
+from outplay.contract.copying import is_plain_class
+
+
+class Step(NamedTuple):
+    probe: Probe
+    arguments: tuple[str | int, ...]
+    """Names, and the numbers of objects."""
+    digest: bytes
+
+
+def record(game: Any, assumptions: Assumptions) -> list[Step]:
+    """Raises `KeyError` if a probe looked into an object that no earlier one found."""
+    census, steps = _Census(), []
+    for probe, arguments, value in [(_class_of, (), type(game)), *assumptions]:
+        named = tuple(each if type(each) is str else census.numbers[id(each)] for each in arguments)
+        steps.append(Step(probe, named, census.digest(value)))
+    return steps
+
+
+def verify(game: Any, steps: list[Step]) -> Assumptions | None:
+    """The same assumptions, about this process's objects. None unless they all hold."""
+    census, assumptions = _Census(), Assumptions(game)
+    for probe, named, digest in steps:
+        arguments = [each if isinstance(each, str) else census.objects[each] for each in named]
+        if census.digest(assumptions.read(probe, *arguments)) != digest:
+            return None
+    return assumptions
+
+
+def _class_of(game: Any) -> type:
+    return type(game)
+
+
+class _Census:
+    def __init__(self) -> None:
+        self.objects: list[Any] = []
+        self.numbers: dict[int, int] = {}
+        self._digests: dict[int, tuple[Any, bytes]] = {}
+
+    def digest(self, value: Any) -> bytes:
+        if id(value) not in self._digests:
+            stream = io.BytesIO()
+            _Pickler(stream, self._identify).dump(value)
+            self._digests[id(value)] = value, hashlib.sha256(stream.getvalue()).digest()[:16]
+        return self._digests[id(value)][1]
+
+    def _identify(self, thing: Any) -> tuple[Any, ...]:
+        if id(thing) not in self.numbers:
+            self.numbers[id(thing)] = len(self.objects)
+            self.objects.append(thing)
+        return self.numbers[id(thing)], registry.serial_number(thing), _description(thing)
+
+
+class _Pickler(pickle.Pickler):
+    """It walks plain data at the speed of C, and asks what to write for anything else."""
+
+    def __init__(self, stream: io.BytesIO, identify: Callable[[Any], tuple[Any, ...]]) -> None:
+        super().__init__(stream)
+        self._identify = identify
+
+    def reducer_override(self, thing: Any) -> Any:
+        return NotImplemented if thing is Step else (Step, self._identify(thing))
+
+
+def _description(thing: Any) -> Any:
+    """All that the compiler can know of an object without another probe."""
+    if isinstance(thing, type):
+        return thing.__module__, thing.__qualname__, thing.__mro__[1:]
+    if isinstance(thing, FunctionType):
+        return thing.__module__, thing.__qualname__
+    if isinstance(thing, ModuleType):
+        return thing.__name__
+    if isinstance(thing, CodeType):
+        return [getattr(thing, f"co_{part}") for part in _CODE_PARTS]
+    if isinstance(thing, staticmethod | classmethod):
+        return type(thing), thing.__func__
+    if isinstance(thing, property):
+        return type(thing), thing.fget, thing.fset
+    if isinstance(thing, np.ndarray | np.generic):
+        return type(thing), thing.dtype, thing.shape, thing.strides, thing.tobytes()
+    return type(thing), None if is_plain_class(type(thing)) else repr(thing)
+
+
+_CODE_PARTS = (
+    *("code", "consts", "names", "varnames", "freevars", "cellvars", "exceptiontable"),
+    *("argcount", "posonlyargcount", "kwonlyargcount", "flags", "qualname"),
+    *("filename", "firstlineno", "linetable"),
+)

@@ -1,0 +1,78 @@
+"""Every way in which the compiler looks at a game and the code around it.
+
+The compiler calls these through `Assumptions`, and reads nothing else that could change its code.
+Each takes the game, and then names, or objects that an earlier probe found.
+"""
+
+from types import FunctionType, MemberDescriptorType, ModuleType
+from typing import Any
+
+from outplay.compiler import source
+from outplay.compiler.model.fields import declared_history, field_value
+from outplay.compiler.source import MISSING
+from outplay.contract import hooks
+from outplay.contract.fields import fields_of
+
+
+def players(game: Any) -> int:
+    return int(game.num_players)
+
+
+def defines(game: Any, hook: str) -> bool:
+    return hooks.defines(game, hook)
+
+
+def storage_hints(game: Any) -> tuple[str | None, ...]:
+    return declared_history(game), *sorted(map(str, game.ignore_fields))
+
+
+def field(game: Any, name: str) -> Any:
+    return field_value(game, name)
+
+
+def field_type(game: Any, name: str) -> type:
+    return type(field_value(game, name))
+
+
+def has_own_list(game: Any, name: str) -> bool:
+    return type(fields_of(game).get(name)) is list
+
+
+def game_member(game: Any, name: str) -> Any:
+    """A method or a property of the game's class. MISSING if this name is for data."""
+    member = source.look_up_member(type(game).__mro__, name)
+    kind = type(member)
+    if member is MISSING or not hasattr(kind, "__get__") or kind is MemberDescriptorType:
+        return MISSING
+    is_hidden = name in fields_of(game) and not hasattr(kind, "__set__")
+    return MISSING if is_hidden else member
+
+
+def class_member(game: Any, name: str, *classes: type) -> Any:
+    return source.look_up_member(classes, name)
+
+
+def attribute(game: Any, holder: Any, name: str) -> Any:
+    """Of a module, or of an object at module level such as a table of settings."""
+    if isinstance(holder, ModuleType):
+        return getattr(holder, name, MISSING)
+    member = source.look_up_member(type(holder).__mro__, name)
+    if hasattr(type(member), "__set__") and not isinstance(member, MemberDescriptorType):
+        return MISSING
+    return field_value(holder, name)
+
+
+def outer_name(game: Any, function: FunctionType, name: str) -> Any:
+    return source.look_up_name(function, name)
+
+
+def code(game: Any, function: FunctionType) -> Any:
+    return function.__code__
+
+
+def defaults(game: Any, function: FunctionType) -> tuple[Any, ...]:
+    return function.__defaults__ or ()
+
+
+def keyword_defaults(game: Any, function: FunctionType) -> tuple[tuple[str, Any], ...]:
+    return tuple(function.__kwdefaults__.items()) if function.__kwdefaults__ else ()
