@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from outplay.bots.clock import Clock
     from outplay.bots.counting import perft
     from outplay.bots.depth_first import AlphaBeta, Minimax
+    from outplay.bots.general.bots import BestReply, Expectimax, MaxN, Paranoid
     from outplay.bots.solving import solve
     from outplay.bots.uct import UCT
     from outplay.checking.checker import check
@@ -43,17 +44,21 @@ __all__ = [
     "UCT",
     "AlphaBeta",
     "AmbiguousMoveError",
+    "BestReply",
     "Candidate",
     "Clock",
     "CompileError",
     "EngineError",
+    "Expectimax",
     "Game",
     "GameOver",
     "IllegalMoveError",
     "InputError",
     "LimitError",
+    "MaxN",
     "Minimax",
     "OutplayError",
+    "Paranoid",
     "Result",
     "RulesError",
     "UnreadableMoveError",
@@ -77,6 +82,10 @@ _HOMES = {
     "AlphaBeta": "outplay.bots.depth_first",
     "Clock": "outplay.bots.clock",
     "Minimax": "outplay.bots.depth_first",
+    "BestReply": "outplay.bots.general.bots",
+    "Expectimax": "outplay.bots.general.bots",
+    "MaxN": "outplay.bots.general.bots",
+    "Paranoid": "outplay.bots.general.bots",
     "best_move": "outplay.bots.auto",
     "check": "outplay.checking.checker",
     "load_bot": "outplay.loading.bots",

@@ -32,6 +32,10 @@ def amount(name: str, value: Any, most: float = math.inf, *, positive: bool = Fa
     return float(value) if value <= sys.float_info.max else math.inf
 
 
+def samples(value: Any) -> int | None:
+    return None if value is None else whole("chance_samples", value)
+
+
 def switch(name: str, value: Any) -> bool:
     if not isinstance(value, Integral) or value not in (0, 1):
         raise InputError(f"{name} must be True or False, but is {value!r}.")

@@ -49,6 +49,7 @@ class MetChance(UnsupportedGameError):
 
 class SumVaries(UnsupportedGameError):
     def __init__(self, game: Any, totals: Sequence[float]) -> None:
+        self.totals = totals
         super().__init__(
             f"The payoffs of {type(game).__name__} add up to {totals[0]:g} in one ending and to "
             f"{totals[1]:g} in another. This bot needs a constant sum, such as 1 and -1, or a "

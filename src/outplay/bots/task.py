@@ -55,7 +55,7 @@ class Task:
 
     @property
     def identity(self) -> object:
-        return self._program or type(self.game)
+        return self._program or (type(self.game), self.game.num_players)
 
     @property
     def is_compiled(self) -> bool:

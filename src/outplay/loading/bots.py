@@ -14,6 +14,7 @@ from outplay.bots.auto import Auto
 from outplay.bots.bot import Bot
 from outplay.bots.calibration import Calibration, read_calibration
 from outplay.bots.depth_first import AlphaBeta, Minimax
+from outplay.bots.general.bots import BestReply, Expectimax, MaxN, Paranoid
 from outplay.bots.levels import STRENGTHS, Level
 from outplay.bots.random_bot import Random
 from outplay.bots.uct import UCT
@@ -128,6 +129,7 @@ def is_bot(value: Any) -> bool:
 
 BOTS: dict[str, type[Bot]] = {
     **{cls.__name__.lower(): cls for cls in (Auto, AlphaBeta, Minimax, UCT, Random, Level)},
+    **{cls.__name__.lower(): cls for cls in (Expectimax, MaxN, Paranoid, BestReply)},
     **dict.fromkeys(STRENGTHS, NamedLevel),
     "uci": UCI,
     "gtp": GTP,

@@ -1,17 +1,15 @@
 """Random games, played to find out what kind of game this is."""
 
-from outplay.abi.rules import MET_CHANCE, OVER, SUM_VARIES, Rules
+from outplay.abi.rules import OVER, Rules
 from outplay.abi.structs import Struct, struct
-from outplay.engine.judge import PayoffSum
+from outplay.engine.general.endings import Endings
 
 
 @struct
 class Probe(Struct):
-    """Faults if it meets chance, or payoffs whose sum varies."""
-
     rules: Rules
     games: int
-    payoff_sum: PayoffSum
+    endings: Endings
 
     def run(self) -> None:
         for _ in range(self.games):
@@ -24,10 +22,6 @@ class Probe(Struct):
         if rules.fault:
             return
         rules.play(0, rules.move_stack[rules.random_below(count)])
-        if rules.player(1) == OVER or rules.playout(1) == OVER:
-            first, second = rules.payoff(1, 0), rules.payoff(1, 1)
-            if not rules.fault and not self.payoff_sum.agrees(first, second):
-                rules.fail(SUM_VARIES)
+        if rules.turn(1) == OVER or rules.playout(1) == OVER:
+            self.endings.read(rules, 1)
         rules.playout_length = 0
-        if rules.met_chance:
-            rules.fail(MET_CHANCE)

@@ -1,0 +1,94 @@
+"""A transposition table whose entries hold several floats: two bounds, or a value for each player.
+
+It grows a bucket at a time by linear hashing (Litwin, 1980), so a short search touches little
+memory. A bucket is two entries: the deepest that fell there, and the latest.
+"""
+
+from outplay.abi.structs import Array, Int16, Int32, Struct, copy_struct, struct
+from outplay.engine.general.node import HORIZON, REPETITION
+
+MISS = -1
+VALUES_A_UNIT = 2
+"""Memory is counted in units the size of an `Entry`. An entry's values fill the units after it."""
+
+
+@struct
+class Entry(Struct):
+    key: int
+    move_index: Int32
+    """The best move's place in `moves()`."""
+    depth: Int16
+    doubt: Int16
+
+    def holds_at(self, depth: int, strict: bool) -> bool:
+        """Whether it stands in for a search to this depth. If `strict`, for that very search."""
+        if not strict:
+            return depth <= self.depth or not self.doubt & HORIZON
+        return self.is_unchanged_at(depth) and not self.doubt & REPETITION
+
+    def is_unchanged_at(self, depth: int) -> bool:
+        return depth == self.depth or (depth > self.depth and not self.doubt & HORIZON)
+
+
+@struct
+class Table(Struct):
+    """A slot is an index into `entries`."""
+
+    entries: Array[Entry]
+    floats: Array[float]
+    """The same memory."""
+    units: int
+    """For an entry with its values."""
+    capacity: int
+    size: int
+    """Both in buckets."""
+    mask: int
+    """The smallest `2**n - 1` that is at least `size - 1`."""
+
+    def value(self, slot: int, which: int) -> float:
+        return self.floats[VALUES_A_UNIT * (slot + 1) + which]
+
+    def set_value(self, slot: int, which: int, value: float) -> None:
+        self.floats[VALUES_A_UNIT * (slot + 1) + which] = value
+
+    def bucket_of(self, key: int) -> int:
+        index = key & self.mask
+        return 2 * self.units * (index if index < self.size else index & (self.mask >> 1))
+
+    def find(self, key: int) -> int:
+        deepest = self.bucket_of(key)
+        if self.entries[deepest].key == key:
+            return deepest
+        return deepest + self.units if self.entries[deepest + self.units].key == key else MISS
+
+    def claim(self, key: int, depth: int) -> int:
+        """The slot in which to store this position."""
+        slot = self.find(key)
+        if slot != MISS:
+            return slot
+        if self.size < self.capacity:
+            self.grow()
+        deepest = self.bucket_of(key)
+        if depth < self.entries[deepest].depth:
+            return deepest + self.units
+        self.move(deepest, deepest + self.units)
+        return deepest
+
+    def grow(self) -> None:
+        """Add a bucket, and move into it the entries that now belong there."""
+        if self.size > self.mask:
+            self.mask = 2 * self.mask + 1
+        old, new = 2 * self.units * (self.size & (self.mask >> 1)), 2 * self.units * self.size
+        for offset in (0, self.units):
+            self.clear(new + offset)
+            if self.entries[old + offset].key & self.mask == self.size:
+                self.move(old + offset, new + offset)
+        self.size += 1
+
+    def move(self, source: int, target: int) -> None:
+        for unit in range(self.units):
+            copy_struct(self.entries[target + unit], self.entries[source + unit])
+        self.clear(source)
+
+    def clear(self, slot: int) -> None:
+        self.entries[slot].key = self.entries[slot].depth = 0
