@@ -20,7 +20,7 @@ GAME_OF = {"pgn": "chess", "epd": "chess", "pdn": "checkers", "sgf": "go"}
 """Each format that belongs to one game. A format's name is its module's, and its suffix."""
 
 _GLANCE = 4096
-_OWN_START = re.compile(r'\s*\{.*"outplay\.(?:games|match)"', re.DOTALL)
+_OWN_MARK = re.compile(r'"outplay\.(?:games|match)"')
 _TAG = re.compile(r'^\s*\[\s*\w+\s*["“]', re.MULTILINE)
 _SGF_START = re.compile(r"\(\s*;\s*[A-Za-z]+\s*\[")
 _FIRST_MOVE = re.compile(r"\s*1\s*\.\s*[a-hN\d]")
@@ -36,7 +36,7 @@ def format_of(path: str, game: Game, guesses: bool = True) -> str | None:
         return suffix
     text = text_of(read_bytes(path), path)
     start, name = text[:_GLANCE], built_in_name(game) if guesses else None
-    if _OWN_START.match(start) or _OWN_START.match(start[:10] + text[-_GLANCE:]):
+    if _OWN_MARK.search(start + text[-_GLANCE:]):
         return OWN
     if _TAG.search(start) or (name in ("chess", "checkers") and _FIRST_MOVE.match(start)):
         return "pdn" if _SQUARE_NUMBERS.search(start) else "pgn"

@@ -61,6 +61,8 @@ def _transcript(entry: Any, place: str) -> Transcript:
         return value
 
     points, ending = get("points", list, int, float), get("ending", str)
+    if not all(0 <= each <= 1 for each in points or ()):
+        raise _Wrong('"points"')
     heading = Heading(
         players=tuple(get("players", list, str) or ()),
         points=tuple(points) if points else None,

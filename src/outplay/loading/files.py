@@ -121,9 +121,9 @@ def _chosen(choice: Choice, file_format: str) -> Transcript:
 def require_same_game(transcript: Transcript, file_format: str, game: Game) -> None:
     """A class of one's own may read PGN, PDN and EPD, if it knows their moves and positions."""
     transcript.require_sound()
-    theirs, ours = transcript.game.partition(":")[0], built_in_name(game)
+    theirs, ours = transcript.game.partition(":")[0].strip(), built_in_name(game)
     names = {ours, *(cls.__name__ for cls in type(game).__mro__)}
-    if theirs not in names and (ours or file_format in (files.OWN, "sgf")):
+    if not names & {theirs, theirs.lower()} and (ours or file_format in (files.OWN, "sgf")):
         raise InputError(
             f"{transcript.place} is a game of {theirs!r:.60}, not of {ours or type(game).__name__}."
         )
