@@ -61,7 +61,7 @@ def test_each_value_is_minimaxs_and_no_bound(kind, depth, seed):
         truth = reference.verdicts(game, depth)
         assert verdict.player == game.turn
         assert verdict.value.number == truth[move].value
-        assert verdict.best_value.number == max(truth).value
+        assert verdict.best_value.number == max(truth.values()).value
         assert verdict.loss >= 0
 
 
@@ -71,7 +71,7 @@ def test_a_blunder_is_a_move_that_changes_the_outcome(seed):
     for game, move, verdict in zip(
         saved.positions(), saved.moves, judged(saved, SOLVER), strict=False
     ):
-        truth = dict(zip(game.moves(), reference.verdicts(game), strict=True))
+        truth = reference.verdicts(game)
         is_worse = truth[move].value < max(truth.values()).value
         assert (verdict.mark == "blunder") == (verdict.better is not None) == is_worse
 

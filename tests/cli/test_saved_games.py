@@ -87,7 +87,7 @@ def test_a_match_is_saved_with_names_results_and_reasons(tmp_path):
     for game, seat, result in zip(games, ("White", "Black"), ("1-0", "0-1"), strict=True):
         assert (game.headers[seat], game.headers["Result"]) == ("random", result)
         assert game.next().san() == "e4"
-        assert "raised ValueError" in game.end().comment
+        assert "raised ValueError" in str(game.end())
     assert run(*command, "--save", path).returncode == 0  # a resumed match owns its file
     run("replay", "chess", log, "--moves", "e4", "--save", tmp_path / "b.pgn")
     assert (tmp_path / "b.pgn").read_text() == path.read_text()

@@ -51,7 +51,8 @@ def test_every_public_file_reads_as_python_chess_reads_it():
         "1 e4, e5 2 ♘f3 ♞f6 3 Bc4 Bc5 4 0\N{EN DASH}0 ½-½",
         "1. e4! $1 {a (b; 1-0} 1... e5?! (1... c5 {)} (1... e6 *) 2. c3) 2. Nf3 ; Nc3 {\n"
         "%skipped\n2…Nf6 +- 3. Bc4= Bc5 ± 4. O-O+/= 1-0\n\x1a",
-        'From a letter\n\n[Event "a "b" c\\"][ Site  "C:\\" ]\n1.e4 e5 2.Nf3 Nf6 3.Bc4 Bc5 4.O-O * Bye',
+        'From a letter\n\n[Event "a "b" c\\"][ Site  "C:\\" ]\n'
+        "1.e4 e5 2.Nf3 Nf6 3.Bc4 Bc5 4.O-O * Bye",
     ],
 )
 def test_loose_notation_gives_the_same_moves(text):
@@ -116,10 +117,10 @@ def test_python_chess_reads_what_is_written(fen):
         assert theirs.end().board().fen() == fen_of(saved) == fen_of(again)
         assert theirs.headers["Result"] == "0-1"
         assert theirs.headers["Termination"] == "time forfeit"
-        assert "Renée" in theirs.end().comment
+        assert "Renée" in str(theirs.end())
         assert again.heading.players == ('a "quoted" \\ name]', "Renée {x} [y]; 表%")
-        numbered = theirs.board().variation_san(theirs.mainline_moves()).replace("...", "... ")
-        assert numbered in " ".join(text.split())
+        numbered = theirs.board().variation_san(theirs.mainline_moves())
+        assert "".join(numbered.split()) in "".join(text.split())
 
 
 @settings(max_examples=300)

@@ -91,7 +91,7 @@ def _panel(curve: Curve, title: str) -> list[str]:
         return _TOP + (_PANEL_HEIGHT - _TOP - _BOTTOM) * (1 - standing) / 2
 
     parts = [text(_LEFT, 20, one_line(title), 14, palette.INK, "start", bold=True)]
-    for standing, label in ((1, "won"), (0, "level"), (-1, "lost")):
+    for standing, label in ((1.0, "won"), (0.0, "level"), (-1.0, "lost")):
         parts.append(f'<path d="M{_LEFT} {y(standing)}H{right}" stroke="{palette.FAINT}"/>')
         parts.append(text(_LEFT - 10, y(standing) + 4, label, 12, palette.QUIET, "end"))
     step = next(

@@ -118,7 +118,7 @@ class Dialect:
         tags |= {name: value for name, value in given.items() if name not in stale} | dict(setup)
         if heading.ending:
             tags["Termination"] = TERMINATIONS[heading.ending]
-        words = []
+        words: list[str] = []
         for ply, text in enumerate(game.texts, plies_before):
             if ply % 2 == 0 or not words:
                 words.append(f"{ply // 2 + 1}{'...' if ply % 2 else '.'}")

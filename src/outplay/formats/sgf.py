@@ -28,7 +28,11 @@ def read(path: str | os.PathLike[str]) -> list[SavedGame]:
     games = []
     for transcript, options in _games(read_bytes(path), os.fspath(path)):
         transcript.require_sound()
-        games.append(transcript.replay(built_in_start("go", **options)))
+        try:
+            start = built_in_start("go", **options)
+        except InputError as error:
+            raise InputError(f"{transcript.place}: {error}") from None
+        games.append(transcript.replay(start))
     return games
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from outplay.contract import contents, hooks, notation
 from outplay.errors import InputError
-from outplay.formats.saved import NULL_MOVE, Edit, Heading, SavedGame, play
+from outplay.formats.saved import NULL_MOVE, Edit, Heading, SavedGame, built_in_name, play
 from outplay.game import Game
 from outplay.games import BUILT_IN
 from outplay.text import decode, read_limited
@@ -66,6 +66,7 @@ class _Replay:
         self._start = hooks.copy_of(start)
         self._start_text = transcript.start_text
         self._game = hooks.copy_of(start)
+        self._is_built_in = built_in_name(start) is not None
         self._moves: list[Any] = []
         self._texts: list[str] = []
         self._edits: dict[int, tuple[Edit, ...]] = {}
@@ -106,8 +107,12 @@ class _Replay:
         if move.player is not None:
             if game.is_over() or game.turn != move.player:
                 self._edit(Edit("give_turn", (move.player,)))
-        elif hooks.defines(game, "play_on") and game.is_over():
+        elif self._offers("play_on") and game.is_over():
             self._edit(Edit("play_on"))
+
+    def _offers(self, method: str) -> bool:
+        """In a class of the user's, such a name may mean something else."""
+        return self._is_built_in and hooks.defines(self._game, method)
 
     def _edit(self, edit: Edit) -> None:
         _as_input(edit.apply, self._game)
@@ -120,7 +125,7 @@ class _Replay:
 
     def _move(self, text: str) -> None:
         move: Any = NULL_MOVE
-        if text == NULL_MOVE.value and hooks.defines(self._game, "skip_turn"):
+        if text == NULL_MOVE.value and self._offers("skip_turn"):
             _as_input(play, self._game, move)
         else:
             move = notation.read_move(self._game, text)
