@@ -7,9 +7,17 @@ import pytest
 import outplay
 from tests.support.shared import shared_file
 
-PLAIN = ["breakthrough", "gomoku", "kalah"]
-OTHERS = ["dots_and_boxes", "hex", "reversi", "skirmish", "tictactoe_strings"]
+PLAIN = ["breakthrough", "gomoku", "kalah", "pig"]
+OTHERS = ["dots_and_boxes", "hex", "penguins", "reversi", "skirmish", "tictactoe_strings"]
 modes = pytest.mark.parametrize("mode", ["auto", False])
+
+
+def each_way(names):
+    """Penguins never compiles and is slow, so once is enough."""
+    ways = [(name, mode) for name in names for mode in ("auto", False)]
+    return pytest.mark.parametrize(
+        "name, mode", [way for way in ways if way != ("penguins", False)]
+    )
 
 
 def load(name):
@@ -17,16 +25,14 @@ def load(name):
     return outplay.load_game(shared_file(f"cases/games/{name}.py")), record
 
 
-@pytest.mark.parametrize("name", [*PLAIN, *OTHERS, "pig", "penguins"])
-@modes
+@each_way([*PLAIN, *OTHERS])
 def test_perft_gives_the_recorded_counts(name, mode):
     game, record = load(name)
     counts = [outplay.perft(game, 1 + at, compile=mode) for at in range(len(record["perft"]))]
     assert counts == record["perft"]
 
 
-@pytest.mark.parametrize("name", [*PLAIN, *OTHERS])
-@modes
+@each_way([*PLAIN, *OTHERS])
 def test_solve_gives_the_recorded_values_and_moves(name, mode):
     start, record = load(name)
     for case in record["cases"]:
@@ -48,10 +54,12 @@ def test_check_finds_nothing_wrong(name):
     assert report.compiled or record["style"] != "plain"
 
 
-@pytest.mark.parametrize("name, reason", [("pig", "chance"), ("penguins", "num_players = 3")])
-@pytest.mark.parametrize("bot", ["auto", "alphabeta:depth=1", "minimax"])
+@pytest.mark.parametrize(
+    "name, reason", [("pig", "chance.*Expectimax"), ("penguins", "num_players = 3.*MaxN")]
+)
+@pytest.mark.parametrize("bot", ["alphabeta:depth=3", "minimax"])
 @modes
-def test_chance_and_more_players_are_refused_clearly(name, reason, bot, mode):
+def test_chance_and_more_players_are_sent_to_the_right_bot(name, reason, bot, mode):
     searcher = outplay.load_bot(bot)
     searcher.compile = mode
     with pytest.raises(outplay.UnsupportedGameError, match=reason):

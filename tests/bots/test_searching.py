@@ -226,10 +226,15 @@ class Generous(Stones):
         return self.turn == 1
 
 
-def test_a_sum_that_varies_is_left_to_uct(compile):
-    for search in (outplay.solve, outplay.AlphaBeta().search, outplay.Minimax().search):
+def test_a_sum_that_varies_is_left_to_max_n_and_uct(compile):
+    for search in (
+        outplay.Expectimax().search,
+        outplay.AlphaBeta().search,
+        outplay.Minimax().search,
+    ):
         with pytest.raises(outplay.UnsupportedGameError, match="constant sum"):
             search(Generous(9))
+    assert outplay.solve(Generous(9), compile=compile).value == 8
     assert outplay.best_move(Generous(9), seconds=0.2, compile=compile) == 1
 
 

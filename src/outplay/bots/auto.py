@@ -5,23 +5,27 @@ from typing import Any
 
 from outplay.bots import options, probing, uct
 from outplay.bots.bot import Bot, Progress, reporter
-from outplay.bots.deepening import AlphaBetaSearch
 from outplay.bots.forest import Forest
-from outplay.bots.task import SumVaries, Task
+from outplay.bots.general.choosing import USUAL_SAMPLES, tree_search
+from outplay.bots.general.deepening import EndlessChance
+from outplay.bots.general.plan import Plan
+from outplay.bots.scope import ANY_GAME
+from outplay.bots.task import Task
 from outplay.contract import hooks
 from outplay.game import Game
 from outplay.result import Result
 from outplay.text import construct
 
 SOLVER_SHARE = 0.35
-"""Of the time, in a game with no `evaluate`: what alpha-beta gets to find a proof before UCT."""
+"""Of the time, in a game with no `evaluate`: what a tree search gets to find a proof before UCT."""
 FORCED_MOVE_SHARE = 0.05
 
 
 @dataclasses.dataclass(kw_only=True, eq=False)
 class Auto(Bot):
-    """Alpha-beta for a game with `evaluate`. For any other: a proof if one is near, else UCT.
+    """A tree search for a game with `evaluate`. For any other: a proof if one is near, else UCT.
 
+    The tree search is alpha-beta, expectimax or max-n, whichever suits the game.
     A limit that only one algorithm has, such as `simulations` alone, chooses that algorithm.
     """
 
@@ -29,46 +33,64 @@ class Auto(Bot):
     nodes: int | None = None
     simulations: int | None = None
     threads: int = 1
+    chance_samples: int | None = None
 
     _LIMITS = ("depth", "nodes", "simulations")
+    _SCOPE = ANY_GAME
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self.threads = options.whole("threads", self.threads, most=options.MAX_THREADS)
+        self.chance_samples = options.samples(self.chance_samples)
 
     def _search(self, task: Task, on_progress: Progress | None) -> Result:
         if len(hooks.legal_moves(task.game)) == 1 and self._has_only_the_clock():
             task.watch.limit *= FORCED_MOVE_SHARE
-        return task.carry_out(lambda: self._choose(task, on_progress))
+        if self.simulations is not None and not self._limits_tree:
+            return task.carry_out(lambda: self._sample(task, task.moves, on_progress))
+        first_guess = probing.probe if self._can_sample else probing.first_guess
+        return probing.by_kind(
+            task, lambda kind: self._choose(task, kind, on_progress), first_guess
+        )
 
     def _has_only_the_clock(self) -> bool:
-        return self.depth is None and self.nodes is None and self.simulations is None
+        return self.simulations is None and not self._limits_tree
 
-    def _choose(self, task: Task, on_progress: Progress | None) -> Result:
-        limits_tree = self.depth is not None or self.nodes is not None
-        if self.simulations is not None and not limits_tree:
-            return self._sample(task, task.moves, on_progress)
+    @property
+    def _limits_tree(self) -> bool:
+        return self.depth is not None or self.nodes is not None
+
+    @property
+    def _can_sample(self) -> bool:
+        return self.simulations is not None or not self._limits_tree
+
+    def _choose(self, task: Task, kind: probing.Kind, on_progress: Progress | None) -> Result:
         try:
-            return self._prove_or_sample(task, on_progress, limits_tree)
-        except SumVaries:
-            if limits_tree and self.simulations is None and self.seconds is None:
+            return self._prove_or_sample(task, kind, on_progress)
+        except EndlessChance:
+            if not self._can_sample and self.seconds is None:
                 raise
         return self._sample(task, task.moves, on_progress)
 
     def _prove_or_sample(
-        self, task: Task, on_progress: Progress | None, limits_tree: bool
+        self, task: Task, kind: probing.Kind, on_progress: Progress | None
     ) -> Result:
-        can_sample = self.simulations is not None or not limits_tree
-        payoff_sum = probing.payoff_sum(task) if can_sample else None
-        only_proves = can_sample and not hooks.defines(task.game, "evaluate")
-        with self._searcher(task, AlphaBetaSearch, self._memory_share(task)) as searcher:
-            searcher.configure(True, not only_proves, self.depth is not None, not only_proves)
-            searcher.start(task, estimates=True, payoff_sum=payoff_sum)
+        only_proves = self._can_sample and not hooks.defines(task.game, "evaluate")
+        is_exact = only_proves or self.depth is not None
+        plan = Plan(
+            quiescence=not only_proves,
+            strict_depth=self.depth is not None,
+            prunes_root=not only_proves,
+            samples=self.chance_samples or (None if is_exact else USUAL_SAMPLES),
+            seed=self.seed,
+        )
+        with tree_search(self, task, kind, plan, self._memory_share(task)) as searcher:
             with task.watch.until(task.watch.limit * (SOLVER_SHARE if only_proves else 1)):
                 searcher.deepen(self.depth, self.nodes, on_progress)
             if only_proves and searcher.latest.outcome:
                 searcher.deepen(self.depth, self.nodes, on_progress)
-            found, safe = searcher.result(), searcher.safe_moves()
+            found: Result = searcher.result()
+            safe = searcher.safe_moves()
             is_final = not only_proves or searcher.latest.is_settled or searcher.latest.outcome > 0
         if is_final or not safe or found.proven or task.watch.is_up():
             return found
@@ -86,7 +108,7 @@ class Auto(Bot):
 
 
 def _combined(searched: Result, sampled: Result) -> Result:
-    """UCT's result, with alpha-beta's verdict on the moves that it found to lose."""
+    """UCT's result, with the tree search's verdict on the moves that it found to lose."""
     if not sampled.simulations:
         return searched
     by_move = {id(candidate.move): candidate for candidate in sampled.candidates}

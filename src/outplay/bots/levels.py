@@ -10,9 +10,12 @@ from typing import Any, NamedTuple
 from outplay.abi.rules import MAX_PLY
 from outplay.bots import options, probing, uct
 from outplay.bots.bot import Bot, Progress, reporter
-from outplay.bots.deepening import AlphaBetaSearch
 from outplay.bots.forest import Forest
-from outplay.bots.task import SumVaries, Task
+from outplay.bots.general.choosing import USUAL_SAMPLES, tree_search
+from outplay.bots.general.deepening import EndlessChance
+from outplay.bots.general.plan import Plan
+from outplay.bots.scope import ANY_GAME
+from outplay.bots.task import Task
 from outplay.contract import contents, hooks
 from outplay.result import Candidate, Result, unreached
 
@@ -56,6 +59,8 @@ class Level(Bot):
 
     strength: float = 0.5
 
+    _SCOPE = ANY_GAME
+
     def __post_init__(self) -> None:
         super().__post_init__()
         self.strength = options.amount("strength", self.strength, most=1)
@@ -88,15 +93,21 @@ class Level(Bot):
             return dataclasses.replace(result, candidates=tuple(found))
 
         report = None if on_progress is None else lambda result: on_progress(tidy(result))
-        return tidy(
-            task.carry_out(lambda: self._choose(task, random.Random(f"{seed} {place}"), report))
-        )
 
-    def _choose(self, task: Task, rng: random.Random, report: Progress | None) -> Result:
+        def work(kind: probing.Kind) -> Result:
+            return self._choose(task, kind, random.Random(f"{seed} {place}"), report)
+
+        return tidy(probing.by_kind(task, work))
+
+    def _choose(
+        self, task: Task, kind: probing.Kind, rng: random.Random, report: Progress | None
+    ) -> Result:
+        if task.turn == hooks.CHANCE:  # there is nothing to choose, only a value to give
+            return self._sample(task, task.moves, rng, report)
         has_estimates = hooks.defines(task.game, "evaluate")
         try:
-            seen, safe = self._look_ahead(task, self._depth(rng), has_estimates, report)
-        except SumVaries:
+            seen, safe = self._look_ahead(task, kind, self._depth(rng), has_estimates, report)
+        except EndlessChance:
             return self._sample(task, task.moves, rng, report)
         if len(safe) <= 1 or task.watch.is_up():
             return seen
@@ -112,15 +123,20 @@ class Level(Bot):
         return self._settle_for(seen, judged, [each.value for each in judged], rng)
 
     def _look_ahead(
-        self, task: Task, depth: int, has_estimates: bool, report: Progress | None
+        self,
+        task: Task,
+        kind: probing.Kind,
+        depth: int,
+        has_estimates: bool,
+        report: Progress | None,
     ) -> tuple[Result, list[Any]]:
         """The deepest search that the work allows, and the moves that are still worth a thought."""
         nodes = NODES.at(self.strength, task.is_compiled)
-        payoff_sum = probing.payoff_sum(task)
         prunes_root = has_estimates and not self._slack
-        with self._searcher(task, AlphaBetaSearch, TABLE_SHARE) as searcher:
-            searcher.configure(True, has_estimates, prunes_root=prunes_root)
-            searcher.start(task, estimates=True, payoff_sum=payoff_sum)
+        plan = Plan(
+            quiescence=has_estimates, prunes_root=prunes_root, samples=USUAL_SAMPLES, seed=self.seed
+        )
+        with tree_search(self, task, kind, plan, TABLE_SHARE) as searcher:
             searcher.deepen(1, None, report)  # however many moves there are, each gets a look
             if prunes_root and len(task.moves) > 1:
                 searcher.deepen(depth, nodes, report)
@@ -145,6 +161,8 @@ class Level(Bot):
                 max(budget, SIMULATIONS_A_MOVE * len(moves)), reporter(report, forest.result)
             )
             result = forest.result()
+        if task.turn == hooks.CHANCE:
+            return result
         # A proof ends the search before the visits have caught up with it.
         tried = [each for each in result.candidates if each.visits and not result.proven]
         return self._settle_for(result, tried, [each.visits for each in tried], rng)

@@ -70,11 +70,6 @@ def payoffs_in(endings: Endings) -> Payoffs | None:
     return Payoffs(*(getattr(endings, f) for f in Payoffs._fields)) if endings.count else None
 
 
-def declared_kind(task: Task) -> Kind:
-    """What can be told without playing."""
-    return Kind(task.game.num_players, shows_chance(task.game))
-
-
 def probe(task: Task, games: int = GAMES) -> Kind:
     binding, search = task.bind(Probe), Probe(games=games, endings=new_endings())
     binding.embed_in(search)
@@ -85,6 +80,14 @@ def probe(task: Task, games: int = GAMES) -> Kind:
     binding.close()
     has_chance = search.rules.met_chance or shows_chance(task.game)
     return Kind(task.game.num_players, has_chance, payoffs_in(search.endings))
+
+
+def first_guess(task: Task) -> Kind:
+    """As `probe`, but it plays only if that can change the search or tell what a draw is worth."""
+    game = task.game
+    kind = Kind(game.num_players, shows_chance(game))
+    counts_draws = hooks.defines(game, "repetition_key") or not hooks.defines(game, "evaluate")
+    return probe(task) if kind.is_duel or counts_draws else kind
 
 
 def payoff_sum(task: Task, games: int = GAMES) -> float | None:
@@ -101,13 +104,11 @@ def require_constant_sum(task: Task, payoffs: Payoffs | None) -> None:
         raise SumVaries(task.game, (payoffs.lowest_sum, payoffs.highest_sum))
 
 
-def by_kind(
-    task: Task, work: Callable[[Kind], T], first_guess: Callable[[Task], Kind] = probe
-) -> T:
+def by_kind(task: Task, work: Callable[[Kind], T], guess: Callable[[Task], Kind] = probe) -> T:
     """Do the work, and start it again each time that the game proves to be of another kind."""
 
     def attempts() -> T:
-        kind = first_guess(task)
+        kind = guess(task)
         while True:
             try:
                 return work(kind)

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from outplay.abi.rules import MAX_PLY
 from outplay.contract import hooks
-from outplay.errors import UnsupportedGameError
+from outplay.errors import LimitError, UnsupportedGameError
 
 
 class Scope(NamedTuple):
@@ -54,4 +55,13 @@ class SumVaries(UnsupportedGameError):
             f"The payoffs of {type(game).__name__} add up to {totals[0]:g} in one ending and to "
             f"{totals[1]:g} in another. This bot needs a constant sum, such as 1 and -1, or a "
             "score's margin. MaxN, UCT and best_move can play this game."
+        )
+
+
+class TooLong(LimitError):
+    def __init__(self, game: Any) -> None:
+        super().__init__(
+            f"{type(game).__name__} has lines of play longer than {MAX_PLY:,} moves, the limit "
+            "of a search. If it can go on for ever, end it by a rule, such as a move count, or "
+            "define repetition_key()."
         )

@@ -8,9 +8,10 @@ from outplay.abi.rules import MAX_PLY
 from outplay.bots import probing
 from outplay.bots.bot import Bot, Progress
 from outplay.bots.deepening import AlphaBetaSearch
+from outplay.bots.general.solving import solve_general
+from outplay.bots.scope import ANY_GAME, TooLong
 from outplay.bots.task import Task
 from outplay.bots.watch import Stop
-from outplay.errors import LimitError
 from outplay.game import Game
 from outplay.result import Result
 
@@ -20,15 +21,18 @@ class _Solver(Bot):
     nodes: int | None = None
 
     _LIMITS = ("nodes",)
+    _SCOPE = ANY_GAME
 
     def _time_limit(self) -> float | None:
         return self.seconds
 
     def _search(self, task: Task, on_progress: Progress | None) -> Result:
-        return task.carry_out(lambda: self._solve(task, on_progress))
+        return probing.by_kind(task, lambda kind: self._solve(task, kind, on_progress))
 
-    def _solve(self, task: Task, on_progress: Progress | None) -> Result:
-        payoff_sum = probing.payoff_sum(task)
+    def _solve(self, task: Task, kind: probing.Kind, on_progress: Progress | None) -> Result:
+        if not kind.is_duel:
+            return solve_general(self, task, kind, self.nodes, on_progress)
+        payoff_sum = kind.payoff_sum
         with self._searcher(task, AlphaBetaSearch) as searcher:
             searcher.configure(table=True, quiescence=False)
             # With no estimates, all unfinished lines tie, and so are cut off soonest.
@@ -36,11 +40,7 @@ class _Solver(Bot):
             searcher.deepen(None, self.nodes, on_progress)
             result, is_settled = searcher.result(), searcher.latest.is_settled
         if result.depth == MAX_PLY and not result.proven and not is_settled:
-            raise LimitError(
-                f"{type(task.game).__name__} has lines of play longer than {MAX_PLY:,} moves, the "
-                "limit of a search. If it can go on for ever, end it by a rule, such as a move "
-                "count, or define repetition_key()."
-            )
+            raise TooLong(task.game)
         return result
 
 

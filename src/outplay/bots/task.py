@@ -8,8 +8,7 @@ from outplay.abi import rules as abi
 from outplay.abi.binding import Binding
 from outplay.abi.entry import entry_of
 from outplay.abi.structs import Struct
-from outplay.bots.scope import DUELS, MetChance, Scope, WrongPlayers
-from outplay.bots.scope import SumVaries as SumVaries
+from outplay.bots.scope import DUELS, MetChance, Scope, SumVaries, WrongPlayers
 from outplay.bots.watch import Job, Watch
 from outplay.compiler import choice
 from outplay.compiler.callbacks import CallbackRules

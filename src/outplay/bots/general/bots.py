@@ -12,7 +12,6 @@ from outplay.bots.general.searches import ExpectimaxSearch, MaxNSearch
 from outplay.bots.probing import Kind
 from outplay.bots.scope import ANY_GAME, Scope
 from outplay.bots.task import Task
-from outplay.contract import hooks
 from outplay.result import Result
 
 
@@ -38,20 +37,15 @@ class _General(Bot):
         )
 
     def _search(self, task: Task, on_progress: Progress | None) -> Result:
-        return probing.by_kind(task, lambda kind: self._run(task, kind, on_progress), _first_guess)
+        return probing.by_kind(
+            task, lambda kind: self._run(task, kind, on_progress), probing.first_guess
+        )
 
     def _run(self, task: Task, kind: Kind, on_progress: Progress | None) -> Result:
         with tree_search(self, task, kind, self._plan(), general=self._SEARCH) as searcher:
             searcher.deepen(self.depth, self.nodes, on_progress)
             result: Result = searcher.result()
         return result
-
-
-def _first_guess(task: Task) -> Kind:
-    """Play random games only if they can change the search, or tell what a draw is worth."""
-    kind, game = probing.declared_kind(task), task.game
-    counts_draws = hooks.defines(game, "repetition_key") or not hooks.defines(game, "evaluate")
-    return probing.probe(task) if kind.is_duel or counts_draws else kind
 
 
 @dataclass(kw_only=True, eq=False)

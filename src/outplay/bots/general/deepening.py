@@ -198,7 +198,7 @@ class Deepening:
         )
 
     def safe_moves(self) -> list[Any]:
-        return self.latest.safe_moves(self.task.moves)
+        return self.latest.safe_moves(self.task.moves, self.walk.uses_evaluate)
 
     def result(self) -> Result:
         task, latest, root = self.task, self.latest, self.walk.root

@@ -55,14 +55,16 @@ class Findings:
         """1 if the best that can happen is certain, -1 if the worst is, otherwise 0."""
         return self.is_unbeatable - (self.is_proven and self.value <= self.lowest < self.highest)
 
-    def safe_moves(self, moves: list[Any]) -> list[Any]:
-        """All but those sure to end at the very worst, or below another move's sure value."""
+    def safe_moves(self, moves: list[Any], trusts_estimates: bool) -> list[Any]:
+        """All but those that end at the very worst, or below another move's sure value."""
         sure = [each for each in self.moves if each and each.doubt == SURE]
         floor = max((each.value for each in sure if each.is_exact), default=-math.inf)
 
         def is_safe(found: MoveValue | None) -> bool:
-            if found is None or found.doubt != SURE or not self.is_choice:
+            if found is None or not self.is_choice:
                 return True
+            if found.doubt != SURE:
+                return found.value >= floor or not trusts_estimates
             return found.value >= floor and found.value > self.lowest
 
         return [move for move, found in zip(moves, self.moves, strict=True) if is_safe(found)]
