@@ -1,15 +1,17 @@
-"""Pinpoint's medium, hard and expert. They reach the engine only through the public bots."""
+"""Pinpoint's medium, hard and expert, which its `outplay_levels` name."""
 
 import dataclasses
 import random
-import time
 from collections.abc import Iterable
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from outplay.bots.bot import Bot, Progress
 from outplay.bots.depth_first import AlphaBeta
-from outplay.contract import notation
-from outplay.errors import InputError, UnsupportedGameError
+from outplay.bots.general.bots import BestReply
+from outplay.bots.random_bot import Random
+from outplay.bots.scope import ANY_GAME
+from outplay.bots.task import Task
+from outplay.errors import UnsupportedGameError
 from outplay.game import CHANCE, Game
 from outplay.games.pinpoint import Pinpoint
 from outplay.games.pinpoint.evaluation import DANGEROUS_LINE, HELD_LINE
@@ -20,48 +22,41 @@ from outplay.result import Candidate, Result, unreached
 POINTS_FOR_A_JOKER = 8
 
 
-@dataclasses.dataclass(kw_only=True, eq=False)
 class _Level(Bot):
-    def search(
-        self, game: Game, *, root_moves: Iterable[Any] | None = None, **arguments: Any
-    ) -> Result:
-        self.__post_init__()
+    _SCOPE = ANY_GAME
+
+    def search(self, game: Game, **arguments: Any) -> Result:
         if not isinstance(game, Pinpoint):
             raise UnsupportedGameError(f"This bot plays only Pinpoint, not {type(game).__name__}.")
-        if game.is_over() or game.turn == CHANCE:
-            return self._engine(game, depth=1).search(game, root_moves=root_moves, **arguments)
-        moves = list(game.moves())
-        if root_moves is not None:
-            chosen = {notation.checked_move(game, move) for move in root_moves}
-            if not (moves := [move for move in moves if move in chosen]):
-                raise InputError("root_moves is empty: give at least one legal move.")
-        return self._place(game, moves, **arguments)
+        if game.is_over() or game.turn == CHANCE:  # there is no pin to place
+            return BestReply(depth=1, **self._options()).search(game, **arguments)
+        return self._place(game, **arguments)
 
-    def _place(self, game: Pinpoint, moves: list[int], **arguments: Any) -> Result:
-        raise NotImplementedError
+    def _place(self, game: Pinpoint, **arguments: Any) -> Result:
+        return super().search(game, **arguments)
 
-    def _engine(self, game: Game, depth: int) -> Bot:
-        common = {field.name: getattr(self, field.name) for field in dataclasses.fields(Bot)}
-        return AlphaBeta(depth=depth, table=False, **common)
+    def _options(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(Bot)}
 
 
 class Medium(_Level):
     """Takes the most points, unless closing a held line denies more than that gives up."""
 
-    def _place(self, game: Pinpoint, moves: list[int], **arguments: Any) -> Result:
-        started, margin = time.perf_counter(), game.payoff(game.turn)
-        values = {move: margin + game.points(move) + _denied(game, move) for move in moves}
+    def _search(self, task: Task, on_progress: Progress | None) -> Result:
+        game = cast(Pinpoint, task.game)
+        margin = float(game.payoff(game.turn))
+        values = {move: margin + game.points(move) + _denied(game, move) for move in task.moves}
         # The position is part of the seed, or one seed would break every tie alike.
         rng = random.Random(None if self.seed is None else f"{self.seed} {game.to_text()}")
-        move = max(moves, key=lambda m: (values[m], game.points(m), -uses_joker(m), rng.random()))
+        move = max(values, key=lambda m: (values[m], game.points(m), -uses_joker(m), rng.random()))
         return Result(
             move=move,
-            value=float(values[move]),
+            value=values[move],
             line=(move,),
-            candidates=tuple(Candidate(each, float(values[each]), "exact", 1) for each in moves),
+            candidates=tuple(Candidate(each, value, "exact", 1) for each, value in values.items()),
             depth=1,
-            nodes=len(moves),
-            seconds=time.perf_counter() - started,
+            nodes=len(values),
+            seconds=task.watch.elapsed,
         )
 
 
@@ -71,24 +66,32 @@ def _denied(game: Pinpoint, move: int) -> int:
 
 
 class Hard(_Level):
-    """Looks at its own placement and the reply, which never comes from a hand yet to be dealt."""
+    """Looks at its own placement and the replies, which come from hands that it can see."""
 
-    DEPTH: ClassVar[int] = 2
+    _DEPTH: ClassVar[int] = 2
 
     def _place(
         self,
         game: Pinpoint,
-        moves: list[int],
+        root_moves: Iterable[Any] | None = None,
         on_progress: Progress | None = None,
         **arguments: Any,
     ) -> Result:
+        moves = _chosen(game, root_moves)
+
         def report(result: Result) -> object:
             return on_progress and on_progress(_in_the_real_game(result, game, moves))
 
-        lookahead = Lookahead(game)
-        thrifty = [move for move in moves if _is_thrifty(game, move)] or moves
-        result = self._engine(lookahead, self.DEPTH).search(
-            lookahead, root_moves=thrifty, on_progress=on_progress and report, **arguments
+        engine: Bot
+        if game.num_players == 2:
+            engine = AlphaBeta(depth=self._DEPTH, table=False, **self._options())
+        else:
+            engine = BestReply(depth=self._DEPTH, **self._options())
+        result = engine.search(
+            Lookahead(game),
+            root_moves=_conserving_jokers(game, moves),
+            on_progress=report if callable(on_progress) else on_progress,
+            **arguments,
         )
         return _in_the_real_game(result, game, moves)
 
@@ -96,30 +99,40 @@ class Hard(_Level):
 class Expert(Hard):
     """Also looks at its own next placement; from a fresh hand, at what that can expect."""
 
-    DEPTH = 3
+    _DEPTH = 3
 
 
-def _is_thrifty(game: Pinpoint, move: int) -> bool:
-    return (
-        not uses_joker(move)
+def _chosen(game: Pinpoint, root_moves: Iterable[Any] | None) -> list[int]:
+    """The caller's `root_moves`, read and checked as any bot would."""
+    if root_moves is None:
+        return list(game.moves())
+    return [each.move for each in Random().search(game, root_moves=root_moves).candidates]
+
+
+def _conserving_jokers(game: Pinpoint, moves: list[int]) -> list[int]:
+    if all(map(uses_joker, moves)):
+        return moves
+    return [
+        move
+        for move in moves
+        if not uses_joker(move)
         or game.points(move) >= POINTS_FOR_A_JOKER
         or game.blocks(move, DANGEROUS_LINE)
-    )
+    ]
 
 
 def _in_the_real_game(result: Result, game: Pinpoint, moves: list[int]) -> Result:
     """Moves were left out, so nothing is proven; and the line cannot go on past a deal."""
     found = {each.move: each for each in result.candidates}
-    position, line = game.copy(), []
-    for move in result.line:
-        if position.turn == CHANCE:
-            break
-        position.play(move)
-        line.append(move)
     return dataclasses.replace(
         result,
         proven=False,
         plies_to_end=None,
-        line=tuple(line),
+        line=result.line[: _placements_before_a_deal(game)],
         candidates=tuple(found.get(move) or unreached(move) for move in moves),
     )
+
+
+def _placements_before_a_deal(game: Pinpoint) -> int:
+    in_turn = game.hands[game.turn :] + game.hands[: game.turn]
+    return min(seat + (sum(hand) - 1) * len(in_turn) for seat, hand in enumerate(in_turn, 1))
