@@ -12,6 +12,7 @@ from outplay.loading.positions import load_history
 from tests.support import reference
 from tests.support.files import random_game
 from tests.support.games import Estimated, Graph
+from tests.support.shared import shared_file
 
 SOLVER = outplay.AlphaBeta(depth=9, compile=False)
 
@@ -83,6 +84,31 @@ def test_marks_do_not_depend_on_the_scale_of_evaluate(unit, offset):
     assert [each.mark for each in verdicts] == [None, None, "blunder", None, None]
     plain = judged(played(Race(1, 0), saved.moves), outplay.AlphaBeta(depth=2, compile=False))
     assert [each.loss for each in verdicts] == pytest.approx([each.loss for each in plain])
+
+
+class RaceOfThree(Race):
+    num_players = 3
+
+    def play(self, move):
+        self.lead += -move if self.turn else move
+        self.turn, self.left = (self.turn + 1) % 3, self.left - 1
+
+
+@pytest.mark.parametrize("unit", [0.01, 1000])
+def test_each_of_three_players_has_a_curve_on_any_scale(unit):
+    judge = Judge(played(RaceOfThree(unit, 0), [9, 0, 9, 9]), outplay.MaxN(depth=1, compile=False))
+    verdicts = list(judge.verdicts())
+    assert [each.loss > 0.04 for each in verdicts] == [False, True, False, False]
+    assert [len(curve.points) for curve in graphs.curves_of(verdicts, judge.scale)] == [2, 1, 1]
+
+
+def test_a_roll_of_the_dice_is_listed_but_not_judged():
+    saved = random_game(str(shared_file("cases/games/pig.py")), 1, plies=8)
+    verdicts = judged(saved, outplay.Expectimax(depth=2, compile=False))
+    assert {(each.player == outplay.CHANCE, each.value is None) for each in verdicts} == {
+        (True, True),
+        (False, False),
+    }
 
 
 def test_a_win_outranks_an_estimate_that_is_a_larger_number():

@@ -40,10 +40,12 @@ class Scale:
         return self.total is not None and not self.has_chance
 
     def standing(self, value: Value) -> float:
-        if self.is_duel and self.spread is not None:
-            if value.kind == "estimate":
+        if self.spread is not None:
+            fits_payoffs = self.lowest <= self.level - self.spread
+            fits_payoffs &= self.level + self.spread <= self.highest
+            if value.kind == "estimate" and (self.is_duel or not fits_payoffs):
                 return math.tanh((value.number - self.level) / self.spread)
-            if value.kind == "proven":
+            if value.kind == "proven" and self.is_duel:
                 return self.outcome(value) or 0.0
         share = (value.number - self.lowest) / (self.highest - self.lowest)
         return min(max(2 * share - 1, -1), 1)
