@@ -22,6 +22,7 @@ RAVE_AND_PRIORS_EXPLORATION = 0.02
 EXPAND_AFTER = 1
 INFORMED_EXPAND_AFTER = 4
 """With priors or RAVE a family is dear to make, and most of it is never visited."""
+WARM_UP_GAMES = 8
 
 PATIENCE = 0.2
 """With final_move="both": the last share of the limits, which is spent only while they differ."""
@@ -75,6 +76,7 @@ class Forest:
         for stream, (_, search) in enumerate(self._jobs):
             search.selection.exploration = _suited(shape) if exploration is None else exploration
             search.expand_after = expand_after
+            search.warm_up_games = WARM_UP_GAMES if shape.priors else 0
             search.rules.random_state = first_state(seed, stream)
 
     @property

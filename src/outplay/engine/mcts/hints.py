@@ -28,8 +28,9 @@ class Hint(Struct):
     def add(self, payoff: float, spread: float) -> None:
         weight = self.weight + 1.0
         error = payoff - self.mean if self.weight else 0.0
-        self.mean = payoff - error * (1.0 - 1.0 / weight)
-        self.variance = (self.variance + (error / spread) ** 2 / weight) * (1.0 - 1.0 / weight)
+        share, scaled = 1.0 / weight, error / spread
+        self.mean = payoff - error * (1.0 - share)
+        self.variance = (self.variance + scaled * scaled * share) * (1.0 - share)
         self.weight = weight
 
     def estimate(self) -> float:

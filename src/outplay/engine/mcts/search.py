@@ -11,8 +11,6 @@ from outplay.engine.mcts.scale import Scale
 from outplay.engine.mcts.selection import Selection
 from outplay.engine.mcts.tree import NO_ROOM, UNKNOWN, VISIT, Node, Tree
 
-WARM_UP_GAMES = 8
-
 
 @struct
 class Step(Struct):
@@ -37,6 +35,7 @@ class Uct(Struct):
     root: int
     root_moves: Array[int]
     root_move_count: int
+    warm_up_games: int
     expand_after: int
     largest_family: int
     """A leaf with more moves stays a leaf. If a smaller family finds no room, the search pauses."""
@@ -107,10 +106,9 @@ class Uct(Struct):
         """The root gets its children however little memory there is."""
         rules, count = self.rules, self.root_move_count
         # A prior is a share of the range of payoffs, so that must be known first.
-        for _ in range(WARM_UP_GAMES if self.expansion.uses_priors else 0):
-            everyone = self.scale.spans[rules.num_players]
-            if everyone.lowest < everyone.highest or rules.halted():
-                break
+        everyone = self.scale.spans[rules.num_players]
+        while self.warm_up_games and everyone.lowest >= everyone.highest and not rules.halted():
+            self.warm_up_games -= 1
             rules.play(0, self.root_moves[rules.random_below(count)])
             self.score(1, rules.turn(1) == OVER or rules.playout(1) == OVER)
             rules.playout_length = 0

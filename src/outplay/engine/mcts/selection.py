@@ -3,7 +3,7 @@
 import math
 
 from outplay.abi.rules import Rules
-from outplay.abi.structs import Struct, struct
+from outplay.abi.structs import Struct, float_bits, native, struct
 from outplay.engine.mcts.hints import Hint
 from outplay.engine.mcts.scale import Span
 from outplay.engine.mcts.tree import VISIT, Node, Tree
@@ -13,6 +13,15 @@ FEW_OUTCOMES = 24
 WIDENING = 2.0
 """Any other draws from a sample of this many times the root of its visits."""
 GOLDEN_RATIO = (5**0.5 - 1) / 2
+_LN_2 = math.log(2)
+
+
+@native
+def rough_log(count: int) -> float:
+    """Within 0.006 of the natural logarithm, which would take a seventh of a fast game's search."""
+    bits = float_bits(float(count))
+    fraction = (bits & 2**52 - 1) * 2.0**-52
+    return ((bits >> 52) - 1023 + fraction * (1.3466 - 0.3466 * fraction)) * _LN_2
 
 
 @struct
@@ -23,7 +32,7 @@ class Selection(Struct):
     is_tuned: bool
 
     def best_child(self, tree: Tree, parent: Node, span: Span) -> int:
-        log_visits = math.log(max(parent.visits(), 1))
+        log_visits = rough_log(max(parent.visits(), 1))
         reach = self.exploration * span.spread() * math.sqrt(log_visits)
         best = first = parent.first_child()
         end = first + parent.children()
