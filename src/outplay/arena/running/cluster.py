@@ -18,12 +18,12 @@ import distributed
 
 from outplay.arena.lineup import Lineup
 from outplay.arena.records import Fixture
-from outplay.arena.running import parcel
 from outplay.arena.running.process import Order, Outcome, Worker
 from outplay.arena.running.venues import WAKE_SECONDS, Records, Venue, order_for, record_in
-from outplay.errors import InputError, OutplayError
+from outplay.errors import InputError
+from outplay.remote import parcel
+from outplay.remote.scheduler import FAILURES, Connection, explained
 
-CONNECT_SECONDS = 10
 RECOUNT_SECONDS = 2.0
 GAMES_A_THREAD = 3
 MAX_LOSSES = 5
@@ -61,8 +61,8 @@ class Cluster(Venue):
     def __init__(self, scheduler: Any) -> None:
         super().__init__()
         self._session = f"outplay-{uuid.uuid4().hex}"
-        self._is_ours = not isinstance(scheduler, distributed.Client)
-        self._client: Any = _connect(scheduler) if self._is_ours else scheduler
+        self._connection = Connection(scheduler)
+        self._client = self._connection.client
         self._threads, self._counted = 0, -RECOUNT_SECONDS
 
     def play(self, lineup: Lineup, fixtures: Iterator[Fixture]) -> Records:
@@ -113,13 +113,8 @@ class Cluster(Venue):
                 del under_way[future]
                 if outcome:
                     yield outcome
-        except (ImportError, AttributeError) as error:
-            raise InputError(
-                f"The cluster cannot run outplay ({error}). Install the same version of it on the "
-                "scheduler and on every worker."
-            ) from None
-        except OSError as error:
-            raise OutplayError(f"The Dask cluster has been lost: {error}") from error
+        except FAILURES as error:
+            raise explained(error) from None
         finally:
             for future in under_way:
                 future.release()
@@ -142,19 +137,4 @@ class Cluster(Venue):
                 self._client.unregister_worker_plugin(self._session)
             with suppress(Exception):
                 self._client.run(_dismiss, self._session, on_error="ignore")
-        if self._is_ours:
-            self._client.close()
-
-
-def _connect(address: Any) -> Any:
-    if not isinstance(address, str) or not address.strip():
-        # Given no address, Dask would start a cluster of its own.
-        raise InputError(f"scheduler must be an address or a Dask Client, but is {address!r}.")
-    try:
-        return distributed.Client(  # type: ignore[no-untyped-call]
-            address.strip(), timeout=CONNECT_SECONDS, set_as_default=False
-        )
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"Cannot reach a Dask scheduler at {address}: {error}. Start one with `dask scheduler`."
-        ) from None
+        self._connection.close()

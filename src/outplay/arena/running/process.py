@@ -2,33 +2,23 @@
 
 import os
 import pickle
-import signal
-import subprocess
-import sys
 import tempfile
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from outplay.arena.lineup import Limits
 from outplay.arena.records import FORFEIT, Fixture, Forfeit, Record, record_of
 from outplay.arena.referee import hang_reason
 from outplay.arena.running import slate
-from outplay.arena.running.parcel import Failure
 from outplay.errors import OutplayError, RulesError
+from outplay.remote.child import IDLE_SECONDS, Child, described
+from outplay.remote.parcel import Failure
 
 POLL_SECONDS = 0.05
 SETUP_SECONDS = 900.0
 """The longest that importing the user's code, or compiling it, may take."""
-IDLE_SECONDS = 120.0
-"""A process with no game ends after this long, so that a cluster keeps none for a lost client."""
-
-_PROGRAM = (
-    "import sys; slate = sys.argv[1]; sys.path[:] = sys.argv[2:]; del sys.argv[1:];"
-    "from outplay.arena.running.worker import main; main(slate)"
-)
 
 
 class Order(NamedTuple):
@@ -44,7 +34,7 @@ class Outcome(NamedTuple):
     notices: list[tuple[int, str]]
 
 
-class _Child:
+class _Child(Child):
     """One process, for as long as it lives."""
 
     def __init__(self) -> None:
@@ -55,39 +45,10 @@ class _Child:
         self.key: str | None = None
         self.hung_at: tuple[int, float] | None = None
         """The seat and the patience at the moment when we gave up waiting."""
-        # In a group of its own, it is spared the terminal's Ctrl-C, and can be ended whole.
-        self.process = subprocess.Popen(
-            [sys.executable, "-c", _PROGRAM, self._path, *map(str, sys.path)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env={**os.environ, "PYTHONHASHSEED": "0"},  # or a set of moves has no fixed order
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
-
-    def send(self, message: Any) -> None:
-        assert self.process.stdin
-        self.process.stdin.write(pickle.dumps(message))
-        self.process.stdin.flush()
-
-    def receive(self) -> Any:
-        assert self.process.stdout
-        return pickle.load(self.process.stdout)
-
-    def kill(self) -> None:
-        with suppress(OSError):
-            if sys.platform == "win32":
-                self.process.kill()
-            elif self.process.returncode is None:
-                os.killpg(self.process.pid, signal.SIGKILL)
+        super().__init__("outplay.arena.running.worker", self._path)
 
     def bury(self) -> int:
-        self.kill()
-        status = self.process.wait()
-        for pipe in (self.process.stdin, self.process.stdout):
-            with suppress(OSError):
-                assert pipe
-                pipe.close()
+        status = super().bury()
         self.slate.close()
         slate.remove(self._path)
         return status
@@ -134,7 +95,7 @@ class Worker:
         with self._lock:
             seat, patience = child.hung_at or (child.slate.state.seat, 0.0)
             moves, self._child = child.slate.moves(), None
-            ending = _described(child.bury())
+            ending = described(child.bury())
         if seat != slate.NOBODY:
             reason = hang_reason(order.limits, patience) if child.hung_at else f"crashed: {ending}"
             return record_of(fixture, moves, FORFEIT, forfeit=Forfeit(seat, reason))
@@ -188,10 +149,3 @@ class Worker:
                 self._drop_child()
             elif self._child:
                 self._child.kill()
-
-
-def _described(status: int) -> str:
-    with suppress(ValueError):
-        if status < 0:
-            return f"signal {signal.Signals(-status).name}"
-    return f"exit status {status}"

@@ -15,10 +15,11 @@ import numpy as np
 from outplay.arena import referee
 from outplay.arena.lineup import Lineup
 from outplay.arena.records import Fixture, Record
-from outplay.arena.running import parcel
 from outplay.arena.running.process import Order, Worker
 from outplay.bots import options
 from outplay.errors import InputError
+from outplay.remote import parcel
+from outplay.remote.scheduler import require_dask
 
 MAX_JOBS = 1024
 MAX_NOTICES = 100
@@ -159,12 +160,9 @@ def venue_for(jobs: int | None, scheduler: Any, bots: list[Any]) -> Venue:
     if scheduler is not None:
         if jobs is not None:
             raise InputError("Give jobs or a scheduler, but not both: a cluster has its own size.")
-        try:
-            from outplay.arena.running.cluster import Cluster
-        except ModuleNotFoundError as error:
-            if error.name not in ("dask", "distributed"):
-                raise
-            raise InputError("A scheduler needs Dask: pip install 'outplay[cluster]'.") from None
+        require_dask()
+        from outplay.arena.running.cluster import Cluster
+
         return Cluster(scheduler)
     jobs = default_jobs(bots) if jobs is None else options.whole("jobs", jobs, 0, MAX_JOBS)
     return Processes(jobs) if jobs else Venue()

@@ -1,12 +1,8 @@
 """The program of a process that plays games. Orders come on its input, as pickles."""
 
-import io
 import logging
-import os
 import pickle
 import queue
-import signal
-import sys
 import threading
 import time
 from typing import Any, BinaryIO
@@ -14,8 +10,9 @@ from typing import Any, BinaryIO
 from outplay.abi.machine_code import COMPILING
 from outplay.arena import referee
 from outplay.arena.defaults import TIMEOUT
-from outplay.arena.running import parcel
 from outplay.arena.running.slate import NOBODY, Slate, remove
+from outplay.remote import parcel
+from outplay.remote.child import listen, take_pipes
 
 COMPILER_POLL_SECONDS = 0.01
 
@@ -72,29 +69,8 @@ class _Outbox(logging.Handler):
         self.send((record.levelno, record.getMessage()))
 
 
-def _take_pipes() -> tuple[BinaryIO, BinaryIO]:
-    """What a bot prints goes to standard error, and what it reads is empty."""
-    orders, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(line_buffering=True)
-    return orders, answers
-
-
-def _listen(stream: BinaryIO, orders: "queue.SimpleQueue[Any]") -> None:
-    """When the caller is gone, however it went, so are we: even in the middle of a search."""
-    try:
-        while True:
-            orders.put(pickle.load(stream))
-    finally:
-        if sys.platform != "win32" and os.getpgrp() == os.getpid():
-            os.killpg(os.getpid(), signal.SIGKILL)  # with any program that a bot has started
-        os._exit(0)
-
-
 def main(slate_path: str) -> None:
-    incoming, outgoing = _take_pipes()
+    incoming, outgoing = take_pipes()
     outbox, witness = _Outbox(outgoing), _Witness(Slate(slate_path))
     remove(slate_path)
     notices = logging.getLogger("outplay")
@@ -102,7 +78,7 @@ def main(slate_path: str) -> None:
     notices.setLevel(logging.INFO)
     notices.propagate = False
     orders: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(incoming, orders), daemon=True).start()
+    threading.Thread(target=listen, args=(incoming, orders), daemon=True).start()
     while True:
         packed, fixture = orders.get()
         answer: Any

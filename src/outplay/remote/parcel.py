@@ -1,4 +1,4 @@
-"""Sends a lineup to a process that may have none of the user's files.
+"""Sends a game and bots to a process that may have none of the user's files.
 
 The user's modules travel as source text, and are imported from it. A module that is running now,
 such as the script that called us, must not run again: its classes travel whole, by cloudpickle.
@@ -49,7 +49,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
 
 class Unsendable(Exception):
-    """Something in the lineup cannot be pickled."""
+    """Something in a parcel cannot be pickled."""
 
 
 def _versions() -> str:
@@ -145,7 +145,7 @@ _shipped = _Shipped()
 def unpack(parcel: bytes) -> Any:
     versions, sources, lines, data = pickle.loads(zlib.decompress(parcel))
     if versions != _versions():
-        raise InputError(f"A worker has {_versions()}, but the match was started by {versions}.")
+        raise InputError(f"A worker has {_versions()}, but the work was sent by {versions}.")
     for file, text in lines.items():
         if text:
             linecache.cache[file] = (sum(map(len, text)), None, text, file)
@@ -176,5 +176,5 @@ class Failure(NamedTuple):
             error = pickle.loads(self.pickled)
         except Exception:
             error = RuntimeError(self.trace.splitlines()[-1])
-        error.add_note(f"In the process that played the game:\n{self.trace.rstrip()}")
+        error.add_note(f"In the process that ran the game:\n{self.trace.rstrip()}")
         return error

@@ -1,0 +1,1 @@
+"""Work in other processes and on other machines: what matches and searches have in common."""
