@@ -1,18 +1,16 @@
-"""The Python side of UCT: one tree for all threads, or one for each, merged at the root."""
+"""UCT on this machine: one tree for all threads, or one for each, merged at the root."""
 
-from collections.abc import Callable
 from typing import Any
 
 from outplay.abi.random import first_state
+from outplay.bots.mcts.sampler import Sampler
+from outplay.bots.mcts.search_tree import SearchTree, Shape
+from outplay.bots.mcts.tallies import Count
+from outplay.bots.mcts.tree_reader import TreeReader
 from outplay.bots.options import MAX_COUNT
-from outplay.bots.search_tree import SearchTree, Shape
-from outplay.bots.tallies import Count
 from outplay.bots.task import Task
-from outplay.bots.tree_reader import TreeReader
 from outplay.bots.watch import TICK_SECONDS, Tick
-from outplay.compiler.payoff_range import payoff_range
 from outplay.contract import hooks
-from outplay.result import Result
 
 EXPLORATION = 0.9
 TUNED_EXPLORATION = 1.0
@@ -24,12 +22,8 @@ INFORMED_EXPAND_AFTER = 4
 """With priors or RAVE a family is dear to make, and most of it is never visited."""
 WARM_UP_GAMES = 8
 
-PATIENCE = 0.2
-"""With final_move="both": the last share of the limits, which is spent only while they differ."""
-PATIENCE_STEPS = 10
 
-
-class Forest:
+class Forest(Sampler):
     def __init__(self, task: Task, budget: float) -> None:
         self._budget = budget
         self._layout: tuple[int, Shape] | None = None
@@ -102,6 +96,8 @@ class Forest:
         while not self._is_finished(goal):
             for tree in self._trees:
                 tree.make_room(self._task)
+            if self._task.watch.is_up():
+                return
             remaining = goal - self.simulations
             for place, (_, search) in enumerate(self._jobs):
                 search.simulation_limit = search.simulations + (remaining + place) // len(
@@ -110,16 +106,6 @@ class Forest:
             self._task.run(self._jobs)
             for tree in self._trees:
                 tree.check_proofs(self._task)
-
-    def grow_to_agreement(self, simulations: int | None, report: Tick | None) -> None:
-        """Stop short of the limits once the most visited move has the best mean (Coulom, 2006)."""
-        watch = self._task.watch
-        for step in range(PATIENCE_STEPS + 1):
-            share = 1 - PATIENCE * (1 - step / PATIENCE_STEPS)
-            with watch.until(watch.limit * share):
-                self.grow(simulations and max(round(simulations * share), 1), report)
-            if self.count().leader_has_best_mean():
-                return
 
     def count(self) -> Count:
         return Count.merged([reader.count() for reader in self._readers])
@@ -130,59 +116,8 @@ class Forest:
             readers = sorted(readers, key=lambda reader: reader.count().exact_value is None)
         return readers[0].line_from(place)
 
-    def result(self, final_move: str = "visits") -> Result:
-        return conclude(self._task, self._moves, self.count(), final_move, self.line_from)
-
 
 def _suited(shape: Shape) -> float:
     if shape.rave:
         return RAVE_AND_PRIORS_EXPLORATION if shape.priors else RAVE_EXPLORATION
     return TUNED_EXPLORATION if shape.is_tuned else EXPLORATION
-
-
-def conclude(
-    task: Task,
-    moves: list[Any],
-    count: Count,
-    final_move: str,
-    line_from: Callable[[int], list[Any]],
-) -> Result:
-    """At a chance node the move is the likeliest outcome."""
-    game = task.game
-    if task.turn == hooks.CHANCE:
-        is_weighed = hooks.defines(game, "chance_weight")
-        weights = [hooks.chance_weight(game, move) if is_weighed else 1.0 for move in moves]
-        best, value = weights.index(max(weights)), count.expectation(weights)
-    else:
-        best = count.choice(final_move)
-        value = count.tallies[best].mean
-    is_proven = count.exact_value is not None and not _may_rest_on_repetition(game, value)
-    return Result(
-        move=moves[best],
-        value=value,
-        proven=is_proven,
-        plies_to_end=1 if is_proven and _wins_at_once(task, moves[best]) else None,
-        line=(moves[best], *line_from(best)[1:]),
-        candidates=count.candidates(moves),
-        depth=count.depth,
-        nodes=count.nodes,
-        simulations=count.simulations,
-        seconds=task.watch.elapsed,
-        compiled=task.is_compiled,
-    )
-
-
-def _may_rest_on_repetition(game: Any, value: float) -> bool:
-    """Where a repetition is a draw, only an outright win or loss is sure to be free of one."""
-    if not hooks.defines(game, "repetition_key"):
-        return False
-    known = payoff_range(game)
-    return known is None or value not in (known.lowest, known.highest)
-
-
-def _wins_at_once(task: Task, move: Any) -> bool:
-    """The one length of best play that UCT's proofs settle, since none can be shorter."""
-    if task.turn == hooks.CHANCE or task.game.num_players != 2:
-        return False
-    after = task.game.after(move)
-    return not hooks.legal_moves(after) and after.payoff(task.turn) > after.payoff(1 - task.turn)

@@ -1,19 +1,34 @@
 """The bot that searches by random playouts."""
 
-import functools
+import copy
+import math
+import threading
+from collections.abc import Iterator
+from concurrent import futures
+from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 from outplay.bots import options
 from outplay.bots.bot import Bot, Progress, reporter
 from outplay.bots.forest import Forest
+from outplay.bots.mcts.sampler import Sampler
+from outplay.bots.mcts.subtree import prepare_for_reuse
+from outplay.bots.mcts.tallies import FINAL_MOVES
 from outplay.bots.scope import ANY_GAME
-from outplay.bots.tallies import FINAL_MOVES
 from outplay.bots.task import Task
+from outplay.contract import hooks
+from outplay.errors import InputError
+from outplay.game import Game
 from outplay.result import Result
 
 EXPLORATION = None
 EXPAND_AFTER = None
 SELECTIONS = ("ucb1", "tuned")
+_TREE_OPTIONS = (
+    *("seed", "threads", "shared_tree"),
+    *("exploration", "selection", "expand_after", "rave", "priors"),
+)
 
 
 @dataclass(kw_only=True, eq=False)
@@ -37,6 +52,8 @@ class UCT(Bot):
     """Whether to use a game's `outplay_move_index`."""
     priors: bool = True
     """Whether to use a game's `outplay_prior`."""
+    scheduler: Any = None
+    """A Dask scheduler's address, or a client. Each of its workers then grows a tree."""
 
     _LIMITS = ("simulations",)
     _SCOPE = ANY_GAME
@@ -54,19 +71,48 @@ class UCT(Bot):
             setattr(self, name, options.switch(name, getattr(self, name)))
 
     def _search(self, task: Task, on_progress: Progress | None) -> Result:
+        settings = {name: getattr(self, name) for name in _TREE_OPTIONS}
+
+        def run(sampler: Sampler) -> Result:
+            report = reporter(on_progress, lambda: sampler.result(self.final_move))
+            return sampler.run(self.simulations, self.final_move, report)
+
         def work() -> Result:
             with self._searcher(task, Forest) as forest:
-                forest.start(
-                    *(task, task.moves, self.seed, self.threads),
-                    *(self.exploration, self.expand_after),
-                    selection=self.selection,
-                    rave=self.rave,
-                    priors=self.priors,
-                    shared_tree=self.shared_tree,
-                )
-                result = functools.partial(forest.result, self.final_move)
-                grow = forest.grow_to_agreement if self.final_move == "both" else forest.grow
-                grow(self.simulations, reporter(on_progress, result))
-                return result()
+                if self.reuse:
+                    prepare_for_reuse(task)
+                forest.start(task, task.moves, **settings)
+                return run(forest)
 
-        return task.carry_out(work)
+        if self.scheduler is None:
+            return task.carry_out(work)
+        from outplay.bots.mcts.cluster import ClusterForest  # slow to load, and seldom needed
+
+        with (
+            self._searcher(task, ClusterForest) as cluster,
+            cluster.started(task, self.scheduler, self.compile, settings),
+        ):
+            return run(cluster)
+
+    @contextmanager
+    def ponder(self, game: Game) -> Iterator[None]:
+        """Think about this position in the background, for as long as the `with` block lasts.
+
+        The next search goes on from what has been found below the moves that were then played.
+        """
+        if not self.reuse or self.scheduler is not None:
+            raise InputError("ponder needs reuse=True and no scheduler, or its work would be lost.")
+        hooks.validate(game)
+        position, stop = hooks.copy_of(game), threading.Event()
+        thinker = copy.copy(self)
+        thinker.seconds, thinker.simulations = math.inf, None
+        thinker.__dict__["_kept"] = self.__dict__.setdefault("_kept", {})
+        with futures.ThreadPoolExecutor(1) as pool:
+            is_open = hooks.legal_moves(position)
+            thought = pool.submit(thinker.search, position, stop=stop) if is_open else None
+            try:
+                yield
+            finally:
+                stop.set()
+        if thought:
+            thought.result()  # raises what the rules have raised

@@ -45,6 +45,7 @@ class Uct(Struct):
     """For each ply of the simulation under way."""
     payoffs: Array[float]
 
+    can_grow: bool
     is_full: bool
     simulations: int
     depth: int
@@ -67,7 +68,7 @@ class Uct(Struct):
         ply = self.select(0)
         leaf = self.node_at(ply)
         is_open = leaf.turn >= CHANCE and not leaf.is_proven and ply < MAX_PLY
-        if is_open and leaf.visits() >= self.expand_after:
+        if is_open and self.can_grow and leaf.visits() >= self.expand_after:
             self.expand(ply)
             ply = self.select(ply)
         self.play_out(ply)

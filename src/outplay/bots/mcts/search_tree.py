@@ -8,7 +8,7 @@ from typing import Any
 from outplay.abi.binding import Binding
 from outplay.abi.memory import DENSE_BYTES, Memory, small_array
 from outplay.abi.rules import MAX_PLY
-from outplay.bots.subtree import find_subtree, run_aside
+from outplay.bots.mcts.subtree import find_subtree, run_aside
 from outplay.bots.task import Task
 from outplay.compiler.payoff_range import payoff_range
 from outplay.contract import hooks
@@ -23,7 +23,6 @@ LEAST_TO_PRUNE = 1000
 """A tree with less room than this just stops growing."""
 PRUNING_SECONDS = 30e-9
 """About what pruning takes for each node."""
-NEVER = 2**62
 
 
 @dataclass(frozen=True)
@@ -119,7 +118,7 @@ class SearchTree:
         self.codes = task.codes(self.binding, moves)
         root_moves = small_array(int, self.codes)
         for _, search in self.jobs:
-            search.root, search.is_full = found or 0, False
+            search.root = found or 0
             search.root_moves, search.root_move_count = root_moves, len(self.codes)
             search.simulations = search.depth = 0
         if found is None or not self._narrow_root():
@@ -129,7 +128,8 @@ class SearchTree:
     def _clear(self, turn: int) -> None:
         self.view.nodes[0], self.view.size[0] = Node(turn=turn), 1
         for _, search in self.jobs:
-            search.root, search.is_full, search.prover.assumed_constant_sum = 0, False, False
+            search.root, search.prover.assumed_constant_sum = 0, False
+            search.is_full, search.can_grow = False, True
 
     def _forget_payoffs(self, game: Any) -> None:
         known = payoff_range(game)
@@ -167,16 +167,14 @@ class SearchTree:
 
     def make_room(self, task: Task) -> None:
         """Prune a full tree to half its size. If that cannot be done in time, it stops growing."""
-        if not any(search.is_full for _, search in self.jobs):
+        if all(search.can_grow and not search.is_full for _, search in self.jobs):
             return
         capacity, watch = self.view.capacity, task.watch
         has_time = watch.limit - watch.elapsed > 2 * PRUNING_SECONDS * self.size
         if capacity >= LEAST_TO_PRUNE and has_time:
             self._prune(task, capacity // 2 - self.root.children())
         for _, search in self.jobs:
-            search.is_full = False
-            if self.size + search.largest_family > capacity:
-                search.expand_after = NEVER
+            search.is_full, search.can_grow = False, self.size + search.largest_family <= capacity
 
     def _prune(self, task: Task, keep: int) -> None:
         self._memory.used = max(self._memory.used, self.size * self._node_bytes)

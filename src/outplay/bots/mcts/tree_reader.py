@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from outplay.bots.search_tree import SearchTree
-from outplay.bots.tallies import Count, Tally
+from outplay.bots.mcts.search_tree import SearchTree
+from outplay.bots.mcts.tallies import Count, Tally
 from outplay.bots.task import Task
 from outplay.engine.mcts.tree import Node
 

@@ -8,11 +8,19 @@ from outplay.abi.memory import small_array
 from outplay.bots.task import Task
 from outplay.contract import contents
 from outplay.engine.mcts.finding import MAX_DEPTH, MAX_MATCHES, Finder, Match
+from outplay.engine.mcts.pruning import Pruner
 
 NARROWING = 8
 """Each pass takes in nodes with this many times fewer visits, so the likely ones come first."""
 TRIES = {True: 20_000, False: 500}
 """The most moves to play in looking, with compiled rules and with Python's."""
+
+
+def prepare_for_reuse(task: Task) -> None:
+    """Compile now what a later move would otherwise have to wait for."""
+    with task.watch.paused():
+        entry_of(Finder)
+        entry_of(Pruner)
 
 
 def run_aside(task: Task, binding: Binding, helper: Any) -> None:

@@ -1,0 +1,1 @@
+"""The Python side of UCT. Start reading at `forest.py`."""
