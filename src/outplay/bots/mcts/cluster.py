@@ -198,7 +198,7 @@ class ClusterForest(Sampler):
         return bool(self._reports) and all(each.is_compiled for each in self._reports.values())
 
     def count(self) -> Count:
-        nothing = Count((Tally(),) * len(self._moves), math.inf, -math.inf, None, 0, 0, 0)
+        nothing = Count((Tally(),) * len(self._moves), math.inf, -math.inf)
         return Count.merged([nothing, *(report.count for report in self._reports.values())])
 
     def line_from(self, place: int) -> list[Any]:

@@ -30,10 +30,10 @@ class Count:
     lowest: float
     highest: float
     """The range of the payoffs that were seen."""
-    exact_value: float | None
-    depth: int
-    nodes: int
-    simulations: int
+    exact_value: float | None = None
+    depth: int = 0
+    nodes: int = 0
+    simulations: int = 0
 
     @classmethod
     def merged(cls, counts: Sequence["Count"]) -> "Count":

@@ -5,6 +5,7 @@ from typing import Any
 from outplay.bots.mcts.search_tree import SearchTree
 from outplay.bots.mcts.tallies import Count, Tally
 from outplay.bots.task import Task
+from outplay.contract.hooks import CHANCE
 from outplay.engine.mcts.tree import Node
 
 MAX_LINE = 32
@@ -47,7 +48,7 @@ class TreeReader:
         return found
 
     def line_from(self, place: int) -> list[Any]:
-        """The root move in this place, then at each node the best proven or the most visited."""
+        """The root move in this place, and then the move that would be played at each node."""
         codes = [self._tree.codes[place]]
         node = self._tallies(self._tree.root).get(codes[0], (None, None))[1]
         while node is not None and len(codes) < MAX_LINE:
@@ -56,13 +57,19 @@ class TreeReader:
         return self._moves_of(codes)
 
     def _next_in_line(self, parent: Node) -> Node | None:
-        options = self._tallies(parent).values()
-        if parent.is_proven and parent.turn >= 0:
-            ranked = [((each.mean, each.haste), node) for each, node in options if each.is_proven]
+        options = [*self._tallies(parent).values()]
+        if not options:
+            return None
+        if parent.turn == CHANCE:
+            tally, node = max(options, key=lambda option: option[0].visits)
         else:
-            fewest = 1 if parent.is_proven else 2
-            ranked = [((each.visits, 0), node) for each, node in options if each.visits >= fewest]
-        return max(ranked, key=lambda pair: pair[0])[1] if ranked else None
+            span = self._tree.payoffs_seen(parent.turn)
+            exact_value = parent.mean if parent.is_proven else None
+            count = Count(
+                tuple(each for each, _ in options), span.lowest, span.highest, exact_value
+            )
+            tally, node = options[count.choice("visits")]
+        return node if tally.visits > 1 or tally.is_proven else None
 
     def _moves_of(self, codes: list[int]) -> list[Any]:
         followed, position = self._followed, self._task.game

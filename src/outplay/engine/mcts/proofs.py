@@ -38,9 +38,10 @@ class Prover(Struct):
         """The mover's best child, if no open one could be chosen in its place.
 
         Of equal moves, max-n takes the first. Where the mover's payoff fixes all the others, any
-        will do: then it is the quickest win or the slowest loss.
+        will do: then it is the quickest win or the slowest loss, and no earlier move is awaited.
         """
         is_duel = tree.players == 2 and not scale.sum_varies
+        has_haste = tree.players == 1 or is_duel
         any_will_do = tree.players == 1 or (is_duel and scale.endings >= ENDINGS_TO_TRUST)
         best, highest, rank = NO_CHILD, 0.0, 0
         is_open, ceiling = False, scale.spans[parent.turn].ceiling
@@ -53,12 +54,12 @@ class Prover(Struct):
             fence()
             value = tree.exact[child * tree.players + parent.turn]
             is_loss = is_duel and value < scale.total / 2
-            haste = (1 if is_loss else -1) * tree.nodes[child].plies if any_will_do else 0
+            haste = (1 if is_loss else -1) * tree.nodes[child].plies if has_haste else 0
             if best == NO_CHILD or value > highest or (value == highest and haste > rank):
                 best, highest, rank = child, value, haste
         if best == NO_CHILD or (is_open and highest < ceiling):
             return NO_CHILD
-        self.assumed_constant_sum |= is_duel and any_will_do
+        self.assumed_constant_sum |= is_duel and is_open
         return best
 
     def prove_average(self, tree: Tree, index: int) -> bool:

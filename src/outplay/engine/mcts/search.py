@@ -6,7 +6,7 @@ from outplay.contract.hooks import CHANCE
 from outplay.engine.mcts.expansion import Expansion
 from outplay.engine.mcts.hints import CERTAIN, Rave
 from outplay.engine.mcts.ledger import ACCOUNTS, BUSY, Ledger
-from outplay.engine.mcts.proofs import Prover
+from outplay.engine.mcts.proofs import NO_CHILD, Prover
 from outplay.engine.mcts.scale import Scale
 from outplay.engine.mcts.selection import Selection
 from outplay.engine.mcts.tree import NO_ROOM, UNKNOWN, VISIT, Node, Tree
@@ -17,6 +17,8 @@ class Step(Struct):
     node: Int32
     virtual_loss: Int32
     """1 if this thread has put one on the node."""
+    stands_for: int
+    """The proven sibling that was the mover's real choice, or NO_CHILD."""
 
 
 @struct
@@ -87,10 +89,11 @@ class Uct(Struct):
         tree, node = self.tree, self.node_at(ply)
         while node.family and not node.is_proven and ply < MAX_PLY and not self.rules.fault:
             step = self.path[ply + 1]
+            step.stands_for = NO_CHILD
             if node.turn == CHANCE:
                 step.node = self.selection.outcome(tree, node, self.rules, ply == 0)
             else:
-                step.node = self.selection.best_child(tree, node, self.scale.span(node.turn))
+                self.choose(step, node)
             node = tree.nodes[step.node]
             step.virtual_loss = tree.is_shared and node.visits() < BUSY
             if step.virtual_loss:
@@ -102,6 +105,17 @@ class Uct(Struct):
             if not self.rules.fault:
                 node.turn = turn
         return ply
+
+    def choose(self, step: Step, parent: Node) -> None:
+        """A proven child has nothing more to teach, so the best open one is explored in its stead.
+
+        Otherwise the last moves that stand between a node and its proof would hardly be visited.
+        """
+        span = self.scale.span(parent.turn)
+        step.node = self.selection.best_child(self.tree, parent, span, False)
+        if self.tree.nodes[step.node].is_proven:
+            step.stands_for = step.node
+            step.node = self.selection.best_child(self.tree, parent, span, True)
 
     def expand_root(self) -> None:
         """The root gets its children however little memory there is."""
@@ -169,11 +183,9 @@ class Uct(Struct):
     def back_up_proof(self, ply: int) -> None:
         """Prove all that this proven leaf allows. The highest proof is the simulation's result."""
         tree = self.tree
-        fence()
         while ply > 0:
             index, node, parent = self.path[ply].node, self.node_at(ply), self.node_at(ply - 1)
-            for player in range(tree.players):
-                self.payoffs[player] = tree.exact[index * tree.players + player]
+            self.take_exact(index)
             value = self.payoffs[max(parent.turn, 0)]
             if node.mean != value or node.uncertainty:
                 node.mean, node.uncertainty = value, 0.0
@@ -182,6 +194,11 @@ class Uct(Struct):
             ply -= 1
             if not self.prover.prove(tree, self.path[ply].node, self.scale):
                 return
+
+    def take_exact(self, index: int) -> None:
+        fence()
+        for player in range(self.tree.players):
+            self.payoffs[player] = self.tree.exact[index * self.tree.players + player]
 
     def back_up(self, leaf_ply: int) -> None:
         tree = self.tree
@@ -195,6 +212,8 @@ class Uct(Struct):
                 tree.nodes[step.node].add(payoff, 1, VISIT - step.virtual_loss, tree.is_shared)
             if tree.has_hints and mover != CHANCE:
                 self.back_up_hints(ply - 1, mover, payoff)
+            if ply and step.stands_for != NO_CHILD:
+                self.take_exact(step.stands_for)
         self.simulations += 1
         self.depth = max(self.depth, leaf_ply)
 

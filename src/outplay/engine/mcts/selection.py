@@ -31,13 +31,14 @@ class Selection(Struct):
     exploration: float
     is_tuned: bool
 
-    def best_child(self, tree: Tree, parent: Node, span: Span) -> int:
+    def best_child(self, tree: Tree, parent: Node, span: Span, only_open: bool) -> int:
+        """With `only_open`, a proven child is chosen only if there is no other."""
         log_visits = rough_log(max(parent.visits(), 1))
         reach = self.exploration * span.spread() * math.sqrt(log_visits)
         best = first = parent.first_child()
         end = first + parent.children()
         highest = -math.inf
-        if not tree.has_hints:
+        if not tree.has_hints and not only_open:
             for index in range(first, end):
                 bound = tree.nodes[index].mean + reach * tree.nodes[index].uncertainty
                 if bound > highest:
@@ -46,6 +47,8 @@ class Selection(Struct):
                 return best
             highest = -math.inf
         for index in range(first, end):
+            if only_open and tree.nodes[index].is_proven:
+                continue
             if tree.has_hints:
                 bound = self.hinted_bound(tree.hints[index], reach, log_visits)
             else:

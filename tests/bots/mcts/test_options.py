@@ -1,0 +1,144 @@
+"""What each of UCT's options and hooks changes."""
+
+import ast
+import math
+from pathlib import Path
+
+import pytest
+
+import outplay
+from outplay.bots.mcts.tallies import Count, Tally
+from outplay.engine import mcts
+from outplay.engine.mcts.selection import rough_log
+from tests.support.chance_games import Script
+from tests.support.games import Tree
+from tests.support.sampled_games import Draft
+
+CONNECT4 = outplay.load_game("connect4")
+
+
+def visits(result):
+    return [each.visits for each in result.candidates]
+
+
+def test_rave_finds_good_moves_in_few_simulations():
+    def mean_choice(rave):
+        bots = [outplay.UCT(simulations=60, seed=seed, rave=rave) for seed in range(40)]
+        return sum(bot.search(Draft()).move for bot in bots) / len(bots)
+
+    assert mean_choice(rave=True) > mean_choice(rave=False) + 1
+
+
+def test_a_prior_leads_at_first_and_experience_overrules_it():
+    game = Draft(favourite=1)
+    assert outplay.UCT(simulations=50, seed=1).search(game).move == 1
+    assert outplay.UCT(simulations=50, seed=1, priors=False).search(game).move > 5
+    assert outplay.UCT(simulations=30_000, seed=1).search(game).move > 10
+
+
+def test_switching_both_off_gives_plain_uct():
+    class Plain(Draft):
+        outplay_move_index = outplay_prior = None
+
+    bot = outplay.UCT(simulations=200, seed=1, rave=False, priors=False, compile=False)
+    assert bot.search(Draft(favourite=1)).candidates == bot.search(Plain()).candidates
+
+
+@pytest.mark.parametrize("options", [{}, {"rave": False}, {"selection": "tuned", "exploration": 1}])
+@pytest.mark.parametrize("scale, shift", [(2.0**-40, 0), (2.0**70, 0), (1, 1024)])
+def test_the_scale_of_the_payoffs_changes_nothing(scale, shift, options):
+    class Scaled(Draft):
+        def payoff(self, player):
+            return super().payoff(player) * scale + shift
+
+    bot = outplay.UCT(simulations=100, seed=2, compile=False, **options)
+    plain, scaled = (bot.search(kind(favourite=17)) for kind in (Draft, Scaled))
+    assert visits(scaled) == visits(plain)
+    assert (scaled.value - shift) / scale == pytest.approx(plain.value)
+
+
+def test_each_player_explores_on_a_scale_of_their_own():
+    coin = [outplay.CHANCE, [1, (0.9, 1e6)], [1, (1, 0)]]
+    game = Script([0, [0, [0, coin]], [0, [0, (0, 0)]]])
+    result = outplay.UCT(simulations=300, seed=1, expand_after=10**6, compile=False).search(game)
+    assert visits(result)[1] < 15
+
+
+def test_tuned_selection_wastes_less_on_a_move_that_is_steadily_worse():
+    game = Tree([[[0.5]], [[-0.5]], [[0.4]]])
+    ucb1, tuned = (
+        outplay.UCT(
+            simulations=3000, selection=rule, exploration=1, expand_after=10**6, compile=False
+        ).search(game)
+        for rule in ("ucb1", "tuned")
+    )
+    assert visits(tuned)[2] < visits(ucb1)[2] / 2
+
+
+def test_moves_of_higher_priority_are_tried_first():
+    class Ordered(Tree):
+        def move_priority(self, move):
+            return [0, -math.inf, 1e-3, -2, math.inf, -0.5, 7][move]
+
+    tried = [
+        visits(outplay.UCT(simulations=count, compile=False).search(Ordered([[0]] * 7)))
+        for count in range(1, 8)
+    ]
+    assert [sum(column) for column in zip(*tried, strict=True)] == [4, 1, 5, 2, 7, 3, 6]
+
+
+def count_of(*tallies):
+    return Count(tallies, lowest=-1, highest=1)
+
+
+def test_each_rule_for_the_final_move():
+    count = count_of(Tally(1000, 0.1), Tally(2, 1.0), Tally(800, 0.2), Tally())
+    assert [count.choice(rule) for rule in ("visits", "mean", "lcb")] == [0, 1, 2]
+    assert not count.leader_has_best_mean()
+    assert count_of(Tally(1000, 0.1), Tally(2, 1.0)).leader_has_best_mean()
+
+
+def test_a_proven_move_is_weighed_against_the_others_by_its_value():
+    assert count_of(Tally(900, -1, is_proven=True), Tally()).choice("visits") == 1
+    assert count_of(Tally(900, -0.2), Tally(3, 0, is_proven=True)).choice("visits") == 1
+    assert count_of(Tally(9, 0.2), Tally(300, 0, is_proven=True)).choice("visits") == 0
+
+
+def test_waiting_for_both_to_agree_stays_within_the_limit():
+    bots = [outplay.UCT(simulations=100, seed=seed, final_move="both") for seed in range(40)]
+    results = [bot.search(CONNECT4) for bot in bots]
+    assert min(each.simulations for each in results) == 80
+    assert 80 < max(each.simulations for each in results) <= 100
+    for each in results:
+        if each.simulations < 100:
+            assert each.value == max(c.value for c in each.candidates if c.visits > 5)
+
+
+def test_independent_trees_are_added_up_and_repeatable():
+    bot = outplay.UCT(simulations=3001, threads=3, shared_tree=False, seed=1)
+    result = bot.search(CONNECT4)
+    assert sum(visits(result)) == result.simulations == 3001
+    assert bot.search(CONNECT4).candidates == result.candidates
+    alone = outplay.UCT(simulations=1000, seed=1).search(CONNECT4)
+    assert all(map(int.__gt__, visits(result), visits(alone)))
+
+
+@pytest.mark.parametrize(
+    "option", [{"selection": "ucb"}, {"rave": "yes"}, {"shared_tree": 2}, {"expand_after": -1}]
+)
+def test_a_bad_option_is_named(option):
+    with pytest.raises(outplay.InputError, match=next(iter(option))):
+        outplay.UCT(**option)
+
+
+def test_the_rough_logarithm_is_close():
+    for count in (*range(1, 3000), 10**9, 2**47 - 1):
+        assert rough_log(count) == pytest.approx(math.log(count), abs=0.006)
+
+
+def test_the_engine_uses_no_source_that_its_cache_key_leaves_out():
+    for path in Path(mcts.__file__).parent.glob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text())):
+            is_ours = isinstance(node, ast.ImportFrom) and node.module.startswith("outplay")
+            if is_ours and not node.module.startswith(("outplay.abi.", "outplay.engine.mcts.")):
+                assert [alias.name for alias in node.names] == ["CHANCE"]  # fixed by the contract
