@@ -3,12 +3,12 @@
 import dataclasses
 from typing import Any
 
-from outplay.bots import options, probing, uct
+from outplay.bots import options, probing
 from outplay.bots.bot import Bot, Progress, reporter
-from outplay.bots.forest import Forest
 from outplay.bots.general.choosing import USUAL_SAMPLES, tree_search
 from outplay.bots.general.deepening import EndlessChance
 from outplay.bots.general.plan import Plan
+from outplay.bots.mcts.forest import Forest
 from outplay.bots.scope import ANY_GAME
 from outplay.bots.task import Task
 from outplay.contract import hooks
@@ -102,7 +102,7 @@ class Auto(Bot):
 
     def _sample(self, task: Task, moves: list[Any], on_progress: Progress | None) -> Result:
         with self._searcher(task, Forest, 1 - SOLVER_SHARE) as forest:
-            forest.start(task, moves, self.seed, self.threads, uct.EXPLORATION, uct.EXPAND_AFTER)
+            forest.start(task, moves, self.seed, self.threads)
             forest.grow(self.simulations, reporter(on_progress, forest.result))
             return forest.result()
 

@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from outplay.abi.rules import MAX_PLY
-from outplay.bots import options, probing, uct
+from outplay.bots import options, probing
 from outplay.bots.bot import Bot, Progress, reporter
-from outplay.bots.forest import Forest
 from outplay.bots.general.choosing import USUAL_SAMPLES, tree_search
 from outplay.bots.general.deepening import EndlessChance
 from outplay.bots.general.plan import Plan
+from outplay.bots.mcts.forest import Forest
 from outplay.bots.scope import ANY_GAME
 from outplay.bots.task import Task
 from outplay.contract import contents, hooks
@@ -156,15 +156,17 @@ class Level(Bot):
     ) -> Result:
         budget = SIMULATIONS.at(self.strength, task.is_compiled)
         with self._searcher(task, Forest, 1 - TABLE_SHARE) as forest:
-            forest.start(task, moves, rng.getrandbits(63), 1, uct.EXPLORATION, uct.EXPAND_AFTER)
+            forest.start(task, moves, rng.getrandbits(63))
             forest.grow(
                 max(budget, SIMULATIONS_A_MOVE * len(moves)), reporter(report, forest.result)
             )
             result = forest.result()
         if task.turn == hooks.CHANCE:
             return result
-        # A proof ends the search before the visits have caught up with it.
-        tried = [each for each in result.candidates if each.visits and not result.proven]
+        tried = [each for each in result.candidates if each.visits]
+        busiest = max(tried, key=lambda each: (each.visits, each.value), default=None)
+        if result.proven or busiest is None or busiest.move is not result.move:
+            return result  # a proof has decided, and visits say nothing of merit
         return self._settle_for(result, tried, [each.visits for each in tried], rng)
 
     def _settle_for(

@@ -11,7 +11,7 @@ from typing import Any
 
 from outplay.bots import options
 from outplay.bots.bot import Bot, Progress, reporter
-from outplay.bots.forest import Forest
+from outplay.bots.mcts.forest import Forest
 from outplay.bots.mcts.sampler import Sampler
 from outplay.bots.mcts.subtree import prepare_for_reuse
 from outplay.bots.mcts.tallies import FINAL_MOVES
@@ -22,8 +22,6 @@ from outplay.errors import InputError
 from outplay.game import Game
 from outplay.result import Result
 
-EXPLORATION = None
-EXPAND_AFTER = None
 SELECTIONS = ("ucb1", "tuned")
 _TREE_OPTIONS = (
     *("seed", "threads", "shared_tree"),

@@ -7,7 +7,7 @@ import pytest
 
 import outplay
 from outplay import CHANCE
-from outplay.bots.forest import Forest
+from outplay.bots.mcts.forest import Forest
 from outplay.bots.scope import ANY_GAME
 from outplay.bots.task import Task
 from outplay.bots.watch import Watch

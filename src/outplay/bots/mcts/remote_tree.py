@@ -11,7 +11,7 @@ import threading
 import time
 from typing import Any, BinaryIO, NamedTuple
 
-from outplay.bots.forest import Forest
+from outplay.bots.mcts.forest import Forest
 from outplay.bots.mcts.tallies import Count
 from outplay.bots.scope import ANY_GAME
 from outplay.bots.task import Task
