@@ -26,6 +26,16 @@ def unreached(move: Any, visits: int = 0) -> Candidate:
     return Candidate(move, math.inf, "at_most", visits)
 
 
+@dataclass(frozen=True)
+class Line:
+    """One of several best moves with its continuation. The fields mean what they do in a Result."""
+
+    moves: tuple[Any, ...]
+    value: float
+    proven: bool
+    plies_to_end: int | None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Result:
     """The move that a search chose, with its reasons and the work that it took."""
@@ -40,6 +50,10 @@ class Result:
     """The expected continuation, starting with `move`."""
     candidates: tuple[Candidate, ...] = ()
     """One for each root move, in the order of `moves()`."""
+    lines: tuple[Line, ...] = ()
+    """The best lines, best first, where a search was asked for more than one."""
+    bounds: tuple[float, float] | None = None
+    """From `solve`: between which payoffs the true value lies, even if it was stopped."""
     depth: int = 0
     nodes: int = 0
     simulations: int = 0

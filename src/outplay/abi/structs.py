@@ -27,6 +27,10 @@ class StoredWide(ctypes.Structure):
 
     _fields_ = (("low", ctypes.c_uint64), ("high", ctypes.c_int64))
 
+    @classmethod
+    def of(cls, number: int) -> "StoredWide":
+        return cls(number & (1 << 64) - 1, number >> 64)
+
     def __int__(self) -> int:
         return int(self.high << 64 | self.low)
 

@@ -3,18 +3,17 @@
 import ctypes
 from typing import Any
 
-from outplay.abi.memory import DENSE_BYTES, small_array
-from outplay.abi.rules import MAX_PLY, MOVE_STACK
+from outplay.abi.binding import Binding
+from outplay.abi.memory import small_array
+from outplay.abi.rules import MAX_PLY
 from outplay.bots import probing
 from outplay.bots.bot import Progress, reporter
 from outplay.bots.findings import Findings, MoveScore
 from outplay.bots.options import MAX_COUNT
 from outplay.bots.task import Task
 from outplay.compiler.payoff_range import payoff_range
-from outplay.contract import hooks
-from outplay.engine import ordering, scores, table
-from outplay.engine.alphabeta import AlphaBeta, Node
-from outplay.engine.judge import HORIZON, SURE
+from outplay.engine import scores
+from outplay.engine.judge import HORIZON, PRUNED
 from outplay.engine.minimax import Minimax
 from outplay.engine.root import RootMove
 from outplay.result import Result
@@ -23,44 +22,57 @@ PROBE_AFTER_SECONDS = 0.005
 NARROW_GROWTH = 1.15
 
 
+def equip(task: Task, search: Any) -> Binding:
+    """Rules for one thread's depth-first search, and the memory that each such search needs."""
+    binding = task.bind(type(search))
+    binding.embed_in(search.judge)
+    search.root.lines.moves = binding.memory.array(int, (MAX_PLY + 1) * MAX_PLY)
+    search.root.lines.ends = small_array(int, count=MAX_PLY + 1)
+    search.judge.repetition_keys = small_array(int, count=MAX_PLY + 1)
+    return binding
+
+
+def release(binding: Binding, search: Any) -> None:
+    binding.memory.used += search.root.depth * MAX_PLY * ctypes.sizeof(ctypes.c_int64)
+    binding.close()
+
+
 class Deepening:
     """A depth-first search with its memory. It can be started on one position after another."""
 
     def __init__(self, task: Task, search: Any) -> None:
         self.search = search
-        self.binding = task.bind(type(search))
-        self.binding.embed_in(search.judge)
-        array = self.binding.memory.array
-        search.root.lines.moves = array(int, (MAX_PLY + 1) * MAX_PLY)
-        search.root.lines.ends = small_array(int, count=MAX_PLY + 1)
-        search.judge.repetition_keys = small_array(int, count=MAX_PLY + 1)
+        self.binding = equip(task, search)
 
     def close(self) -> None:
-        self.binding.memory.used += self.search.root.depth * MAX_PLY * ctypes.sizeof(ctypes.c_int64)
-        self.binding.close()
+        release(self.binding, self.search)
 
     def start(self, task: Task, estimates: bool, payoff_sum: float | None = None) -> None:
         """`estimates` says whether to use the game's `evaluate`, if it has one."""
         self.task = task
         self.binding.set_root(task.game)
         root, judge = self.search.root, self.search.judge
-        root.count, root.nodes = len(task.moves), 0
+        root.count = root.exact_count = len(task.moves)
+        root.nodes = 0
         root.moves = small_array(
             RootMove, [(code,) for code in task.codes(self.binding, task.moves)]
         )
         self._order = list(range(root.count))
         judge.root_player = task.player
         judge.uses_evaluate = estimates and judge.rules.has_evaluate
+        judge.draws_repetitions = judge.rules.has_repetition
+        judge.has_history = hasattr(task.game, "outplay_history")
         judge.payoff_sum.known = False
-        self._has_probed = payoff_sum is not None
-        self._note_sum(payoff_sum)
-        if judge.rules.has_repetition:
-            self._probe()
         payoffs = payoff_range(task.game)
         self.latest = Findings((None,) * root.count, payoffs)
         judge.has_payoff_range = payoffs is not None
         judge.lowest_payoff, judge.highest_payoff, is_plain = payoffs or (0, 0, False)
-        self._has_probed |= is_plain  # a draw then lies halfway, until an ending shows otherwise
+        # A plain draw lies halfway, until an ending shows otherwise.
+        judge.payoff_sum.total = judge.lowest_payoff + judge.highest_payoff
+        self._has_probed = payoff_sum is not None or is_plain
+        self._note_sum(payoff_sum)
+        if judge.rules.has_repetition:
+            self._probe()
 
     def _note_sum(self, total: float | None) -> None:
         if total is not None:
@@ -77,18 +89,18 @@ class Deepening:
         self, depth: int | None, nodes: int | None, on_progress: Progress | None, leap: bool = False
     ) -> None:
         """Search deeper and deeper until a limit. With `leap`, go to `depth` in one step."""
-        watch, root, last = self.task.watch, self.search.root, depth or MAX_PLY
-        root.node_limit = nodes or MAX_COUNT
+        watch, last = self.task.watch, depth or MAX_PLY
+        self.search.root.last_depth, self._node_limit = last, nodes or MAX_COUNT
         report, needs_sum = reporter(on_progress, self.result), not self.search.judge.uses_evaluate
         watch.on_tick, step, cost = report, last if leap else 1, 0
-        while self.latest.depth < last and not self._is_finished() and not watch.is_up():
-            before = root.nodes
-            if not self._iterate(min(self.latest.depth + step, last)):
+        while not self._is_finished() and not watch.is_up():
+            before, next_depth = self.nodes, self._next_depth(step, last)
+            if next_depth is None or not self._iterate(next_depth):
                 break
             # Where the tree has stopped widening, as on a forced line, take longer strides.
-            is_narrow = root.nodes - before < cost * min(NARROW_GROWTH**step, 2)
-            step = 1 + self.latest.depth // 4 if is_narrow else 1
-            cost = root.nodes - before
+            is_narrow = self.nodes - before < cost * min(NARROW_GROWTH**step, 2)
+            step = self._stride() if is_narrow else 1
+            cost = self.nodes - before
             if needs_sum and (report or watch.elapsed > PROBE_AFTER_SECONDS):
                 self._probe()
             if report:
@@ -97,27 +109,48 @@ class Deepening:
         if needs_sum and not watch.is_up():
             self._probe()
 
+    @property
+    def nodes(self) -> int:
+        return int(self.search.root.nodes)
+
+    def _stride(self) -> int:
+        return 1 + self.latest.depth // 4
+
+    def _next_depth(self, step: int, last: int) -> int | None:
+        return min(self.latest.depth + step, last) if self.latest.depth < last else None
+
     def _is_finished(self) -> bool:
         return self.latest.is_settled or self.latest.plies_to_end is not None
 
     def _iterate(self, depth: int) -> bool:
         """Whether the iteration was completed."""
-        search, root = self.search, self.search.root
-        root.order = small_array(int, self._order)
-        root.depth, root.searched, root.best, root.doubt = depth, 0, -1, SURE
-        self.task.run([(self.binding, search)], search.judge.payoff_sum)
+        root = self.search.root
+        root.order, root.depth = small_array(int, self._order), depth
+        self._run()
         is_complete: bool = root.searched == root.count
         if is_complete or self._has_improved():
             self.latest = Findings(
-                moves=tuple(map(_score_of, root.moves[: root.count])),
+                moves=tuple(map(self._score_of, range(root.count))),
                 payoff_range=self.latest.payoff_range,
-                depth=depth if is_complete else self.latest.depth,
+                depth=max(depth if is_complete else 0, self.latest.depth),
                 best=root.best,
-                doubt=root.doubt if is_complete else HORIZON,
+                doubt=root.doubt if is_complete else HORIZON | PRUNED,
                 line=tuple(root.lines.moves[: root.lines.ends[0]]),
             )
             self._after_iteration()
         return is_complete
+
+    def _run(self) -> None:
+        self.search.root.node_limit = self._node_limit
+        self.task.run([(self.binding, self.search)], self.search.judge.payoff_sum)
+
+    def _score_of(self, index: int) -> MoveScore | None:
+        root = self.search.root
+        move, row = root.moves[index], index * root.kept_length
+        if not move.is_searched:
+            return None
+        line = tuple(root.kept_lines[row : row + move.line_length]) if root.kept_length else ()
+        return MoveScore(int(move.score), move.is_exact, move.doubt, line)
 
     def _has_improved(self) -> bool:
         """Whether an iteration that was cut short has still found a better move.
@@ -139,74 +172,28 @@ class Deepening:
             return float(judge.payoff_sum.total if judge.payoff_sum.known else likely_sum) / 2
         return scores.value_of(score)
 
+    def _line_of(self, found: Findings) -> tuple[Any, ...]:
+        line = self.binding.follow(self.task.game, found.line)[0] if len(found.line) > 1 else []
+        return self.task.moves[found.best], *line[1:]
+
     def result(self) -> Result:
         task, latest = self.task, self.latest
         move, root = task.moves[latest.best], self.search.root
         nodes = [each.nodes for each in root.moves[: root.count]]
-        line = self.binding.follow(task.game, latest.line)[0] if len(latest.line) > 1 else []
         return Result(
             move=move,
             value=self._value(latest.score),
             proven=latest.is_proven,
             plies_to_end=latest.plies_to_end,
-            line=(move, *line[1:]),
+            line=self._line_of(latest),
             candidates=tuple(latest.candidates(task.moves, nodes, self._value)),
             depth=latest.depth,
-            nodes=root.nodes,
+            nodes=self.nodes,
             seconds=task.watch.elapsed,
             compiled=self.binding.compiled,
         )
 
 
-def _score_of(move: RootMove) -> MoveScore | None:
-    return MoveScore(int(move.score), move.is_exact, move.doubt) if move.is_searched else None
-
-
 class MinimaxSearch(Deepening):
     def __init__(self, task: Task, budget: float) -> None:
         super().__init__(task, Minimax())
-
-
-class AlphaBetaSearch(Deepening):
-    def __init__(self, task: Task, budget: float) -> None:
-        search = AlphaBeta()
-        super().__init__(task, search)
-        array = self.binding.memory.array
-        search.path = array(Node, MAX_PLY + 1)
-        search.ordering.history = small_array(int, count=ordering.HISTORY_SIZE)
-        search.ordering.ranking = array(ordering.Ranked, MOVE_STACK)
-        search.table.capacity = max(int(budget) // ctypes.sizeof(table.Bucket), 1)
-        search.table.buckets = array(
-            table.Bucket, search.table.capacity, dense=budget > DENSE_BYTES
-        )
-        search.table.size, search.table.buckets[0] = 1, table.Bucket()
-
-    def configure(
-        self, table: bool, quiescence: bool, strict_depth: bool = False, prunes_root: bool = True
-    ) -> None:
-        search = self.search
-        search.uses_table = table
-        search.strict_depth = strict_depth
-        search.prunes_root = prunes_root
-        search.uses_quiescence = quiescence and search.judge.rules.has_noisy_moves
-
-    def close(self) -> None:
-        self.binding.memory.used += self.search.table.size * ctypes.sizeof(table.Bucket)
-        super().close()
-
-    def start(self, task: Task, estimates: bool, payoff_sum: float | None = None) -> None:
-        super().start(task, estimates, payoff_sum)
-        if self.search.judge.rules.has_priorities:
-            game = task.game
-            ranks = [hooks.number(game, "move_priority", game.move_priority(m)) for m in task.moves]
-            self._order.sort(key=lambda index: -ranks[index])
-
-    def _after_iteration(self) -> None:
-        self._order.sort(key=lambda index: index != self.latest.best)
-        if self.latest.outcome > 0:
-            self.search.prunes_root = True  # nothing more need be known of the other moves
-
-    def safe_moves(self) -> list[Any]:
-        """The root moves that are not known to lose."""
-        pairs = zip(self.task.moves, self.latest.moves, strict=True)
-        return [move for move, each in pairs if not each or scores.outcome_of(each.score) >= 0]

@@ -1,12 +1,12 @@
 """What an iteration of a depth-first search has found, and how much of that is proven."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from outplay.compiler.payoff_range import PayoffRange
 from outplay.engine import scores
-from outplay.engine.judge import HORIZON, REPETITION, SURE
+from outplay.engine.judge import HORIZON, PRUNED, REPETITION, SURE
 from outplay.result import Bound, Candidate, unreached
 
 
@@ -14,6 +14,8 @@ class MoveScore(NamedTuple):
     score: int
     is_exact: bool
     doubt: int
+    line: tuple[int, ...] = ()
+    """Only where several lines are wanted."""
 
 
 @dataclass(frozen=True)
@@ -59,8 +61,20 @@ class Findings:
         if not self.outcome or not self.is_proven:
             return None
         distance = scores.distance_of(self.score)
-        is_deep_enough = distance <= self.depth and not self.doubt & REPETITION
+        is_deep_enough = distance <= self.depth and not self.doubt & (REPETITION | PRUNED)
         return distance if self.doubt == SURE or is_deep_enough else None
+
+    def of_move(self, index: int) -> "Findings":
+        """As if this were the only move."""
+        found = self.moves[index]
+        assert found is not None
+        return replace(self, best=index, doubt=found.doubt, line=found.line)
+
+    def leaders(self, count: int) -> list[int]:
+        """The best of the moves whose score is exact, best first."""
+        exact = [(index, each) for index, each in enumerate(self.moves) if each and each.is_exact]
+        exact.sort(key=lambda pair: (pair[0] != self.best, -pair[1].score))
+        return [index for index, _ in exact[:count]]
 
     def candidates(
         self, moves: list[Any], nodes: Iterable[int], value_of: Callable[[int], float]

@@ -1,13 +1,15 @@
 """`solve`: a search that runs until the value is proven."""
 
 import dataclasses
+import math
 from collections.abc import Iterable
 from typing import Any, Literal
 
 from outplay.abi.rules import MAX_PLY
-from outplay.bots import probing
+from outplay.bots import narrowing, probing
+from outplay.bots.alphabeta import AlphaBetaSearch
 from outplay.bots.bot import Bot, Progress
-from outplay.bots.deepening import AlphaBetaSearch
+from outplay.bots.findings import Findings
 from outplay.bots.general.solving import solve_general
 from outplay.bots.scope import ANY_GAME, TooLong
 from outplay.bots.task import Task
@@ -33,15 +35,32 @@ class _Solver(Bot):
         if not kind.is_duel:
             return solve_general(self, task, kind, self.nodes, on_progress)
         payoff_sum = kind.payoff_sum
+        if payoff_sum is not None and narrowing.suits(task.game):
+            with self._searcher(task, narrowing.Narrowing) as solver:
+                solver.solve(payoff_sum, self.nodes, on_progress)
+                if not solver.is_too_deep:
+                    return solver.result()
+        report = on_progress and (lambda result: on_progress(_with_bounds(result, searcher.latest)))
         with self._searcher(task, AlphaBetaSearch) as searcher:
             searcher.configure(table=True, quiescence=False)
             # With no estimates, all unfinished lines tie, and so are cut off soonest.
             searcher.start(task, estimates=False, payoff_sum=payoff_sum)
-            searcher.deepen(None, self.nodes, on_progress)
-            result, is_settled = searcher.result(), searcher.latest.is_settled
+            searcher.deepen(None, self.nodes, report)
+            result = _with_bounds(searcher.result(), searcher.latest)
+            is_settled = searcher.latest.is_settled
         if result.depth == MAX_PLY and not result.proven and not is_settled:
             raise TooLong(task.game)
         return result
+
+
+def _with_bounds(result: Result, found: Findings) -> Result:
+    """A win that has been found is a fact, though a larger one may still be, and so is a loss."""
+    lowest, highest, _ = found.payoff_range or (-math.inf, math.inf, False)
+    if result.proven or found.outcome > 0:
+        lowest = result.value
+    if result.proven or found.outcome < 0:
+        highest = result.value
+    return dataclasses.replace(result, bounds=(lowest, highest))
 
 
 def solve(
@@ -56,6 +75,9 @@ def solve(
     on_progress: Progress | None = None,
     root_moves: Iterable[Any] | None = None,
 ) -> Result:
-    """Search until the value is proven. If a limit or `stop` comes first, `proven` is false."""
+    """Search until the value is proven. If a limit or `stop` comes first, `proven` is false.
+
+    The result's `bounds` then say what is known so far.
+    """
     solver = _Solver(seconds=seconds, nodes=nodes, seed=seed, memory_mb=memory_mb, compile=compile)
     return solver.search(game, stop=stop, on_progress=on_progress, root_moves=root_moves)

@@ -60,6 +60,14 @@ class Task:
     def is_compiled(self) -> bool:
         return self._program is not None
 
+    def by_priority(self) -> list[int]:
+        """The indexes of `moves`, in the order in which the game would have them tried."""
+        game, indexes = self.game, range(len(self.moves))
+        if not hooks.defines(game, "move_priority"):
+            return list(indexes)
+        ranks = [hooks.number(game, "move_priority", game.move_priority(m)) for m in self.moves]
+        return sorted(indexes, key=lambda index: -ranks[index])
+
     def carry_out(self, work: Callable[[], T]) -> T:
         """Do the work, and do it again on other rules each time that compiled ones fault."""
         try:

@@ -77,6 +77,9 @@ def verdict(result: Result) -> str:
     if result.plies_to_end is not None:
         moves = "move" if result.plies_to_end == 1 else "moves"
         return f"{value} (proven; the game ends in {result.plies_to_end} {moves})"
+    if result.bounds and not result.proven:
+        lowest, highest = result.bounds
+        return f"{value} (not proven yet; it lies between {lowest:.6g} and {highest:.6g})"
     return f"{value} ({'proven' if result.proven else 'an estimate'})"
 
 
@@ -110,6 +113,10 @@ def as_json(game: Any, result: Result) -> dict[str, Any]:
     record = written(result) | {
         "line": notation.format_line(game, result.line),
         "candidates": list(map(written, result.candidates)),
+        "lines": [
+            {**vars(line), "moves": notation.format_line(game, line.moves)} for line in result.lines
+        ],
+        "bounds": result.bounds and [end if math.isfinite(end) else None for end in result.bounds],
     }
     if hooks.defines(game, "outplay_reasons"):
         record["reasons"] = reasons(game, result.move)
@@ -123,6 +130,9 @@ def print_result(game: Any, result: Result) -> None:
         out.print(f"{'' if number else 'why:':7}{reason}")
     out.print(f"value: {verdict(result)}")
     out.print(f"line:  {' '.join(notation.format_line(game, result.line))}")
+    for line in result.lines[1:]:
+        moves = " ".join(notation.format_line(game, line.moves))
+        out.print(f"or:    {moves} ({line.value:.3g})")
     out.print(f"work:  {work(result)}\n")
     table = Table("move", box=None, pad_edge=False)
     table.add_column("value", justify="right")

@@ -217,6 +217,17 @@ def chance_weight(game: Any, move: Any) -> float:
     return weight
 
 
+def futility_margin(game: Any) -> float:
+    """Zero for a game that has none."""
+    margin = getattr(game, "outplay_futility_margin", None)
+    if margin is not None and not (isinstance(margin, _NUMBERS) and 0 < float(margin) < math.inf):
+        raise RulesError(
+            f"{type(game).__name__}.outplay_futility_margin must be a number above 0, "
+            f"in the units of evaluate(), but is {margin!r}."
+        )
+    return float(margin or 0)
+
+
 def value_bounds(game: Any, player: int) -> tuple[float, float]:
     hook = "outplay_value_bounds"
     lowest, highest = _pair(game, hook, game.outplay_value_bounds(player), "(lowest, highest)")

@@ -1,5 +1,7 @@
 """Scores the leaves of a depth-first search, and keeps track of what the scores rest on."""
 
+import math
+
 from outplay.abi.rules import SUM_VARIES, Rules
 from outplay.abi.structs import Array, Struct, native, struct
 from outplay.engine.scores import Score, estimate, loss, win
@@ -8,6 +10,8 @@ from outplay.engine.scores import Score, estimate, loss, win
 SURE = 0
 HORIZON = 1
 REPETITION = 2
+PRUNED = 4
+"""Some line was not searched to the full depth."""
 
 SUM_TOLERANCE = 1e-9
 
@@ -48,6 +52,9 @@ class Judge(Struct):
     has_payoff_range: bool
     lowest_payoff: float
     highest_payoff: float
+    has_history: bool
+    """Whether the game remembers its earlier positions, and so may end on account of them."""
+    draws_repetitions: bool
     repetition_keys: Array[int]
     doubt: int
     """What the latest score rests on."""
@@ -70,13 +77,23 @@ class Judge(Struct):
 
     def horizon(self, ply: int, player: int) -> Score:
         self.doubt = HORIZON
+        return estimate(self.outlook(ply, player))
+
+    def outlook(self, ply: int, player: int) -> float:
         if not self.uses_evaluate:
-            return 0
-        return self.for_player(player, estimate(self.rules.evaluate(ply, self.root_player)))
+            return 0.0
+        value = self.rules.evaluate(ply, self.root_player)
+        return value if player == self.root_player else -value
+
+    def lead(self, payoff: float) -> float:
+        """By how much a payoff is above the opponent's. Needs the sum to be known."""
+        total = self.payoff_sum.total
+        is_level = math.isfinite(payoff) and not differ(2 * payoff, total, abs(payoff))
+        return 0.0 if is_level else 2 * payoff - total
 
     def repeats(self, ply: int) -> bool:
         """Whether this position has stood before on the line from the root."""
-        if not self.rules.has_repetition:
+        if not self.draws_repetitions:
             return False
         self.repetition_keys[ply] = key = self.rules.repetition_key(ply)
         earlier = ply - 1

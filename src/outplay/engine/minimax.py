@@ -14,6 +14,7 @@ class Minimax(Struct):
 
     def run(self) -> None:
         root = self.root
+        root.begin()
         self.judge.repeats(0)
         for place in range(root.count):
             index = root.order[place]
@@ -23,16 +24,13 @@ class Minimax(Struct):
             candidate.nodes += root.nodes - before
             if self.judge.rules.halted():
                 return
-            root.record(index, score, self.judge.doubt, False)
+            root.record(index, score, self.judge.doubt, True)
 
     def score_move(self, ply: int, player: int, move: int, depth: int, top: int) -> Score:
         """What a move is worth to the player who makes it. `top` is the free end of the stack."""
         judge, rules = self.judge, self.judge.rules
-        if self.root.nodes >= self.root.node_limit:
-            rules.stop = 1
+        if not self.root.visit(rules, ply + 1):
             return 0
-        self.root.nodes += 1
-        self.root.lines.clear(ply + 1)
         rules.play(ply, move)
         mover = rules.player(ply + 1)
         if mover == OVER:

@@ -38,6 +38,11 @@ def loss(payoff: float, ply: int) -> Score:
 
 
 @native
+def is_decisive(score: Score) -> bool:
+    return score > DECISIVE or score < -DECISIVE
+
+
+@native
 def delayed(score: Score, plies: int) -> Score:
     """The same result, reached this many plies later."""
     if score > DECISIVE:
@@ -47,6 +52,12 @@ def delayed(score: Score, plies: int) -> Score:
     return score
 
 
+@native
+def rounded(score: Score) -> Score:
+    """Without its distance."""
+    return (score + (1 << DISTANCE_BITS - 1)) >> DISTANCE_BITS << DISTANCE_BITS
+
+
 def outcome_of(score: int) -> int:
     """1 for a win, -1 for a loss, otherwise 0."""
     return (score > DECISIVE) - (score < -DECISIVE)
@@ -54,14 +65,10 @@ def outcome_of(score: int) -> int:
 
 def value_of(score: int) -> float:
     """The payoff or the estimate in a score of the root's player."""
-    bits = _rounded(score - outcome_of(score) * WIN) >> DISTANCE_BITS
+    bits = rounded(score - outcome_of(score) * WIN) >> DISTANCE_BITS
     value: float = struct.unpack("d", struct.pack("q", abs(bits)))[0]
     return -value if bits < 0 else value
 
 
 def distance_of(score: int) -> int:
-    return abs(score - _rounded(score))
-
-
-def _rounded(score: int) -> int:
-    return (score + (1 << DISTANCE_BITS - 1)) >> DISTANCE_BITS << DISTANCE_BITS
+    return abs(score - rounded(score))

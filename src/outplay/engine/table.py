@@ -2,11 +2,24 @@
 
 It grows a bucket at a time by linear hashing (Litwin, 1980). A short search touches little memory,
 and a long one never pauses to rehash.
+
+Threads share it without locks (Hyatt and Mann, 2002): a slot holds its key only mixed with all its
+other words, so one that two threads wrote at once matches no position.
 """
 
-from outplay.abi.structs import Array, Int8, Int16, Int32, Struct, copy_struct, struct
+from outplay.abi.structs import (
+    Array,
+    Flag,
+    Struct,
+    Wide,
+    copy_struct,
+    low_word,
+    native,
+    prefetch,
+    struct,
+)
 from outplay.engine.judge import SURE
-from outplay.engine.scores import Score
+from outplay.engine.scores import DECISIVE, Score
 
 # What a stored score says of the position's value. An exact one says both.
 EMPTY = 0
@@ -14,26 +27,26 @@ AT_LEAST = 1
 AT_MOST = 2
 EXACT = AT_LEAST | AT_MOST
 
+# Where each of an entry's small numbers starts in a slot's `facts`. The bound comes first.
+_DOUBT, _AGE, _DEPTH, _MOVE = 2, 8, 24, 40
+AGES = 1 << (_DEPTH - _AGE)
+
+
+@native
+def field(facts: int, start: int, end: int) -> int:
+    return (facts & ((1 << end) - 1)) >> start
+
 
 @struct
 class Entry(Struct):
-    key: int
     score: Score
     """With its distance counted from this position, not from the root."""
-    move_index: Int32
-    """The best move's place in `moves()`. An index stays harmless if two keys collide."""
-    depth: Int16
-    bound: Int8
-    doubt: Int8
-
-    def record(self, key: int, depth: int, score: Score, bound: int, doubt: int) -> None:
-        if self.key == key and self.depth == depth and self.score == score and self.doubt == doubt:
-            bound |= self.bound  # at least and at most the same score: that is its value
-        self.key = key
-        self.depth = depth
-        self.score = score
-        self.bound = bound
-        self.doubt = doubt
+    move_index: int
+    """The best move's place in `moves()`, or -1. An index stays harmless if two keys collide."""
+    depth: int
+    bound: int
+    doubt: int
+    age: int
 
     def holds_at(self, depth: int, strict: bool) -> bool:
         """Whether the score stands in for a search to this depth.
@@ -44,47 +57,70 @@ class Entry(Struct):
             return depth >= self.depth or not strict
         return depth == self.depth or (depth < self.depth and not strict)
 
+    def is_forced(self) -> bool:
+        """Whether it says no more than that a win or a loss can be forced. That is always true."""
+        if self.bound == AT_LEAST:
+            return self.score > DECISIVE
+        return self.bound == AT_MOST and self.score < -DECISIVE
+
+
+@struct
+class Slot(Struct):
+    seal: Flag
+    low: Flag
+    high: Flag
+    facts: Flag
+
+    def key(self) -> int:
+        return self.seal ^ self.low ^ self.high ^ self.facts
+
+    def read(self, key: int, entry: Entry) -> bool:
+        low, high, facts = self.low, self.high, self.facts
+        if self.seal ^ low ^ high ^ facts != key:
+            return False
+        entry.score = (Wide(high) << 64) + low
+        entry.bound = field(facts, 0, _DOUBT)
+        entry.doubt = field(facts, _DOUBT, _AGE)
+        entry.age = field(facts, _AGE, _DEPTH)
+        entry.depth = field(facts, _DEPTH, _MOVE)
+        entry.move_index = facts >> _MOVE
+        return True
+
+    def write(self, key: int, entry: Entry) -> None:
+        self.low = low = low_word(entry.score)
+        self.high = high = low_word((entry.score - low) >> 64)
+        facts = entry.bound | entry.doubt << _DOUBT | entry.age << _AGE | entry.depth << _DEPTH
+        self.facts = facts = facts | entry.move_index << _MOVE
+        self.seal = key ^ low ^ high ^ facts
+
+    def outranks(self, entry: Entry) -> bool:
+        facts = self.facts
+        return field(facts, _AGE, _DEPTH) == entry.age and field(facts, _DEPTH, _MOVE) > entry.depth
+
 
 @struct
 class Bucket(Struct):
-    """One cache line: the deepest entry that fell here, and the latest."""
+    """One cache line: the deepest entry of this search that fell here, and the latest."""
 
-    deepest: Entry
-    latest: Entry
+    deepest: Slot
+    latest: Slot
 
 
 @struct
-class Table(Struct):
+class Store(Struct):
+    """What the threads share."""
+
     buckets: Array[Bucket]
     capacity: int
-    size: int
-    mask: int
+    size: Flag
+    mask: Flag
     """The smallest `2**n - 1` that is at least `size - 1`."""
-    nothing: Entry
-    """What `find` returns for a miss."""
+    nothing: Slot
 
     def bucket_of(self, key: int) -> Bucket:
-        index = key & self.mask
-        return self.buckets[index if index < self.size else index & (self.mask >> 1)]
-
-    def find(self, key: int) -> Entry:
-        bucket = self.bucket_of(key)
-        if bucket.deepest.key == key:
-            return bucket.deepest
-        return bucket.latest if bucket.latest.key == key else self.nothing
-
-    def claim(self, key: int, depth: int) -> Entry:
-        """The entry in which to store this position."""
-        bucket = self.bucket_of(key)
-        if bucket.deepest.key == key:
-            return bucket.deepest
-        if bucket.latest.key != key and self.size < self.capacity:
-            self.grow()
-            bucket = self.bucket_of(key)
-        if depth < bucket.deepest.depth:
-            return bucket.latest
-        copy_struct(bucket.latest, bucket.deepest)
-        return bucket.deepest
+        mask = self.mask
+        index = key & mask
+        return self.buckets[index if index < self.size else index & (mask >> 1)]
 
     def grow(self) -> None:
         """Add a bucket, and move into it the entries that now belong there."""
@@ -95,8 +131,60 @@ class Table(Struct):
         self.split(old.latest, new.latest)
         self.size += 1
 
-    def split(self, old: Entry, new: Entry) -> None:
-        moves = old.key & self.mask == self.size
+    def split(self, old: Slot, new: Slot) -> None:
+        moves = old.key() & self.mask == self.size
         copy_struct(new, old if moves else self.nothing)
         if moves:
             copy_struct(old, self.nothing)
+
+
+@struct
+class Table(Struct):
+    """One thread's way into the store."""
+
+    store: Array[Store]
+    age: int
+    """Counts searches. An entry of an earlier one makes way for any of this one."""
+    growth: int
+    """The buckets that each new entry adds. Only one thread may add any."""
+    entry: Entry
+    """What was last found, or is next to be saved."""
+    replaced: Entry
+
+    def prefetch(self, key: int) -> None:
+        prefetch(self.store[0].bucket_of(key))
+
+    def find(self, key: int) -> Entry:
+        bucket, entry = self.store[0].bucket_of(key), self.entry
+        if not (bucket.deepest.read(key, entry) or bucket.latest.read(key, entry)):
+            entry.bound = EMPTY
+        if entry.bound == EMPTY:
+            entry.move_index = -1
+        return entry
+
+    def save(self, key: int) -> None:
+        store, entry = self.store[0], self.entry
+        entry.age = self.age
+        bucket = store.bucket_of(key)
+        if bucket.deepest.read(key, self.replaced):
+            self.merge()
+            bucket.deepest.write(key, entry)
+            return
+        if bucket.latest.read(key, self.replaced):
+            self.merge()
+        elif store.size < store.capacity:
+            for _ in range(min(self.growth, store.capacity - store.size)):
+                store.grow()
+            bucket = store.bucket_of(key)
+        if bucket.deepest.outranks(entry):
+            bucket.latest.write(key, entry)
+        else:
+            copy_struct(bucket.latest, bucket.deepest)
+            bucket.deepest.write(key, entry)
+
+    def merge(self) -> None:
+        new, old = self.entry, self.replaced
+        if new.depth == old.depth and new.score == old.score and new.doubt == old.doubt:
+            new.bound |= old.bound  # at least and at most the same score: that is its value
+        if new.move_index < 0:
+            new.move_index = old.move_index

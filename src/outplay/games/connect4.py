@@ -4,10 +4,11 @@ Each column takes seven bits, from the bottom up. The seventh stays empty, so th
 cannot run from the top of one column into the next. The layout is John Tromp's.
 """
 
+import math
 from collections.abc import Iterator
 from typing import Self
 
-from outplay.bits import popcount
+from outplay.bits import lowest_bit, popcount
 from outplay.errors import InputError
 from outplay.game import Game
 
@@ -47,6 +48,13 @@ def completions(stones: int) -> int:
         cells |= before & (stones << (2 * step)) & ((stones << (3 * step)) | after) & BOARD
         cells |= after & (stones >> (2 * step)) & ((stones >> (3 * step)) | before)
     return cells & BOARD
+
+
+def mirrored(cells: int) -> int:
+    image = 0
+    for column in range(COLUMNS):
+        image = image << STRIDE | (cells >> (STRIDE * column)) & ((1 << STRIDE) - 1)
+    return image
 
 
 class ConnectFour(Game):
@@ -100,6 +108,45 @@ class ConnectFour(Game):
             return 1000
         threats = completions(self.mover | stone) & ~(self.mover | self.waiter)
         return 4 * popcount(threats) - abs(move - 4)
+
+    def safe_cells(self) -> int:
+        """Where the mover can play without the other's winning at once."""
+        playable, threats = self.playable(), completions(self.waiter)
+        if forced := playable & threats:
+            playable = 0 if forced & (forced - 1) else forced
+        return playable & ~(threats >> 1)
+
+    def outplay_safe_moves(self) -> Iterator[int]:
+        cells = self.playable() & completions(self.mover)
+        cells = cells & -cells if cells else self.safe_cells()
+        while cells:
+            yield lowest_bit(cells) // STRIDE + 1
+            cells &= cells - 1
+
+    def outplay_soonest_win(self, player: int) -> float:
+        empty = BOARD & ~(self.mover | self.waiter)
+        if player == self.turn:
+            stones, plies = self.mover, 1 if self.playable() & completions(self.mover) else 3
+            reach = self.reach_against_follow_up(empty) if player == 0 else empty
+        else:
+            stones, plies, reach = self.waiter, 4 if self.safe_cells() else 2, empty
+        return plies if plies <= popcount(empty) and has_four(stones | reach) else math.inf
+
+    def reach_against_follow_up(self, empty: int) -> int:
+        """The cells that the first player can get, if the second always answers just above.
+
+        That is Allis's claimeven (1988). A column with an odd number of cells left is paired with
+        another, and play in a column ends below a cell that wins for the second player.
+        """
+        playable = self.playable()
+        ends = completions(self.waiter) & empty & OWN_ROWS[1] & ~playable
+        above = (ends << 1) & BOARD
+        above |= (above << 2) & BOARD
+        return (empty & OWN_ROWS[0] & ~above) | playable
+
+    def outplay_symmetry_key(self) -> int:
+        key = self.mover + (self.mover | self.waiter) + BOTTOM
+        return min(key, mirrored(key))
 
     def to_text(self) -> str:
         """The rows from the top, with `/` between them."""

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from outplay.bots.alphabeta import AlphaBetaSearch
 from outplay.bots.bot import Bot
-from outplay.bots.deepening import AlphaBetaSearch
 from outplay.bots.general.deepening import Deepening
 from outplay.bots.general.plan import Plan
 from outplay.bots.general.searches import ExpectimaxSearch, MaxNSearch

@@ -1,0 +1,39 @@
+"""Several threads on one search: lazy SMP.
+
+All search the same position, and help one another through the table. As in ABDADA (Weill, 1996),
+a thread leaves for last a move that another is searching, so that they spread over the tree.
+"""
+
+from outplay.abi.rules import Rules
+from outplay.abi.structs import Array, Flag, Struct, struct
+from outplay.engine.ordering import scatter
+
+SIGN_BITS = 12
+SIGNS = 1 << SIGN_BITS
+SHARING_DEPTH = 3
+
+
+@struct
+class Team(Struct):
+    size: int
+    rank: int
+    """Zero for the leader, whose result counts."""
+    members: Array[Array[Rules]]
+    signs: Array[Flag]
+    """Shared: a hash of each move that is being searched. A lost sign costs only time."""
+
+    def shares_work(self, depth: int) -> bool:
+        return self.size > 1 and depth >= SHARING_DEPTH
+
+    def is_taken(self, key: int, move: int) -> bool:
+        return self.signs[scatter(key ^ move, SIGN_BITS)] == key ^ move
+
+    def take(self, key: int, move: int) -> None:
+        self.signs[scatter(key ^ move, SIGN_BITS)] = key ^ move
+
+    def release(self, key: int, move: int) -> None:
+        self.signs[scatter(key ^ move, SIGN_BITS)] = 0
+
+    def dismiss(self) -> None:
+        for rank in range(1, self.size):
+            self.members[rank][0].stop = 1
