@@ -51,7 +51,7 @@ def test_each_opening_is_played_from_both_seats_and_no_game_comes_twice(tmp_path
 @given(st.integers(2, 5), st.integers(2, 4), st.integers(1, 13), st.booleans(), st.integers(0, 20))
 def test_a_schedule_rotates_the_seats_and_can_start_anywhere(bots, seats, games, gauntlet, after):
     tables = tables_for(max(bots, seats), seats, gauntlet)
-    schedule = Schedule(tables, games, RandomOpenings(Duel(), 0, 1), 1)
+    schedule = Schedule(tables, seats, games, RandomOpenings(Duel(), 0, 1), 1)
     fixtures = list(schedule.fixtures())
     assert [each.number for each in fixtures] == list(range(1, games * len(tables) + 1))
     assert list(schedule.fixtures(after)) == fixtures[after:]

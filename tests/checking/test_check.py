@@ -23,6 +23,8 @@ class Base(outplay.Game):
 class Sample(Base):
     """
 
+DICE = "def play(self, move):\n    self.rows[move[0]][move[1]] = 1\n    self.turn = len(self.moves()) % 3 - 1\n"
+
 ERRORS = {
     "a shallow copy": (
         "def copy(self):\n    clone = Sample()\n    clone.rows, clone.turn = self.rows[:], self.turn\n    return clone",
@@ -80,6 +82,14 @@ ERRORS = {
     ),
     "a payoff that changes the position": ("def payoff(self, player): self.turn ^= 1; return self.turn", r"payoff\(\) changes the position"),
     "a cache that goes stale": ("@functools.cached_property\ndef first(self): return self.rows[0][0]\ndef evaluate(self, player): return self.first", "`first` is out of date"),
+    "players called 1 and -1": ("def __init__(self): super().__init__(); self.turn = 1\ndef play(self, move): self.rows[move[0]][move[1]] = self.turn; self.turn *= -1", "players count from 0"),
+    "a negative weight": (DICE + "def chance_weight(self, move): return move[1] - 1", "not negative"),
+    "a payoff outside the bounds": ("def outplay_value_bounds(self, player): return 0, 1", r"payoff\(.\) is -1 .* nothing below 0, at the start"),
+    "an estimate outside earlier bounds": (
+        "def evaluate(self, player): return (6 - len(self.moves())) / 2\ndef outplay_value_bounds(self, player): return -1, 1 + 9 * (len(self.moves()) != 5)",
+        r"evaluate\(0\) is 1.5 .* nothing above 1, after move 1",
+    ),
+    "a move index out of range": ("def outplay_move_index(self, move): return 5000", "from -1 to 4095"),
     "a stuck player": ("def is_over(self): return False", "no move where is_over"),
     "an illegal noisy move": ("def noisy_moves(self): return [(0, 0)]", "not a legal move"),
     "an illegal playout move": ("def playout_move(self, rng): return 0, rng.randrange(3)", "not a legal move"),
@@ -94,6 +104,7 @@ WARNINGS = {
     "a turn that never changes": ("def play(self, move): self.rows[move[0]][move[1]] = 1", "turn never changed"),
     "a notation with spaces": ("def format_move(self, move): return str(move)", "without spaces"),
     "a notation that is ambiguous": ("def format_move(self, move): return str(move[1])", "cannot be read back"),
+    "chance that is denied": (DICE + "has_chance = False\ndef payoff(self, player): return 0", "has chance nodes"),
     "a way back": ("def moves(self): return (m := super().moves()) and [*m, (9, 9)]\ndef play(self, move): move == (9, 9) or super().play(move)", "came up again"),
 }  # fmt: skip
 
@@ -108,6 +119,9 @@ CORRECT = {
     "a set of numbers": "def moves(self): return set(super().moves())",
     "a sorted set": "def moves(self): return [(int(r), int(c)) for r, c in sorted({f'{r}{c}' for r, c in super().moves()})]",
     "a move tried and taken back": "def evaluate(self, player):\n    self.turn ^= 1\n    self.turn ^= 1\n    return 0",
+    "dice, with hooks for the players alone": DICE + "def payoff(self, player): return 0\ndef move_priority(self, move): return (0, 1)[self.turn] // (self.turn + 1)",
+    "one player": "num_players = 1\ndef play(self, move): self.rows[move[0]][move[1]] = 1",
+    "bounds that hold": "def outplay_value_bounds(self, player): return -1, 1",
     "a draw by repetition": "def play(self, move): self.turn = 1 - self.turn\ndef repetition_key(self): return self.turn",
 }  # fmt: skip
 

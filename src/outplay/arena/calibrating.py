@@ -6,19 +6,16 @@ match measures the gaps that are reported.
 """
 
 import itertools
-import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from outplay.arena import ratings
 from outplay.arena.lineup import Entrant, Lineup
-from outplay.arena.matches import play_out
-from outplay.arena.openings import read_openings
+from outplay.arena.matches import play_out, schedule_for
 from outplay.arena.ratings import Meetings
 from outplay.arena.records import derived_seed
 from outplay.arena.running.venues import Venue
-from outplay.arena.schedule import Schedule
 from outplay.arena.standings import Pairing, Tally
 from outplay.bots.levels import STRENGTHS, Level
 from outplay.errors import InputError
@@ -77,8 +74,7 @@ class Calibrator:
     def _play(self, entrants: list[Entrant], tables: Sequence[tuple[int, ...]]) -> Tally:
         self._matches += 1
         seed = derived_seed(self._seed, self._matches)
-        openings = read_openings(None, self._start, math.ceil(self._games / 2), seed)
-        schedule = Schedule(list(dict.fromkeys(tables)), self._games, openings, seed)
+        schedule = schedule_for(self._start, list(dict.fromkeys(tables)), self._games, None, seed)
         tally = Tally([each.name for each in entrants], len(schedule), seed, None)
         lineup = Lineup(self._start, tuple(entrants))
         play_out(self._venue, lineup, schedule, tally, self._after_game)

@@ -101,7 +101,8 @@ class LogReader:
             yield record
 
     def _are_seats(self, seats: tuple[int, ...]) -> bool:
-        return 1 < len(seats) == len(set(seats) & set(range(len(self.names))))
+        bots = set(seats) & set(range(len(self.names)))
+        return bool(seats) and bots == set(seats) and len(bots) == min(len(seats), len(self.names))
 
     def require_settings(self, settings: dict[str, Any]) -> None:
         for key, wanted in json.loads(json.dumps(settings)).items():

@@ -22,11 +22,10 @@ from outplay.arena.lineup import (
 from outplay.arena.log import LogWriter
 from outplay.arena.openings import Book, read_openings
 from outplay.arena.running.venues import Venue, venue_for
-from outplay.arena.schedule import Schedule, tables_for
+from outplay.arena.schedule import Schedule, games_a_round, tables_for
 from outplay.arena.sprt import Sprt, read_sprt
 from outplay.arena.standings import MatchResult, Tally
 from outplay.bots import options
-from outplay.bots.task import require_supported
 from outplay.contract import hooks
 from outplay.errors import GameOver, InputError
 from outplay.game import Game
@@ -36,6 +35,7 @@ GAMES = 100
 SPRT_GAMES = 20_000
 MAX_GAMES = 10**8
 MAX_BOTS = 100
+MAX_TABLES = 10_000
 PROGRESS_SECONDS = 0.2
 PROGRESS_SHARE = 0.02
 """Of the time, at most, for working out results that are only shown in passing."""
@@ -61,24 +61,28 @@ def match(
 ) -> MatchResult:
     """Play bots against one another from this position, and rate them.
 
-    A bot is a BOT string, or any object whose `search(game)` returns a move or a `Result`. Every
-    two bots play `games` games: by default 100, or with `sprt` until the answer is known. With a
-    `log`, the same call resumes a match that was cut short. docs/matches.md has all the options.
+    A bot is a BOT string, or any object whose `search(game)` returns a move or a `Result`. Each
+    group of bots plays `games` games: by default 100, or with `sprt` until the answer is known.
+    With fewer bots than seats, the first plays among copies of the others. With a `log`, the same
+    call resumes a match that was cut short. docs/matches.md has all the options.
     """
     start = starting_position(game)
     if isinstance(bots, str) or not isinstance(bots, Iterable):
         raise InputError(f"bots must be a list, such as ['hard', 'easy'], but is {bots!r}.")
     bots = list(bots)
-    if not start.num_players <= len(bots) <= MAX_BOTS:
-        raise InputError(
-            f"A match takes from {start.num_players} to {MAX_BOTS} bots, but has {len(bots)}."
-        )
+    if not (fewest := min(start.num_players, 2)) <= len(bots) <= MAX_BOTS:
+        raise InputError(f"A match takes from {fewest} to {MAX_BOTS} bots, but has {len(bots)}.")
     if (test := read_sprt(sprt)) and len(bots) != 2:
         raise InputError(f"The SPRT compares two bots, but the match has {len(bots)}.")
     default = SPRT_GAMES if test else GAMES
     games = options.whole("games", default if games is None else games, most=MAX_GAMES)
     limits = read_limits(seconds, clock, timeout, max_moves)
     lineup = Lineup(start, tuple(map(entrant_of, bots)), limits)
+    if math.comb(len(bots), start.num_players) > MAX_TABLES:
+        raise InputError(
+            f"{len(bots)} bots make more than {MAX_TABLES:,} groups of {start.num_players}, the "
+            "limit of a match. Enter fewer."
+        )
     tables = tables_for(len(bots), start.num_players, options.switch("gauntlet", gauntlet))
 
     with contextlib.ExitStack() as stack:
@@ -112,7 +116,6 @@ def starting_position(game: Any) -> Game:
     start: Game = hooks.copy_of(game)
     if not hooks.legal_moves(start):
         raise GameOver(f"This game of {type(start).__name__} is over, so there is none to play.")
-    require_supported(start, met_chance=hooks.turn_of(start) == hooks.CHANCE)
     return start
 
 
@@ -125,14 +128,15 @@ def chosen_seed(seed: Any) -> int:
 def schedule_for(
     start: Game, tables: Sequence[tuple[int, ...]], games: int, openings: Any, seed: int
 ) -> Schedule:
-    rounds = math.ceil(games / start.num_players)
+    size = games_a_round(tables[0], start.num_players)
+    rounds = math.ceil(games / size)
     source = read_openings(openings, start, rounds, seed)
     if isinstance(source, Book) and len(source) < rounds:
         logging.getLogger("outplay").warning(
-            f"outplay: the openings will come round again after {len(source) * start.num_players} "
+            f"outplay: the openings will come round again after {len(source) * size} "
             "games. If the bots then repeat their games, the intervals will be too narrow."
         )
-    return Schedule(tables, games, source, seed)
+    return Schedule(tables, start.num_players, games, source, seed)
 
 
 def play_out(

@@ -12,7 +12,7 @@ from typing import Any, Protocol
 
 from outplay.arena.records import Opening, derived_seed
 from outplay.bots import options
-from outplay.contract import hooks
+from outplay.contract import chance, hooks
 from outplay.errors import InputError
 from outplay.formats import files
 from outplay.formats.saved import NULL_MOVE, built_in_name
@@ -87,9 +87,14 @@ class RandomOpenings:
 
     def get(self, index: int) -> Opening:
         line: tuple[str, ...] = ()
+        dice = random.Random(derived_seed(self._seed, "opening dice", index))
         for _ in range(self._length):
-            texts = list(self._after(line)[1])
-            index, first = divmod(index, len(texts))
+            game, moves = self._after(line)
+            texts = list(moves)
+            if hooks.turn_of(game) == hooks.CHANCE:
+                texts, first = [str(game.format_move(chance.roll(game, dice)))], 0
+            else:
+                index, first = divmod(index, len(texts))
             for text in texts[first:] + texts[:first]:
                 if self._after((*line, text))[1]:
                     line = (*line, text)
@@ -119,15 +124,17 @@ def _written_moves(game: Game) -> list[tuple[str, Any]]:
 def _length_for(start: Game, rounds: int) -> int:
     """The fewest moves that give each round its own opening: more would hide the bots' skill."""
     rng = random.Random(0)
-    walks = []
+    walks, first_chance = [], LONGEST_CHOSEN
     for _ in range(SURVEY_GAMES):
         game = hooks.copy_of(start)
         widths: list[int] = []
         while len(widths) < SHARE_OF_GAME * LONGEST_CHOSEN and (moves := _written_moves(game)):
+            if hooks.turn_of(game) == hooks.CHANCE:  # from here the dice make the games differ
+                first_chance = min(first_chance, len(widths))
             widths.append(len(moves))
             game.play(rng.choice(moves)[1])
         walks.append(widths)
-    longest = sum(map(len, walks)) // (SHARE_OF_GAME * SURVEY_GAMES)
+    longest = min(sum(map(len, walks)) // (SHARE_OF_GAME * SURVEY_GAMES), first_chance)
     for length in range(longest):
         # Knuth's (1975) estimate of the size of a tree.
         if sum(math.prod(widths[:length]) for widths in walks) >= rounds * SURVEY_GAMES:

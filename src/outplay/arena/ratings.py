@@ -103,6 +103,15 @@ def rate(bots: int, meetings: Mapping[tuple[int, int], Meetings]) -> list[tuple[
     ]
 
 
+def shared_luck(bots_a_game: int) -> float:
+    """How much wider an interval is when each game gives several of a bot's comparisons at once.
+
+    Among `n` equals, a bot's place varies by `(n * n - 1) / 12`, and the sum of `n - 1` separate
+    games by `(n - 1) / 4`.
+    """
+    return math.sqrt((max(bots_a_game, 2) + 1) / 3)
+
+
 def difference(meetings: Meetings) -> tuple[float, float]:
     """The first bot's lead in Elo from these games alone, and the half-width of its interval."""
     (elo, error), _ = rate(2, {(0, 1): meetings})

@@ -40,7 +40,7 @@ class Record:
     ending: str
     """One of `ENDINGS`."""
     points: tuple[float, ...]
-    """For each seat, from 0 to 1."""
+    """For each seat, from 0 to 1. A lone player has 1 for finishing the game."""
     payoffs: tuple[float, ...] | None = None
     forfeit: Forfeit | None = None
 
@@ -70,7 +70,7 @@ def record_of(
         *fixture[:4],
         moves=tuple(moves),
         ending=ending,
-        points=points_of(results),
+        points=points_of(results) if payoffs or len(seats) > 1 else (0.0,),
         payoffs=tuple(payoffs) if payoffs else None,
         forfeit=forfeit,
     )
@@ -78,6 +78,8 @@ def record_of(
 
 def points_of(payoffs: Sequence[float]) -> tuple[float, ...]:
     """The share of the other players that each has beaten. A tie counts a half."""
+    if len(payoffs) == 1:
+        return (1.0,)
     return tuple(
         (sum((mine > other) + (mine == other) / 2 for other in payoffs) - 0.5) / (len(payoffs) - 1)
         for mine in payoffs

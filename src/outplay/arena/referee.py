@@ -18,8 +18,7 @@ from outplay.arena.openings import position_after
 from outplay.arena.records import Fixture, Forfeit, Record, derived_seed, record_of
 from outplay.bots.bot import Bot
 from outplay.bots.clock import MAX_SECONDS, Clock, allowance
-from outplay.bots.task import require_supported
-from outplay.contract import contents, hooks, notation
+from outplay.contract import chance, contents, hooks, notation
 from outplay.errors import CompileError, EngineError, InputError, RulesError, UnsupportedGameError
 from outplay.game import Game
 from outplay.loading.bots import move_in
@@ -180,15 +179,17 @@ def _play_out(lineup: Lineup, fixture: Fixture, players: list[_Player], witness:
     game = position_after(lineup.start, fixture.opening)
     texts: list[str] = []
     repeats = Repeats()
+    # The same for each game of a round, and unrelated to any generator or seed that a bot is given.
+    dice = random.Random(derived_seed(fixture.seed, "dice"))
     while hooks.legal_moves(game):
         if repeats.is_draw_at(game):
             return record_of(fixture, texts, records.REPETITION)
         if len(texts) >= lineup.limits.max_moves:
             return record_of(fixture, texts, records.MOVE_LIMIT)
         seat = hooks.turn_of(game)
-        require_supported(game, met_chance=seat == hooks.CHANCE)
         try:
-            move = players[seat].choose(game, witness)
+            is_chance = seat == hooks.CHANCE
+            move = chance.roll(game, dice) if is_chance else players[seat].choose(game, witness)
         except _Resigned:
             return record_of(fixture, texts, records.RESIGNATION, resigned=seat)
         except _Forfeited as reason:

@@ -50,11 +50,14 @@ def margin(error: float) -> str:
 
 
 def table_lines(result: "MatchResult") -> list[str]:
-    rows = [("bot", "score", "elo", "+/-", "wins", "draws", "losses")]
+    rows: list[tuple[str, ...]] = [("bot", "score", "elo", "+/-", "wins", "draws", "losses")]
+    has_payoffs = result.players != 2
+    rows[0] += ("payoff",) * has_payoffs
     for each in result.standings:
         numbers = f"{each.score:.1%}", signed(each.elo), margin(each.elo_error)
         counts = str(each.wins), str(each.draws), str(each.losses)
-        rows.append((printable(each.bot), *numbers, *counts))
+        payoff = "?" if each.payoff is None else f"{each.payoff:.4g}"
+        rows.append((printable(each.bot), *numbers, *counts, *(payoff,) * has_payoffs))
     return columns(rows) + ([_sprt_line(result.sprt)] if result.sprt else [])
 
 

@@ -2,7 +2,8 @@
 
 Nothing is assumed about draws, or about how the games of a pair hang together. Under each
 hypothesis the five scores of a pair get the likeliest probabilities that have the right mean: this
-is the generalised test, which Michel Van den Bergh brought to engine testing.
+is the generalised test, which Michel Van den Bergh brought to engine testing. With more players,
+a round takes the place of a pair.
 """
 
 import math
@@ -16,7 +17,6 @@ from outplay.errors import InputError
 DEFAULT_BOUNDS = (0.0, 20.0)
 DEFAULT_ERROR = 0.05
 MAX_ELO = 1000
-_SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
 _UNSEEN = 1e-3
 """The count of a score that has not occurred, so that a hypothesis may still give it weight."""
 
@@ -41,8 +41,9 @@ class Sprt:
     alpha: float = DEFAULT_ERROR
     beta: float = DEFAULT_ERROR
 
-    def judge(self, meetings: Meetings) -> SprtResult:
-        counts = [meetings.rounds[2, 2 * score] for score in _SCORES]
+    def judge(self, meetings: Meetings, size: int = 2) -> SprtResult:
+        """A whole round compares the two bots `size` times."""
+        counts = [meetings.rounds[size, halves / 2] for halves in range(2 * size + 1)]
         llr = _log_likelihood(counts, self.elo1) - _log_likelihood(counts, self.elo0)
         lower = math.log(self.beta / (1 - self.alpha))
         upper = math.log((1 - self.beta) / self.alpha)
@@ -55,7 +56,7 @@ def _log_likelihood(counts: list[int], elo: float) -> float:
     if not any(counts):
         return 0.0
     mean = expected_score(elo)
-    terms = [(count or _UNSEEN, score - mean) for count, score in zip(counts, _SCORES, strict=True)]
+    terms = [(count or _UNSEEN, at / (len(counts) - 1) - mean) for at, count in enumerate(counts)]
     low, high, tilt = -1 / (1 - mean), 1 / mean, 0.0
     for _ in range(100):  # Newton's method, kept inside a shrinking bracket
         slope = curve = 0.0

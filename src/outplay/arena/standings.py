@@ -1,6 +1,7 @@
 """What a match has shown so far."""
 
 import itertools
+import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,12 +14,16 @@ from outplay.arena.sprt import Sprt, SprtResult
 
 FORFEITS_KEPT = 100
 
+_WIN, _DRAW, _LOSS = range(3)
+_Place = tuple[int, int]
+"""A bot, and how a game went for it."""
+
 
 @dataclass(frozen=True)
 class Standing:
     bot: str
     score: float
-    """The share of the points, from 0 to 1."""
+    """The share of the points, from 0 to 1: of the opponents beaten, with a tie as a half."""
     elo: float
     """The mean over the bots is zero."""
     elo_error: float
@@ -26,8 +31,11 @@ class Standing:
     games: int
     wins: int
     draws: int
+    """Games in which it came first alone, and in which it shared the first place."""
     losses: int
     forfeits: int
+    payoff: float | None
+    """Its mean, in the games that the rules have ended."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +52,7 @@ class Pairing:
     wins: int
     draws: int
     losses: int
+    """Each of its seats is compared with each of the opponent's."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +75,8 @@ class MatchResult:
     forfeits: tuple[ForfeitedGame, ...]
     """The first hundred."""
     sprt: SprtResult | None
+    players: int
+    """The seats in one game."""
 
     def __str__(self) -> str:
         return reports.as_text(self)
@@ -96,6 +107,12 @@ class Tally:
         self._in_round: dict[tuple[int, int], tuple[int, float]] = {}
         self._forfeits: list[ForfeitedGame] = []
         self._forfeit_counts: Counter[int] = Counter()
+        self._players = self._most_bots = 2
+        self._contest: list[tuple[int, float]] = []
+        """The bots of the latest game, with their results. In a game for one: of the round."""
+        self._places: Counter[_Place] = Counter()
+        self._games: Counter[tuple[int, int]] = Counter()
+        self._payoffs: dict[int, tuple[int, float]] = {}
 
     def has(self, number: int) -> bool:
         return number <= self.counted or number in self._early
@@ -111,8 +128,12 @@ class Tally:
         while self.counted + 1 in self._early and not self.is_decided:
             self.counted += 1
             self._count(self._early.pop(self.counted))
-            if self._sprt and self.counted % 2 == 0:
-                self.is_decided = self._sprt.judge(self.meetings[0, 1]).verdict is not None
+            if self.counted % max(self._players, 2) == 0 and (test := self._test()):
+                self.is_decided = test.verdict is not None
+
+    def _test(self) -> SprtResult | None:
+        comparisons = max(self._players * (self._players - 1), 1)
+        return self._sprt and self._sprt.judge(self.meetings.get((0, 1), Meetings()), comparisons)
 
     def stop(self) -> None:
         """No more games will come, so those that came early need not wait, unless for a test."""
@@ -122,12 +143,23 @@ class Tally:
                 self._count(self._early.pop(number))
 
     def _count(self, record: Record) -> None:
-        if record.round != self._round:
+        self._players = len(record.seats)
+        is_new_round = record.round != self._round
+        if is_new_round:
             self._round, self._in_round = record.round, {}
-        by_bot = sorted(zip(record.seats, record.points, strict=True))
-        for (first, mine), (second, theirs) in itertools.combinations(by_bot, 2):
-            pair, points = (first, second), points_of((mine, theirs))[0]
-            self._in_round[pair] = self.meetings[pair].add(points, self._in_round.get(pair, (0, 0)))
+        if is_new_round or self._players > 1:
+            self._places.update(_places_in(self._contest))
+            self._contest = []
+        for seat, bot in enumerate(record.seats):
+            self._enter(bot, _merit(record, seat))
+            if record.payoffs:
+                count, total = self._payoffs.get(bot, (0, 0.0))
+                self._payoffs[bot] = count + 1, total + record.payoffs[seat]
+        present = sorted({bot for bot, _ in self._contest})
+        self._most_bots = max(self._most_bots, len(present))
+        for pair in itertools.combinations(present, 2):
+            # A lone player's game counts for both once the other has played the same deal.
+            self._games[pair] += 1 if self._players > 1 else 2 * (record.seats[0] in pair)
         if record.forfeit:
             bot = record.seats[record.forfeit.seat]
             self._forfeit_counts[bot] += 1
@@ -135,9 +167,20 @@ class Tally:
                 reason = record.forfeit.reason
                 self._forfeits.append(ForfeitedGame(record.number, self._names[bot], reason))
 
+    def _enter(self, bot: int, merit: float) -> None:
+        """Compare one result with the others of its contest."""
+        for rival in self._contest:
+            (first, mine), (second, theirs) = sorted([rival, (bot, merit)])
+            if first != second:
+                pair, points = (first, second), points_of((mine, theirs))[0]
+                so_far = self._in_round.get(pair, (0, 0))
+                self._in_round[pair] = self.meetings[pair].add(points, so_far)
+        self._contest.append((bot, merit))
+
     def result(self) -> MatchResult:
         rated = ratings.rate(len(self._names), self.meetings)
-        standings = [self._standing(bot, *rating) for bot, rating in enumerate(rated)]
+        places = self._places + Counter(_places_in(self._contest))
+        standings = [self._standing(bot, *rating, places) for bot, rating in enumerate(rated)]
         met = sorted(pair for pair, each in self.meetings.items() if each.games)
         return MatchResult(
             games=self.counted,
@@ -146,24 +189,48 @@ class Tally:
             standings=tuple(sorted(standings, key=lambda each: -each.elo)),
             pairings=tuple(self._pairing(*pair) for pair in met),
             forfeits=tuple(self._forfeits),
-            sprt=self._sprt.judge(self.meetings.get((0, 1), Meetings())) if self._sprt else None,
+            sprt=self._test(),
+            players=self._players,
         )
 
-    def _standing(self, bot: int, elo: float, error: float) -> Standing:
-        wins = draws = losses = 0
+    def _standing(self, bot: int, elo: float, error: float, places: Counter[_Place]) -> Standing:
+        points = comparisons = 0.0
         for (first, second), each in self.meetings.items():
             if bot in (first, second):
-                wins += each.wins if bot == first else each.losses
-                losses += each.losses if bot == first else each.wins
-                draws += each.draws
-        games = wins + draws + losses
-        score = (wins + draws / 2) / games if games else 0.5
-        counts = games, wins, draws, losses, self._forfeit_counts[bot]
-        return Standing(self._names[bot], score, elo, error, *counts)
+                points += each.points if bot == first else each.games - each.points
+                comparisons += each.games
+        wins, draws, losses = (places[bot, place] for place in (_WIN, _DRAW, _LOSS))
+        finished, total = self._payoffs.get(bot, (0, 0.0))
+        return Standing(
+            self._names[bot],
+            points / comparisons if comparisons else 0.5,
+            elo,
+            round(error * ratings.shared_luck(self._most_bots), 6),
+            wins + draws + losses,
+            wins,
+            draws,
+            losses,
+            self._forfeit_counts[bot],
+            total / finished if finished else None,
+        )
 
     def _pairing(self, first: int, second: int) -> Pairing:
         each = self.meetings[first, second]
         elo, error = ratings.difference(each)
-        counts = each.games, each.wins, each.draws, each.losses
+        counts = self._games[first, second], each.wins, each.draws, each.losses
         names = self._names[first], self._names[second]
         return Pairing(*names, each.points / each.games, elo, error, *counts)
+
+
+def _merit(record: Record, seat: int) -> float:
+    if len(record.seats) > 1:
+        return record.points[seat]
+    return record.payoffs[0] if record.payoffs else -math.inf
+
+
+def _places_in(contest: list[tuple[int, float]]) -> list[_Place]:
+    """A bot with several seats is placed by its best."""
+    top = max((merit for _, merit in contest), default=0)
+    leaders = {bot for bot, merit in contest if merit == top}
+    shared = _WIN if len(leaders) == 1 else _DRAW
+    return [(bot, shared if bot in leaders else _LOSS) for bot in {bot for bot, _ in contest}]

@@ -17,7 +17,7 @@ from outplay.arena.matches import play_out
 from outplay.arena.openings import Openings
 from outplay.arena.records import derived_seed
 from outplay.arena.running.venues import Venue
-from outplay.arena.schedule import Schedule
+from outplay.arena.schedule import Schedule, games_a_round
 from outplay.arena.standings import Pairing, Tally
 from outplay.errors import InputError
 from outplay.game import Game
@@ -199,8 +199,9 @@ class Tuner:
         names: tuple[str, str] = ("one version", "its mirror image"),
     ) -> Pairing:
         entrants = tuple(map(self._subject.entrant, names, (first, second)))
-        schedule = Schedule([(0, 1)], games, self._openings, self._seed, self._rounds)
-        self._rounds += math.ceil(games / 2)
+        players = self._subject.start.num_players
+        schedule = Schedule([(0, 1)], players, games, self._openings, self._seed, self._rounds)
+        self._rounds += math.ceil(games / games_a_round((0, 1), players))
         tally = Tally(names, games, self._seed, None)
         lineup = Lineup(self._subject.start, entrants, self._limits)
         play_out(self._venue, lineup, schedule, tally, self._after_game)

@@ -8,7 +8,7 @@ from outplay.abi import rules as abi
 from outplay.abi.binding import Binding
 from outplay.abi.entry import entry_of
 from outplay.abi.structs import Struct
-from outplay.bots.scope import DUELS, MetChance, Scope, SumVaries, WrongPlayers
+from outplay.bots.scope import DUELS, MetChance, Scope, SumVaries
 from outplay.bots.watch import Job, Watch
 from outplay.compiler import choice
 from outplay.compiler.callbacks import CallbackRules
@@ -136,10 +136,3 @@ class Task:
 
 def _tally(moves: list[Any]) -> Counter[Any]:
     return Counter(map(contents.freeze, moves))
-
-
-def require_supported(game: Any, met_chance: bool) -> None:
-    if game.num_players != 2:
-        raise WrongPlayers(game, DUELS.players)
-    if met_chance:
-        raise MetChance(game)

@@ -10,14 +10,14 @@ from typing import Any
 from outplay.abi.random import Random, first_state
 from outplay.abi.rules import MAX_PLAYOUT
 from outplay.bots import options
-from outplay.bots.task import require_supported
 from outplay.checking import hook_checks, independence, move_order
+from outplay.checking.bounds import BoundsCheck
 from outplay.checking.keys import KeyCheck
 from outplay.checking.report import Problem, Report
 from outplay.checking.visit import Finding, Visit, outlook
 from outplay.compiler import choice
 from outplay.compiler.native import Program
-from outplay.contract import contents, hooks
+from outplay.contract import chance, contents, hooks
 from outplay.contract.fields import fields_of
 from outplay.contract.notation import play
 from outplay.engine.judge import differ
@@ -93,13 +93,15 @@ class _Checker:
         self._visit = self._root
         line: list[tuple[Visit, Any]] = []
         repeats: Counter[int] = Counter()
+        bounds = BoundsCheck()
         for ply in range(MAX_PLAYOUT):
             visit, self._longest = self._visit, max(self._longest, ply)
             is_close = ply < CLOSE_PLIES and (ply < 2 or time.perf_counter() < deadline)
             moves = hook_checks.legal_moves(visit) if is_close else hooks.legal_moves(visit.game)
             if not moves:
                 self._note_ending(hook_checks.examine_ending(visit))
-            move = self._rng.choice(moves) if moves else None
+            bounds.add(visit, is_over=not moves)
+            move = self._pick(visit.game, moves) if moves else None
             if is_close:
                 self._examine(visit, moves, move)
                 line.append((visit, outlook(visit.game)))
@@ -112,6 +114,11 @@ class _Checker:
             else:
                 play(self._visit.game, move)
         raise self._endless()
+
+    def _pick(self, game: Any, moves: list[Any]) -> Any:
+        if hooks.turn_of(game) == hooks.CHANCE:
+            return chance.outcome_at(game, moves, self._rng.random())
+        return self._rng.choice(moves)
 
     def _examine(self, visit: Visit, moves: list[Any], move: Any) -> None:
         self.positions += 1
@@ -143,7 +150,7 @@ class _Checker:
             self._warn(
                 "sum",
                 f"The payoffs add up to {sum(payoffs):g} here, and to {sum(first):g} in another "
-                "ending. UCT can play such a game, but alpha-beta and solve cannot. "
+                "ending. Max-n and UCT can play such a game, but alpha-beta cannot. "
                 "Does payoff() look at its argument `player`?",
             )
 
@@ -186,11 +193,25 @@ class _Checker:
     def _sum_up(self) -> None:
         game, name = self._root.game, type(self._root.game).__name__
         self._visit = self._root
-        require_supported(game, met_chance=hooks.CHANCE in self._movers)
+        if hooks.CHANCE in self._movers:
+            self._examine_chance()
         for unknown in sorted(set(game.ignore_fields) - self._fields):
             self._warn("ignored", f"ignore_fields names {unknown!r}, which is no attribute.")
-        if len(self._movers) == 1 and self._longest > 2:
+        if len(self._movers - {hooks.CHANCE}) == 1 < game.num_players and self._longest > 2:
             self._warn("turn", f"The turn never changed. Does {name}.play() set it?", self._root)
+
+    def _examine_chance(self) -> None:
+        game = self._root.game
+        is_meant = getattr(game, "has_chance", False) or hooks.defines(game, "chance_weight")
+        if self._movers == {1, hooks.CHANCE} and self._longest > 2 and not is_meant:
+            raise Finding(
+                "`turn` is 1 and -1, but players count from 0, and -1 is outplay.CHANCE. Use 0 and "
+                "1; `turn` can be a property that converts yours. If you do mean chance, set "
+                "has_chance = True.",
+                self._root,
+            )
+        if not getattr(game, "has_chance", True):
+            self._warn("chance", "has_chance is false, but the game has chance nodes.", self._root)
 
 
 def _describe(error: Exception) -> str:

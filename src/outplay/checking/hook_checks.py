@@ -41,14 +41,26 @@ def examine(visit: Visit, moves: list[Any], move: Any, rng: Random) -> Iterator[
             if each not in moves and (type(each), contents.freeze(each)) not in known:
                 raise Finding(f"{hook}() gives {each!r}, which is not a legal move.", visit)
 
+    def require_listed(hook: str) -> None:
+        require_legal(hook, hooks.drain(game, hook))
+
     calls: dict[str, Callable[[], Any]] = {
         "evaluate": lambda: _numbers(game, "evaluate", range(game.num_players)),
-        "move_priority": lambda: _numbers(game, "move_priority", moves),
-        "noisy_moves": lambda: require_legal("noisy_moves", hooks.drain(game, "noisy_moves")),
-        "playout_move": lambda: require_legal("playout_move", [game.playout_move(rng)]),
         "position_key": lambda: _require_hashable(visit, "position_key"),
         "repetition_key": lambda: _require_hashable(visit, "repetition_key"),
     }
+    of_choices: dict[str, Callable[[], Any]] = {
+        "move_priority": lambda: _numbers(game, "move_priority", moves),
+        "noisy_moves": lambda: require_listed("noisy_moves"),
+        "playout_move": lambda: require_legal("playout_move", [game.playout_move(rng)]),
+        "outplay_safe_moves": lambda: require_listed("outplay_safe_moves"),
+        "outplay_must_respond": lambda: game.outplay_must_respond(),
+        "outplay_is_quiet": lambda: game.outplay_is_quiet(move),
+        "outplay_move_index": lambda: hooks.move_index(game, move),
+        "outplay_prior": lambda: hooks.prior(game, move),
+    }
+    if hooks.turn_of(game) != hooks.CHANCE:
+        calls |= of_choices
     for hook, call in calls.items():
         if hooks.defines(game, hook):
             reading(visit, f"{hook}()", call)

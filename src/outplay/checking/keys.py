@@ -3,12 +3,13 @@
 from typing import Any
 
 from outplay.checking.visit import Finding, Visit, changed_fields, snapshot
-from outplay.contract import contents, hooks
+from outplay.contract import chance, contents, hooks
 from outplay.contract.notation import play
 
 LOOK_AHEAD = 8
 POSITIONS_PER_PAIR = 400
 POSITIONS_IN_ALL = 20_000
+ODDS_DIGITS = 9
 
 
 class _TooFar(Exception):
@@ -78,4 +79,13 @@ class KeyCheck:
         if self._spent > self._allowance:
             raise _TooFar
         futures = [self._future(child, depth - 1) for child in self._children(game)]
+        if hooks.turn_of(game) == hooks.CHANCE:
+            return hooks.CHANCE, _odds(futures, chance.weights_of(game, moves))
         return hooks.turn_of(game), frozenset(futures)
+
+
+def _odds(futures: list[Any], weights: list[float]) -> frozenset[tuple[Any, float]]:
+    shares, total = dict.fromkeys(futures, 0.0), sum(weights)
+    for future, weight in zip(futures, weights, strict=True):
+        shares[future] += weight / total
+    return frozenset((future, round(share, ODDS_DIGITS)) for future, share in shares.items())

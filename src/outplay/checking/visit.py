@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from outplay.checking.report import Problem
-from outplay.contract import contents, hooks
+from outplay.contract import chance, contents, hooks
 from outplay.contract.fields import fields_of
 
 
@@ -60,4 +60,6 @@ def outlook(game: Any) -> tuple[Any, ...]:
         return ("over", *hooks.payoffs_of(game))
     players = range(game.num_players) if hooks.defines(game, "evaluate") else ()
     estimates = [hooks.number(game, "evaluate", game.evaluate(player)) for player in players]
-    return hooks.turn_of(game), frozenset(map(contents.freeze, moves)), *estimates
+    turn = hooks.turn_of(game)
+    weights = chance.weights_of(game, moves) if turn == hooks.CHANCE else [1] * len(moves)
+    return turn, frozenset(zip(map(contents.freeze, moves), weights, strict=True)), *estimates

@@ -11,10 +11,10 @@ from outplay.contract import hooks
 from outplay.contract.fields import fields_of, overrides
 from outplay.errors import RulesError
 
-PLAYER_STYLES = ("bold red", "bold blue")
+_CELL_STYLES = ("bold red", "bold blue", "bold green", "bold magenta", "bold cyan", "bold yellow")
+PLAYER_STYLES = (*_CELL_STYLES, "bold bright_red", "bold bright_blue")
 _MARKS = (re.compile(r"(?<!\w)[Xx](?!\w)|[●⚫]"), re.compile(r"(?<!\w)[Oo](?!\w)|[○⚪]"))
 _FURNITURE = re.compile(r"[.·|+_-]")
-_CELL_STYLES = (*PLAYER_STYLES, "bold green", "bold magenta", "bold cyan", "bold yellow")
 _COLOURS = ("red", "green", "yellow", "blue", "magenta", "cyan")
 _MAX_CELLS = 900
 _MAX_WIDTH = 100

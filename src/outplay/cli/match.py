@@ -41,7 +41,7 @@ def match(
     ],
     games: Annotated[
         int | None,
-        typer.Option(help="For each pairing. By default 100; with --sprt, up to 20,000."),
+        typer.Option(help="For each group of bots. By default 100; with --sprt, up to 20,000."),
     ] = None,
     seed: arena.SeedOption = None,
     gauntlet: Annotated[
@@ -218,8 +218,8 @@ def _show_game(record: "Record", positions: list[Any], names: list[str]) -> None
     out = console()
     out.print(board.draw(positions[0]))
     for at, text in enumerate([*record.opening.moves, *record.moves]):
-        is_opening = at < len(record.opening.moves)
-        mover = "The opening" if is_opening else names[hooks.turn_of(positions[at])]
+        turn, is_opening = hooks.turn_of(positions[at]), at < len(record.opening.moves)
+        mover = "The opening" if is_opening else "Chance" if turn == hooks.CHANCE else names[turn]
         out.print(f"\n{printable(f'{at + 1}. {mover} plays {text}')}")
         out.print(board.draw(positions[at + 1], positions[at]))
     out.print()
@@ -229,8 +229,10 @@ def _summary(record: "Record", names: list[str]) -> str:
     from outplay.arena import records
     from outplay.arena.reports import printable
 
-    score = ", ".join(f"{name} {each:g}" for name, each in zip(names, record.points, strict=True))
-    how = "" if record.ending == records.BY_RULES else f"; drawn by {record.ending}"
+    results = record.points if len(names) == 2 else record.payoffs or record.points
+    score = ", ".join(f"{name} {each:g}" for name, each in zip(names, results, strict=True))
+    ended = "drawn" if len(names) > 1 else "stopped"
+    how = "" if record.ending == records.BY_RULES else f"; {ended} by {record.ending}"
     if record.ending == records.RESIGNATION:
         how = f"; {names[record.points.index(min(record.points))]} resigned"
     if record.forfeit:

@@ -20,6 +20,7 @@ from outplay.cli.common import (
 )
 from outplay.cli.saving import GameFile, OverwriteOption, text_of
 from outplay.errors import InputError
+from outplay.explain.wording import counted
 from outplay.formats.files import holds_only
 from outplay.formats.saved import Heading, SavedGame
 from outplay.loading.files import choice_in, load_file
@@ -57,12 +58,14 @@ def play(
         str | None, typer.Option(metavar="FILE", help="Go on with the game saved in this file.")
     ] = None,
     overwrite: OverwriteOption = False,
+    seed: Annotated[
+        int | None, typer.Option(help="Chooses the dice, in a game that has any.")
+    ] = None,
     position: PositionOption = None,
     moves: MovesOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Play a game in the terminal."""
-    from outplay.bots.task import require_supported
     from outplay.cli.sitting import Seat, Sitting
     from outplay.cli.thinking import INTERRUPTED
 
@@ -71,16 +74,17 @@ def play(
     before = load_history(game, position) if resume is None else load_file(game, choice_in(resume))
     saved = continued(before, texts_in(moves))
     start = saved.position()
-    require_supported(start, met_chance=False)
     names = [name.strip() for name in player or (resume and _seats_in(before)) or [HUMAN]]
     if len(names) > start.num_players:
-        raise InputError(f"--player is given {len(names)} times, but the game has two players.")
-    if len(names) < start.num_players:
-        names.append("auto" if names[0].lower() == HUMAN else HUMAN)
+        raise InputError(
+            f"--player is given {len(names)} times, but the game has {counted(start.num_players, 'player')}."
+        )
+    while len(names) < start.num_players:
+        names.append("auto" if HUMAN in map(str.lower, names) else HUMAN)
     seats = list(map(Seat, names, _bots(names, calibration, start)))
     file = _file_for(before, save, resume, overwrite)
     fixed = 0 if resume and file else len(saved.moves)
-    sitting = Sitting(_headed(saved, names), seats, console(stderr=as_json), file, fixed)
+    sitting = Sitting(_headed(saved, names), seats, console(stderr=as_json), file, fixed, seed)
     try:
         sitting.run()
     except KeyboardInterrupt:

@@ -2,6 +2,8 @@
 
 import contextlib
 import os
+import random
+import secrets
 import shlex
 import sys
 from typing import Any, NamedTuple
@@ -11,11 +13,11 @@ from rich.text import Text
 
 import outplay
 from outplay.arena.records import points_of
-from outplay.bots.task import require_supported
 from outplay.cli import board, thinking
 from outplay.cli.saving import GameFile
-from outplay.contract import contents, hooks, notation
+from outplay.contract import chance, contents, hooks, notation
 from outplay.errors import InputError
+from outplay.explain.wording import listed
 from outplay.formats.saved import ADJUDICATION, BY_RULES, SavedGame
 from outplay.text import plain_typography
 
@@ -34,7 +36,13 @@ class _Quit(Exception):
 
 class Sitting:
     def __init__(
-        self, saved: SavedGame, seats: list[Seat], out: Console, file: GameFile | None, fixed: int
+        self,
+        saved: SavedGame,
+        seats: list[Seat],
+        out: Console,
+        file: GameFile | None,
+        fixed: int,
+        seed: int | None = None,
     ) -> None:
         """The first `fixed` moves of the game so far cannot be taken back."""
         self._saved = saved
@@ -43,6 +51,7 @@ class Sitting:
         self._fixed = fixed
         self._seats = seats
         self._out = out
+        self._seed = secrets.randbits(64) if seed is None else seed
 
     @property
     def _game(self) -> Any:
@@ -54,18 +63,35 @@ class Sitting:
         try:
             while True:
                 self._keep()
-                previous = self._positions[-2] if len(self._saved.moves) > self._fixed else None
-                self._out.print(Text("\n") + board.draw(self._game, previous) + Text("\n"))
-                if self._payoffs() is not None or self._is_repeated():
+                is_over = self._payoffs() is not None or self._is_repeated()
+                if is_over or hooks.turn_of(self._game) != hooks.CHANCE:
+                    self._show_board()
+                if is_over:
                     break
                 self._take_turn()
         except _Quit:
             return
         self._out.print(self._outcome())
 
+    def _show_board(self) -> None:
+        """What has changed since a player was last to move is marked."""
+        earlier = self._positions[self._fixed : -1]
+        previous = next((p for p in earlier[::-1] if hooks.turn_of(p) != hooks.CHANCE), None)
+        self._out.print(Text("\n") + board.draw(self._game, previous) + Text("\n"))
+
+    def _roll(self) -> None:
+        """Taking a move back and playing it again does not change the dice."""
+        dice = random.Random(f"{self._seed} dice {len(self._positions)}")
+        outcome = chance.roll(self._game, dice)
+        text = str(self._game.format_move(outcome))
+        self._out.print(Text.assemble("Chance gives ", (text, "bold")))
+        self._play(outcome)
+
     def _take_turn(self) -> None:
         player = hooks.turn_of(self._game)
-        require_supported(self._game, met_chance=player == hooks.CHANCE)
+        if player == hooks.CHANCE:
+            self._roll()
+            return
         if self._seats[player].bot is None:
             self._ask(player)
             return
@@ -147,7 +173,8 @@ class Sitting:
     def _undo(self) -> bool:
         """Back to the last position in which a person was to move."""
         for at in reversed(range(self._fixed, len(self._saved.moves))):
-            if self._seats[hooks.turn_of(self._positions[at])].bot is None:
+            turn = hooks.turn_of(self._positions[at])
+            if turn != hooks.CHANCE and self._seats[turn].bot is None:
                 self._out.print(f"Took back: {' '.join(self._saved.texts[at:])}")
                 del self._positions[at + 1 :]
                 self._saved = self._saved.until(at)
@@ -209,10 +236,14 @@ class Sitting:
         payoffs = self._payoffs()
         if payoffs is None:
             return Text("A draw by repetition.", "bold")
-        score = f" Payoffs: {payoffs[0]:g} and {payoffs[1]:g}."
-        if payoffs[0] == payoffs[1]:
+        if len(payoffs) == 1:
+            return Text.assemble(("The game is over.", "bold"), f" Payoff: {payoffs[0]:g}.")
+        score = f" Payoffs: {listed([f'{each:g}' for each in payoffs], hooks.MAX_PLAYERS)}."
+        best = [self._label(at) for at, payoff in enumerate(payoffs) if payoff == max(payoffs)]
+        if len(best) == len(payoffs):
             return Text.assemble(("A draw.", "bold"), score)
-        return Text.assemble(self._label(payoffs.index(max(payoffs))), (" wins.", "bold"), score)
+        verdict = " wins." if len(best) == 1 else " share the first place."
+        return Text.assemble(Text(" and ").join(best), (verdict, "bold"), score)
 
     def say_how_to_resume(self, moves_in_file: int) -> None:
         texts = self._saved.texts

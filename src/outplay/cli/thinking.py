@@ -98,7 +98,7 @@ def summary(game: Any, result: Result) -> str:
 
 def reasons(game: Any, move: Any) -> list[str]:
     """What the game's `outplay_reasons` says of a move that is about to be played."""
-    if not hooks.defines(game, "outplay_reasons"):
+    if not hooks.defines(game, "outplay_reasons") or hooks.turn_of(game) == hooks.CHANCE:
         return []
     said = hooks.copy_of(game).outplay_reasons(move)
     return [said] if isinstance(said, str) else list(map(str, said or ()))
@@ -125,6 +125,8 @@ def as_json(game: Any, result: Result) -> dict[str, Any]:
 
 def print_result(game: Any, result: Result) -> None:
     out = console()
+    if hooks.turn_of(game) == hooks.CHANCE:
+        out.print("Chance is to move: this is its likeliest outcome, and player 1's mean value.")
     out.print(Text.assemble("move:  ", (str(game.format_move(result.move)), "bold")))
     for number, reason in enumerate(reasons(game, result.move)):
         out.print(f"{'' if number else 'why:':7}{reason}")

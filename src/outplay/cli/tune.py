@@ -67,7 +67,10 @@ def tune(
     subject = Subject(game, bot, position, moves)
     start = matches.starting_position(subject.start)
     knobs = _knobs(subject, bot_option or [], game_option or [])
-    if options.whole("games", games, 2, matches.MAX_GAMES) % 2:
+    games = options.whole("games", games, 2, matches.MAX_GAMES)
+    if start.num_players > 2:
+        games += -games % start.num_players  # whole rounds, so that each side has each seat
+    elif games % 2:
         raise InputError(f"--games must be even, so that each side has each seat, but is {games}.")
     total = options.whole("steps", steps, most=MAX_STEPS) * games
     total += options.whole("check", check, 0, matches.MAX_GAMES)

@@ -21,6 +21,12 @@ def outcome_at(game: Any, outcomes: list[Any], share: float) -> Any:
     return outcomes[bisect(ends, share * ends[-1], hi=len(ends) - 1)]
 
 
+def roll(game: Any, dice: random.Random) -> Any:
+    """A referee's draw: one seed gives the same outcome in whatever order `moves()` lists them."""
+    outcomes = sorted(hooks.legal_moves(game), key=lambda each: str(game.format_move(each)))
+    return outcome_at(game, outcomes, dice.random())
+
+
 def sample_chance(game: Any, rng: Any = None) -> Any:
     """Draw an outcome of this chance node, by its `chance_weight`. The game is not changed.
 
