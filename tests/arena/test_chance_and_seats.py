@@ -43,7 +43,7 @@ class Bids(outplay.Game):
 
 
 def here(*arguments, **settings):
-    return outplay.match(*arguments, jobs=0, **{"seed": 1, **settings})
+    return outplay.match(*arguments, jobs=0, **{"seed": 1, "openings": 0, **settings})
 
 
 def rows(result):
@@ -153,7 +153,8 @@ def test_a_log_with_dice_resumes_and_replays(players, tmp_path):
 
 
 def test_openings_leave_the_dice_to_their_weights():
-    assert read_openings(None, Bids(8), 1000, 1).settings() == 1
+    assert read_openings(None, Bids(8), 100, 1).settings() == 0
+    assert read_openings(None, Bids(2), 100, 1).settings() == 1
     openings = read_openings(2, Bids(2), 400, 1)
     rolls = [openings.get(index).moves[1] for index in range(400)]
     assert rolls.count("10") / 400 == pytest.approx(0.25, abs=0.06)

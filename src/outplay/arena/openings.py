@@ -124,17 +124,20 @@ def _written_moves(game: Game) -> list[tuple[str, Any]]:
 def _length_for(start: Game, rounds: int) -> int:
     """The fewest moves that give each round its own opening: more would hide the bots' skill."""
     rng = random.Random(0)
-    walks, first_chance = [], LONGEST_CHOSEN
+    walks, deals = [], 0
     for _ in range(SURVEY_GAMES):
         game = hooks.copy_of(start)
         widths: list[int] = []
+        luck = 1
         while len(widths) < SHARE_OF_GAME * LONGEST_CHOSEN and (moves := _written_moves(game)):
-            if hooks.turn_of(game) == hooks.CHANCE:  # from here the dice make the games differ
-                first_chance = min(first_chance, len(widths))
+            luck *= len(moves) if hooks.turn_of(game) == hooks.CHANCE else 1
             widths.append(len(moves))
             game.play(rng.choice(moves)[1])
         walks.append(widths)
-    longest = min(sum(map(len, walks)) // (SHARE_OF_GAME * SURVEY_GAMES), first_chance)
+        deals += luck
+    if deals > rounds * SURVEY_GAMES:
+        return 0  # the dice already make the rounds differ
+    longest = sum(map(len, walks)) // (SHARE_OF_GAME * SURVEY_GAMES)
     for length in range(longest):
         # Knuth's (1975) estimate of the size of a tree.
         if sum(math.prod(widths[:length]) for widths in walks) >= rounds * SURVEY_GAMES:

@@ -134,7 +134,11 @@ class Level(Bot):
         nodes = NODES.at(self.strength, task.is_compiled)
         prunes_root = has_estimates and not self._slack
         plan = Plan(
-            quiescence=has_estimates, prunes_root=prunes_root, samples=USUAL_SAMPLES, seed=self.seed
+            quiescence=has_estimates,
+            prunes_root=prunes_root,
+            samples=USUAL_SAMPLES,
+            seed=self.seed,
+            trusts_seen_payoffs=bool(self._slack),
         )
         with tree_search(self, task, kind, plan, TABLE_SHARE) as searcher:
             searcher.deepen(1, None, report)  # however many moves there are, each gets a look

@@ -14,7 +14,8 @@ from outplay.contract.notation import play
 _SHARED = "State is shared between copies"
 _RANDOM = (
     "The rules are random: {}. A search needs the same move to give the same position. "
-    "Draw any random set-up in __init__; for dice, set `turn` to outplay.CHANCE and give the outcomes as moves()."
+    "Draw any random set-up in __init__; for dice, set `turn` to outplay.CHANCE and "
+    "give the outcomes as moves()."
 )
 
 

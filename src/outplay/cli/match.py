@@ -21,6 +21,7 @@ from outplay.cli.common import (
 from outplay.cli.saving import GamesFileOption, MatchFile, OverwriteOption
 from outplay.errors import InputError
 from outplay.loading.files import choice_in
+from outplay.loading.games import split_spec
 from outplay.loading.positions import load_history
 from outplay.text import plain_typography
 
@@ -84,7 +85,7 @@ def match(
 
     before = load_history(game, position, moves)
     start = before.position()
-    _check_outputs(csv, plot, save, inputs=[log, openings, position, game])
+    _check_outputs(csv, plot, save, inputs=[log, openings, position, split_spec(game)[0]])
     file = None if save is None else MatchFile(save, before, log)
     if file and not overwrite:
         file.require_free()
@@ -183,7 +184,7 @@ def replay(
     before = load_history(game, position, moves)
     start = before.position()
     reader = replaying.open_log(log, start)
-    _check_outputs(None, None, save, inputs=[log, position, game])
+    _check_outputs(None, None, save, inputs=[log, position, split_spec(game)[0]])
     file = None if save is None else MatchFile(save, before, log, number)
     if file and not overwrite:
         file.require_free()

@@ -76,9 +76,8 @@ def play(
     start = saved.position()
     names = [name.strip() for name in player or (resume and _seats_in(before)) or [HUMAN]]
     if len(names) > start.num_players:
-        raise InputError(
-            f"--player is given {len(names)} times, but the game has {counted(start.num_players, 'player')}."
-        )
+        players = counted(start.num_players, "player")
+        raise InputError(f"--player is given {len(names)} times, but the game has {players}.")
     while len(names) < start.num_players:
         names.append("auto" if HUMAN in map(str.lower, names) else HUMAN)
     seats = list(map(Seat, names, _bots(names, calibration, start)))

@@ -198,7 +198,10 @@ class Deepening:
         )
 
     def safe_moves(self) -> list[Any]:
-        return self.latest.safe_moves(self.task.moves, self.walk.uses_evaluate)
+        latest, seen = self.latest, probing.payoffs_in(self.walk.endings)
+        if self.plan.trusts_seen_payoffs and seen and seen.lowest < seen.highest:
+            latest = dataclasses.replace(latest, lowest=seen.lowest, highest=seen.highest)
+        return latest.safe_moves(self.task.moves, self.walk.uses_evaluate)
 
     def result(self) -> Result:
         task, latest, root = self.task, self.latest, self.walk.root

@@ -64,7 +64,7 @@ class Findings:
             if found is None or not self.is_choice:
                 return True
             if found.doubt != SURE:
-                return found.value >= floor or not trusts_estimates
+                return floor < self.highest and (found.value >= floor or not trusts_estimates)
             return found.value >= floor and found.value > self.lowest
 
         return [move for move, found in zip(moves, self.moves, strict=True) if is_safe(found)]

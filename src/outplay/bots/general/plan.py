@@ -19,6 +19,8 @@ class Plan:
     seed: int | None = None
     star: int = 2
     best_reply: bool = False
+    trusts_seen_payoffs: bool = False
+    """Whether `safe_moves` may take the best and worst payoffs yet seen for a win and a loss."""
     first_of_ties: bool = False
     """Whether max-n, having proven a move, should look for an earlier one that is as good."""
 
