@@ -164,6 +164,13 @@ def test_a_proof_ends_the_search(compile):
     assert (at_once.move, at_once.plies_to_end) == (3, 1)
 
 
+def test_a_short_win_is_proven_although_other_moves_lead_to_long_games():
+    game = outplay.load_game("connect4").after(4, 4, 5, 5)
+    for seed in range(20):
+        result = outplay.UCT(simulations=3000, seed=seed).search(game)
+        assert (result.move in (3, 6), result.value, result.proven) == (True, 1, True)
+
+
 def test_a_move_that_is_proven_to_lose_is_never_played():
     threatened = outplay.load_game("connect4").after(*"12121")
     for final_move in ("visits", "mean", "both", "lcb"):

@@ -111,11 +111,13 @@ class Uct(Struct):
 
         Otherwise the last moves that stand between a node and its proof would hardly be visited.
         """
-        span = self.scale.span(parent.turn)
-        step.node = self.selection.best_child(self.tree, parent, span, False)
-        if self.tree.nodes[step.node].is_proven:
+        tree, span = self.tree, self.scale.span(parent.turn)
+        step.node = self.selection.best_child(tree, parent, span, False)
+        is_known = tree.nodes[step.node].is_proven
+        # If the parent can be proven by now, going on to the proven child will see to that.
+        if is_known and self.prover.deciding_child(tree, parent, self.scale) == NO_CHILD:
             step.stands_for = step.node
-            step.node = self.selection.best_child(self.tree, parent, span, True)
+            step.node = self.selection.best_child(tree, parent, span, True)
 
     def expand_root(self) -> None:
         """The root gets its children however little memory there is."""
