@@ -18,6 +18,8 @@ from outplay.text import construct
 
 SOLVER_SHARE = 0.35
 """Of the time, in a game with no `evaluate`: what a tree search gets to find a proof before UCT."""
+INFORMED_SOLVER_SHARE = 0.03
+"""A game that gives UCT priors is made for it, and UCT proves what is near by itself."""
 FORCED_MOVE_SHARE = 0.05
 
 
@@ -85,7 +87,9 @@ class Auto(Bot):
             seed=self.seed,
         )
         with tree_search(self, task, kind, plan, self._memory_share(task)) as searcher:
-            with task.watch.until(task.watch.limit * (SOLVER_SHARE if only_proves else 1)):
+            is_informed = hooks.defines(task.game, "outplay_prior")
+            share = INFORMED_SOLVER_SHARE if is_informed else SOLVER_SHARE
+            with task.watch.until(task.watch.limit * (share if only_proves else 1)):
                 searcher.deepen(self.depth, self.nodes, on_progress)
             if only_proves and searcher.latest.outcome:
                 searcher.deepen(self.depth, self.nodes, on_progress)
