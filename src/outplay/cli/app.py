@@ -15,6 +15,7 @@ from outplay.cli.explain.command import SETTINGS, ExplainCommand
 from outplay.cli.match import match, replay
 from outplay.cli.play import play
 from outplay.cli.search import best, check, perft, solve
+from outplay.cli.territory import territory
 from outplay.cli.tune import tune
 from outplay.errors import OutplayError
 
@@ -31,6 +32,7 @@ for command in (play, best, solve, perft, check, analyse, match, replay, calibra
     app.command()(command)
 app.command("explain", context_settings=SETTINGS)(ExplainCommand)
 app.command()(bandit)
+app.command()(territory)
 
 
 def _print_version(wanted: bool) -> None:

@@ -13,12 +13,15 @@ from rich.text import Text
 
 import outplay
 from outplay.arena.records import points_of
+from outplay.bots import go
+from outplay.bots.bot import Bot
 from outplay.cli import board, thinking
 from outplay.cli.saving import GameFile
 from outplay.contract import chance, contents, hooks, notation
 from outplay.errors import InputError
 from outplay.explain.wording import listed
 from outplay.formats.saved import ADJUDICATION, BY_RULES, SavedGame
+from outplay.games.go import Go
 from outplay.text import plain_typography
 
 HELP = "Type a move, or: moves, hint, undo, save FILE, quit."
@@ -109,7 +112,10 @@ class Sitting:
 
     def _think(self, bot: Any) -> outplay.Result:
         with thinking.watching(self._game) as watch:
-            result: outplay.Result = bot.search(self._game, **watch)
+            # A search alone plays a lost game of Go on until it has no legal move.
+            is_go = isinstance(self._game, Go) and isinstance(bot, Bot)
+            polite = go.choose(self._game, bot, may_resign=False, **watch) if is_go else None
+            result: outplay.Result = polite or bot.search(self._game, **watch)
         if watch["stop"].is_set():
             raise KeyboardInterrupt
         return result

@@ -7,7 +7,7 @@ import dataclasses
 from typing import Any
 
 from outplay.bots.bot import Bot
-from outplay.bots.go.territory import SIGNS, dead_by, ownership
+from outplay.bots.go.territory import SETTLED, SIGNS, dead_by, ownership
 from outplay.contract import notation
 from outplay.games.go import Go, tactics
 from outplay.games.go.grid import PASS
@@ -16,8 +16,6 @@ from outplay.result import Result
 PLAYOUTS = 128
 OPENING = 0.75
 """While more of the board than this is empty, it is too early to judge the game."""
-SETTLED = 0.6
-"""A point that leans further than this to either side is no longer worth a move."""
 SECURE = 0.8
 HOPE = 0.1
 """A search that expects less than this above a payoff has given up on doing better."""

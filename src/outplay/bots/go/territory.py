@@ -15,6 +15,8 @@ from outplay.games.go.grid import BLACK, EMPTY, WHITE, Place
 
 PLAYOUTS = 400
 MAX_PLAYOUTS = 1_000_000
+SETTLED = 0.6
+"""A point that leans further than this to either side is no longer worth a move."""
 DEAD = 0.3
 """A chain is dead if its points lean further than this to the enemy."""
 

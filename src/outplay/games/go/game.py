@@ -202,15 +202,15 @@ class Go(Rules):
 
     def _status(self) -> str:
         if self.is_over():
-            return f"Komi {self.komi:g}. As the board stands: {result_text(self.score())}."
+            return f"Komi {self.komi:g}. As the board stands: {text.result(self.score())}."
         status = f"Komi {self.komi:g}. {COLOUR_NAMES[self.turn]} ({text.MARKS[self.turn]}) to move"
-        has_moved = self.passes or self.last_move != PASS
-        return status + (f", after {self.format_move(self.last_move)}." if has_moved else ".")
-
-
-def result_text(margin: float) -> str:
-    """Black's lead as records write it: B+4.5, W+6.5, or 0 for a draw."""
-    return f"{'B' if margin > 0 else 'W'}+{abs(margin):g}" if margin else "0"
+        if self.passes:
+            return f"{status}. Another pass ends the game at {text.result(self.score())}."
+        return (
+            f"{status}, after {self.format_move(self.last_move)}."
+            if self.last_move
+            else f"{status}."
+        )
 
 
 def _whole(name: str, value: Any, least: int, most: int) -> int:
@@ -221,6 +221,7 @@ def _whole(name: str, value: Any, least: int, most: int) -> int:
 
 
 def _checked_komi(komi: Any) -> float:
-    if isinstance(komi, bool) or not isinstance(komi, numbers.Real) or not abs(komi) <= MAX_KOMI:
+    is_number = isinstance(komi, numbers.Real) and not isinstance(komi, bool)
+    if not is_number or not abs(komi) <= MAX_KOMI:
         raise InputError(f"komi must be a number from -{MAX_KOMI} to {MAX_KOMI}, but is {komi!r}.")
     return float(komi)

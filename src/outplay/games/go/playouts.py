@@ -60,9 +60,10 @@ def _is_safe(game: Rules, point: int) -> bool:
 
 def local_answer(game: Rules, rng: Random, uses_shapes: bool) -> int:
     """One of the most urgent kind of answers to the last move."""
-    last, answers = game.last_move, []
+    last = game.last_move
     if last == PASS:
         return PASS
+    answers: list[int] = []
     if rng.randrange(100) < ATARI_RATE:
         _answer_ataris(game, last, answers)
         if not answers and game.move_before_last != PASS:
@@ -76,9 +77,15 @@ def local_answer(game: Rules, rng: Random, uses_shapes: bool) -> int:
     return answers[rng.randrange(len(answers))] if answers else PASS
 
 
+def _chains_at(game: Rules, point: int) -> tuple[int, int, int, int, int]:
+    """The chain on a point and those next to it, each once."""
+    own, (a, b, c, d) = game.chain[point], game.chains_around(point)
+    return own, a * (a != own), b * (b != own), c * (c != own), d * (d != own)
+
+
 def _answer_ataris(game: Rules, point: int, answers: list[int]) -> None:
     """Capture the enemy's chains on or next to the point that are in atari, and save ours."""
-    for chain in (game.chain[point], *game.chains_around(point)):
+    for chain in _chains_at(game, point):
         if game.liberties[chain] != 1:
             continue
         liberty = game.liberty_xor[chain]
@@ -103,10 +110,8 @@ def _take_vital_points(game: Rules, point: int, answers: list[int]) -> None:
 
 def _fight_for_liberties(game: Rules, point: int, answers: list[int]) -> None:
     """Of a chain here with two liberties, take one by which it would gain more."""
-    for chain in (game.chain[point], *game.chains_around(point)):
-        if game.liberties[chain] == 2 and (
-            chain == game.chain[point] or game.stones[chain] == game.turn
-        ):
+    for chain in _chains_at(game, point):
+        if game.liberties[chain] == 2:
             first = tactics.any_liberty(game, chain)
             for liberty in (first, game.liberty_xor[chain] ^ first):
                 if tactics.liberties_after(game, liberty, chain) > 2 and _is_safe(game, liberty):
@@ -115,7 +120,8 @@ def _fight_for_liberties(game: Rules, point: int, answers: list[int]) -> None:
 
 def _make_shape(game: Rules, point: int, answers: list[int]) -> None:
     for near in game.rings[point]:
-        if (game.stones[near] == EMPTY) & shapes.URGENT[game.surroundings[near]] and _is_safe(
-            game, near
-        ):
-            answers.append(near)
+        if (game.stones[near] == EMPTY) & shapes.URGENT[game.surroundings[near]]:
+            # Whether a chain in atari should run is for tactics to say.
+            runs = tactics.stones_next_to(game, near, game.turn, 1)
+            if not runs and _is_safe(game, near):
+                answers.append(near)

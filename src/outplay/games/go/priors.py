@@ -22,7 +22,7 @@ OPEN_POINT = 10
 SELF_ATARI = 20
 LOST_LADDER = 20
 EMPTY_EDGE = 20
-NEVER = 1000
+NEVER = 100_000
 
 
 def prior(game: Rules, move: int, uses_shapes: bool) -> tuple[int, int]:
@@ -50,7 +50,7 @@ def _of_pass(game: Rules) -> tuple[int, int]:
         return 0, NEVER
     if game.passes and game.payoff(game.turn) > 0:
         return NEVER, NEVER
-    return 0, 2 * EVEN
+    return EVEN // 2, 2 * EVEN  # enough to be tried where every stone does harm, as in a seki
 
 
 def _tactical(game: Rules, point: int) -> tuple[int, int]:

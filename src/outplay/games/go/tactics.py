@@ -105,17 +105,26 @@ def _breaks_ladder(board: Board, sketch: list[int], point: int, runner: int) -> 
     chain, colour = board.chain[point], board.stones[runner]
     if sketch[point] != 1 - colour:
         return chain != runner and chain != 0 and board.liberties[chain] > 1
+    return _support(board, sketch, point) < 2 or (chain != 0 and board.liberties[chain] <= 2)
+
+
+def _support(board: Board, sketch: list[int], stone: int) -> int:
+    """Its liberties, with each friend next to it counted as two."""
     support = 0
-    for neighbour in board.neighbours[point]:
-        support += (sketch[neighbour] == EMPTY) + 2 * (sketch[neighbour] == 1 - colour)
-    return support < 2 or (chain != 0 and board.liberties[chain] <= 2)
+    for neighbour in board.neighbours[stone]:
+        support += (sketch[neighbour] == EMPTY) + 2 * (sketch[neighbour] == sketch[stone])
+    return support
 
 
 def _room(board: Board, sketch: list[int], point: int, runner: int) -> int:
-    room = 0
+    """How much a running chain would gain here: liberties, friends, and enemies to put in atari."""
+    room, colour = 0, board.stones[runner]
     for neighbour in board.neighbours[point]:
-        is_friend = board.stones[neighbour] == board.stones[runner]
-        room += (sketch[neighbour] == EMPTY) + 2 * (is_friend and board.chain[neighbour] != runner)
+        if sketch[neighbour] == 1 - colour:
+            room += _support(board, sketch, neighbour) <= 2
+        else:
+            is_friend = board.stones[neighbour] == colour and board.chain[neighbour] != runner
+            room += (sketch[neighbour] == EMPTY) + 2 * is_friend
     return room
 
 

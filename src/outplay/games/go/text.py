@@ -97,3 +97,8 @@ def diagram(size: int, mark_at: Callable[[int, int], str], width: int = 1) -> li
         for row in reversed(range(size))
     ]
     return [*rows, letters]
+
+
+def result(margin: float) -> str:
+    """Black's lead as records write it: B+4.5, W+6.5, or 0 for a draw."""
+    return f"{'B' if margin > 0 else 'W'}+{abs(margin):g}" if margin else "0"
