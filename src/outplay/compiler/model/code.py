@@ -37,6 +37,7 @@ class Code:
         self.place: Place | None = None
         self.is_stale = False
         self.writes_state = False
+        self.allocates = False
         self.replacements: list[Replacement] = []
         self.overflows: list[IR] | None = None
         """Under a mask: flags for the results that lost high bits, which it may not need."""
@@ -88,7 +89,7 @@ class Code:
 
     def allocate(self, size: IR) -> IR:
         """Bytes on the scratch heap, which is two words: the next free address, and the end."""
-        builder = self.builder
+        builder, self.allocates = self.builder, True
         start = self.read(POINTER, self.heap)
         end = self.at(start, builder.and_(builder.add(size, I64(7)), I64(-8)))
         limit = self.read(POINTER, self.heap, 8)

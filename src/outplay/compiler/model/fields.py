@@ -6,6 +6,7 @@ constant. One that they only write, such as a move log, cannot affect a search a
 
 import array
 import contextlib
+import math
 from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import Any
@@ -100,7 +101,8 @@ class PositionLayout:
 
     def _place(self, names: set[str]) -> None:
         sizes = {name: layout.size_of(self.cells[name].type) for name in names}
-        for name in sorted(names, key=lambda name: (sizes[name] % 8 != 0, name)):
+        # Those whose size has the most factors of two come first, which aligns each one's numbers.
+        for name in sorted(names, key=lambda name: (-math.gcd(sizes[name], 8), name)):
             self.offsets[name] = self.size
             self.size += sizes[name]
         self.size += -self.size % WORD_PAIR

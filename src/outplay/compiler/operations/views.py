@@ -34,12 +34,26 @@ def checked_index(code: Code, index: Value, length: Value) -> IR:
     builder = code.builder
     index = narrow(code, index, SIGNED, OUT_OF_RANGE)
     offset = bits_of(code, index)
+    needs_check = not index.type.within((-length.type.low, length.type.low - 1))
+    if needs_check and index.type.low < 0 < index.type.high:
+        return _seldom_negative(code, offset, length.ir)
     if index.type.low < 0:
         is_negative = builder.icmp_signed("<", offset, I64(0))
         offset = builder.select(is_negative, builder.add(offset, length.ir), offset)
-    if not index.type.within((-length.type.low, length.type.low - 1)):
+    if needs_check:
         code.check(builder.icmp_unsigned("<", offset, length.ir), OUT_OF_RANGE)
     return offset
+
+
+def _seldom_negative(code: Code, index: IR, length: IR) -> IR:
+    """Most indexes that could be negative never are, so the usual case takes one comparison."""
+    builder, offset = code.builder, code.local(I64)
+    code.write(index, offset)
+    with builder.if_then(builder.icmp_unsigned(">=", index, length), likely=False):
+        wrapped = builder.add(index, length)
+        code.check(builder.icmp_unsigned("<", wrapped, length), OUT_OF_RANGE)
+        code.write(wrapped, offset)
+    return code.read(I64, offset)
 
 
 def resolve_slice(code: Code, cut: Slice, length: Value) -> tuple[IR, Value]:

@@ -6,13 +6,13 @@ from contextlib import suppress
 
 from outplay.compiler.model.code import DeadEnd
 from outplay.compiler.model.flow import Edge, Register
-from outplay.compiler.model.types import NONE, UNBOUND, Conflict, Value
+from outplay.compiler.model.types import NONE, UNBOUND, Conflict, Int, Value
 from outplay.compiler.model.values import UNKNOWN, known, lift
 from outplay.compiler.operations import lists, sequences
 from outplay.compiler.syntax.assignments import assign
 from outplay.compiler.syntax.expressions import evaluate_to_read
 from outplay.compiler.syntax.frame import Frame, Loop, handles
-from outplay.compiler.syntax.scopes import stored_names
+from outplay.compiler.syntax.scopes import own_nodes, stored_names
 
 _IN_FLUX = Value(
     Conflict("a generator that reads a variable which its own loop assigns", "make it a list")
@@ -145,14 +145,35 @@ def _for(frame: Frame, node: ast.For) -> None:
         carried.finish(can_run_out=True)
 
 
+def _clears_bits(frame: Frame, node: ast.While) -> bool:
+    """Whether this is `while bits: ...; bits &= bits - 1`, which is sure to end soon."""
+    if not isinstance(node.test, ast.Name) or node.test.id not in frame.variables:
+        return False
+    name, type_ = node.test.id, frame.variables[node.test.id].type
+    others = [each for each in node.body if not _clears_lowest_bit(each, name)]
+    can_skip = any(isinstance(each, ast.Continue) for each in own_nodes(others))
+    is_cleared = len(others) < len(node.body) and not can_skip and name not in stored_names(others)
+    return is_cleared and isinstance(type_, Int) and type_.low >= 0
+
+
+def _clears_lowest_bit(statement: ast.stmt, name: str) -> bool:
+    match statement:
+        case ast.AugAssign(
+            ast.Name(target), ast.BitAnd(), ast.BinOp(ast.Name(operand), ast.Sub(), ast.Constant(1))
+        ):
+            return target == operand == name
+    return False
+
+
 @handles(ast.While)
 def _while(frame: Frame, node: ast.While) -> None:
     code, carried = frame.code, _Carried(frame, node)
     top = code.new_block()
     code.builder.branch(top)
     code.resume(top)
-    code.check_stop()
     carried.restore()
+    if not _clears_bits(frame, node):
+        code.check_stop()
     goes_on = frame.test(node.test)
     decided, variables, after = known(goes_on), dict(frame.variables), None
     if decided is UNKNOWN:

@@ -142,6 +142,7 @@ class _Compiled:
     function: Any
     result: Any = NEVER
     writes_state: bool = False
+    allocates: bool = False
     replacements: Sequence[Replacement] = ()
 
 
@@ -159,7 +160,9 @@ def _call_compiled(code: Code, callee: Callee, variables: Variables, use: Use) -
         code.builder.unreachable()
         raise DeadEnd
     reaches_heap = _holds(compiled.result, List, Array) or _holds(Tuple((*types.values(),)), List)
-    if not reaches_heap:
+    if reaches_heap:
+        code.allocates |= compiled.allocates
+    elif compiled.allocates:
         code.write(top, code.heap)  # all that the call allocated is now out of reach
     results = enumerate(compiled.result.parts)
     return Value(compiled.result, tuple(code.read(t, out, at * _PART_BYTES) for at, t in results))
@@ -174,6 +177,10 @@ def _compiled(caller: Code, callee: Callee, types: dict[str, Any], use: Use) -> 
     parts = Tuple((*types.values(),)).parts
     name = callee.function.__name__.encode("ascii", "replace").decode()
     compiled = _Compiled(define_function(unit, f"rules.{name}", [POINTER, *parts]))
+    _, state, heap, out, *_ = compiled.function.args
+    # An argument that is a pointer may lead into the position.
+    for pointer in (heap, out) if POINTER in parts else (state, heap, out):
+        pointer.add_attribute("noalias")
 
     def body(code: Code) -> None:
         compiled.result = NEVER
@@ -192,6 +199,7 @@ def _compiled(caller: Code, callee: Callee, types: dict[str, Any], use: Use) -> 
     try:
         written = write_function(unit, compiled.function, key, body)
         compiled.writes_state, compiled.replacements = written.writes_state, written.replacements
+        compiled.allocates = written.allocates
     except BaseException:
         compiled.function.blocks.clear()
         raise
