@@ -1,10 +1,10 @@
 """Making lists and changing them. A new list lives on the scratch heap."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from functools import partial
 
 from outplay.compiler.model import layout
-from outplay.compiler.model.code import Code
+from outplay.compiler.model.code import SCRATCH_BYTES, Code
 from outplay.compiler.model.conversion import (
     COPY_INTO_LIST,
     bits_of,
@@ -34,11 +34,31 @@ def new(code: Code, kind: type = list, role: Hashable = None) -> Value:
 
 
 def _empty(code: Code, type_: List) -> Value:
-    header = code.allocate(I64(_HEADER_BYTES + _FIRST_CAPACITY * layout.size_of(type_.cell.type)))
-    code.write(I64(0), header, LENGTH)
-    code.write(I64(_FIRST_CAPACITY), header, CAPACITY)
+    return _unset(code, type_, I64(0), I64(_FIRST_CAPACITY))
+
+
+def _unset(code: Code, type_: List, length: IR, capacity: IR) -> Value:
+    room = code.builder.mul(capacity, I64(layout.size_of(type_.cell.type)))
+    header = code.allocate(code.builder.add(room, I64(_HEADER_BYTES)))
+    code.write(length, header, LENGTH)
+    code.write(capacity, header, CAPACITY)
     code.write(code.at(header, _HEADER_BYTES), header, DATA)
     return Value(type_, (header,))
+
+
+def _tabulated(code: Code, kind: type, length: IR, item_at: Callable[[IR], Value]) -> Value:
+    """A new list whose length is known at the start, so that filling it is a plain loop."""
+    builder, type_ = code.builder, _type_here(code, kind, None)
+    code.check(builder.icmp_unsigned("<", length, I64(SCRATCH_BYTES)), "a huge list")
+    result = _unset(code, type_, length, length)
+    data = code.at(result.ir, _HEADER_BYTES)
+
+    def fill(at: IR) -> None:
+        item = _fitted(code, result, item_at(at))
+        store(code, item, code.at(data, builder.mul(at, I64(layout.size_of(item.type)))))
+
+    code.repeat(length, fill)
+    return result
 
 
 def _copy_as(code: Code, source: Value, type_: List) -> Value:
@@ -150,9 +170,7 @@ def slice_of(code: Code, sequence: Value, cut: views.Slice) -> Value:
         return lift(known(sequence)[constant], sequence.type.owner)
     access = sequences.items(code, sequence)
     start, count = views.resolve_slice(code, cut, access.length())
-    result = new(code, kind)
-    code.repeat(count.ir, lambda at: push(code, result, access.get(_nth(code, start, at, cut))))
-    return result
+    return _tabulated(code, kind, count.ir, lambda at: access.get(_nth(code, start, at, cut)))
 
 
 def _nth(code: Code, start: IR, index: IR, cut: views.Slice) -> IR:
@@ -186,9 +204,9 @@ def repeated(code: Code, sequence: Value, times: Value) -> Value:
     count = known(times)
     if is_tuple(sequence) and count is not UNKNOWN and count <= layout.MAX_SHORT_TUPLE:
         return make_tuple(items_of(sequence) * count)
-    result = new(code, sequences.kind_of(sequence) or list)
-    code.repeat(
-        bits_of(code, narrow(code, times, (-ANY_LENGTH.high, ANY_LENGTH.high), "a huge list")),
-        lambda _: sequences.iterate(code, sequence, lambda item: push(code, result, item)),
-    )
-    return result
+    times = narrow(code, times, (-ANY_LENGTH.high, ANY_LENGTH.high), "a huge list")
+    builder, access = code.builder, sequences.items(code, sequence)
+    period = access.length().ir
+    length = builder.mul(code.call("llvm.smax.i64", I64, bits_of(code, times), I64(0)), period)
+    kind = sequences.kind_of(sequence) or list
+    return _tabulated(code, kind, length, lambda at: access.get(builder.urem(at, period)))
