@@ -60,7 +60,7 @@ PRIORS = {
     "backward": [(-5, -6)],
     "weak_on_open_file": [(-10, -6)],
     "supported": [(8, 6)],
-    "abreast": by_rank(50, 50),
+    "abreast": [(3, 2), (5, 5), (10, 10), (20, 20)],
     "passed": by_rank(80, 120),
     "passed_blocked": by_rank(-15, -40),
     "passed_free": by_rank(20, 80),

@@ -40,12 +40,13 @@ _FOLDED = tuple(
     tuple(4 * rank_from_home(side, at) + min(at & 7, 7 - (at & 7)) for at in range(64))
     for side in range(2)
 )
+_ADVANCED = tuple(tuple(sum(ranks[rank:]) for rank in range(8)) for ranks in RANKS_FROM_HOME)
 _OUTPOST_RANKS = tuple(sum(ranks[3:6]) for ranks in RANKS_FROM_HOME)
 _KING_ZONE = tuple(tuple(near | forward(side, near) for near in KING_ATTACKS) for side in range(2))
 
 
 def new_reach() -> Reach:
-    return [0] * (_BESIEGERS + 1)
+    return [0, 0, 0, 0, 0, 0, 0, 0]
 
 
 def standing(position: Position, side: int, reach: Reach) -> Counts:
@@ -64,10 +65,6 @@ def prospects(position: Position, side: int, ours: Reach, theirs: Reach) -> Coun
     yield from _threats(position, side, ours, theirs)
 
 
-def _placement(side: int, kind: int, square: int) -> int:
-    return terms.PLACEMENT + 32 * (kind - PAWN) + _FOLDED[side][square]
-
-
 def _army(position: Position, side: int, reach: Reach) -> Counts:
     occupied, pawns, king = position.occupied(), position.pieces(side, PAWN), position.king(side)
     stuck = pawns & forward(1 - side, occupied) | 1 << king
@@ -75,25 +72,34 @@ def _army(position: Position, side: int, reach: Reach) -> Counts:
     zone = _KING_ZONE[1 - side][position.king(1 - side)]
     yield terms.MATERIAL, popcount(pawns)
     for square in squares(pawns):
-        yield _placement(side, PAWN, square), 1
-    yield _placement(side, KING, king), 1
-    reach[PAWN] = pawn_attacks(side, pawns)
-    anything, besiegers = reach[PAWN], 0
-    for kind in (KNIGHT, BISHOP, ROOK, QUEEN):
-        pieces, reached = position.pieces(side, kind), 0
-        yield terms.MATERIAL + kind - PAWN, popcount(pieces)
-        yield terms.WITH_PAWNS + kind - KNIGHT, popcount(pieces) * (popcount(pawns) - 5)
-        for square in squares(pieces):
-            attacks = piece_attacks(kind, square, occupied)
-            reached |= attacks
-            besiegers += attacks & zone != 0
-            mobility = min(popcount(attacks & safe), _MOST_MOBILITY)
-            yield terms.MOBILITY + 16 * (kind - KNIGHT) + mobility, 1
-            yield _placement(side, kind, square), 1
-        reach[kind] = reached
-        anything |= reached
-    reach[KING], reach[_ANY] = KING_ATTACKS[king], anything
-    reach[_BESIEGERS] = min(besiegers, _MOST_BESIEGERS)
+        yield terms.PLACEMENT + _FOLDED[side][square], 1
+    yield terms.PLACEMENT + 32 * (KING - PAWN) + _FOLDED[side][king], 1
+    reach[PAWN] = reach[_ANY] = pawn_attacks(side, pawns)
+    reach[KING] = KING_ATTACKS[king]
+    # Not a loop, so that each kind compiles to code of its own.
+    yield from _officers(position, side, KNIGHT, safe, zone, reach)
+    yield from _officers(position, side, BISHOP, safe, zone, reach)
+    yield from _officers(position, side, ROOK, safe, zone, reach)
+    yield from _officers(position, side, QUEEN, safe, zone, reach)
+
+
+def _officers(
+    position: Position, side: int, kind: int, safe: int, zone: int, reach: Reach
+) -> Counts:
+    pieces, reached, besiegers = position.pieces(side, kind), 0, 0
+    spare_pawns = popcount(position.pieces(side, PAWN)) - 5
+    yield terms.MATERIAL + kind - PAWN, popcount(pieces)
+    yield terms.WITH_PAWNS + kind - KNIGHT, popcount(pieces) * spare_pawns
+    for square in squares(pieces):
+        attacks = piece_attacks(kind, square, position.occupied())
+        reached |= attacks
+        besiegers += attacks & zone != 0
+        mobility = min(popcount(attacks & safe), _MOST_MOBILITY)
+        yield terms.MOBILITY + 16 * (kind - KNIGHT) + mobility, 1
+        yield terms.PLACEMENT + 32 * (kind - PAWN) + _FOLDED[side][square], 1
+    reach[kind] = reached
+    reach[_ANY] |= reached
+    reach[_BESIEGERS] += besiegers
 
 
 def _posts(position: Position, side: int) -> Counts:
@@ -127,8 +133,10 @@ def _pawn_structure(position: Position, side: int) -> Counts:
     yield terms.WEAK_ON_OPEN_FILE, popcount((isolated | backward) & unopposed)
     yield terms.SUPPORTED, popcount(pawns & pawn_attacks(side, pawns))
     abreast = pawns & beside(pawns)
-    for rank in range(1, 7):
-        yield terms.ABREAST + rank, popcount(abreast & RANKS_FROM_HOME[side][rank])
+    yield terms.ABREAST, popcount(abreast)
+    yield terms.ABREAST + 1, popcount(abreast & _ADVANCED[side][3])
+    yield terms.ABREAST + 2, popcount(abreast & _ADVANCED[side][4])
+    yield terms.ABREAST + 3, popcount(abreast & _ADVANCED[side][5])
 
 
 def _shelter(position: Position, side: int) -> Counts:
@@ -170,7 +178,7 @@ def _passed_pawns(position: Position, side: int, ours: Reach, theirs: Reach) -> 
 
 def _siege(position: Position, side: int, ours: Reach, theirs: Reach) -> Counts:
     king, occupied = position.king(1 - side), position.occupied()
-    zone, besiegers = _KING_ZONE[1 - side][king], ours[_BESIEGERS] & 7
+    zone, besiegers = _KING_ZONE[1 - side][king], min(ours[_BESIEGERS], _MOST_BESIEGERS)
     has_queen = position.pieces(side, QUEEN) != 0
     yield (
         terms.KING_HOLES + has_queen,
@@ -178,15 +186,16 @@ def _siege(position: Position, side: int, ours: Reach, theirs: Reach) -> Counts:
     )
     safe = FULL ^ (position.sides[side] | theirs[_ANY] | theirs[KING])
     slanted, straight = bishop_attacks(king, occupied), rook_attacks(king, occupied)
-    for kind, checks in (
-        (KNIGHT, KNIGHT_ATTACKS[king]),
-        (BISHOP, slanted),
-        (ROOK, straight),
-        (QUEEN, slanted | straight),
-    ):
+
+    def by(kind: int, checks: int) -> Counts:
         place = 4 * has_queen + kind - KNIGHT
         yield terms.KING_PRESSURE + place, besiegers * popcount(ours[kind] & zone)
         yield terms.SAFE_CHECK + place, ours[kind] & checks & safe != 0
+
+    yield from by(KNIGHT, KNIGHT_ATTACKS[king])
+    yield from by(BISHOP, slanted)
+    yield from by(ROOK, straight)
+    yield from by(QUEEN, slanted | straight)
 
 
 def _threats(position: Position, side: int, ours: Reach, theirs: Reach) -> Counts:

@@ -25,7 +25,8 @@ ISOLATED = _block("isolated")
 BACKWARD = _block("backward")
 WEAK_ON_OPEN_FILE = _block("weak_on_open_file")
 SUPPORTED = _block("supported")
-ABREAST = _block("abreast", 8)  # by rank, as are all the blocks for passed pawns
+ABREAST = _block("abreast", 4)  # anywhere; and more from the 4th, the 5th and the 6th rank on
+# Each of these is by rank.
 PASSED = _block("passed", 8)
 PASSED_BLOCKED = _block("passed_blocked", 8)
 PASSED_FREE = _block("passed_free", 8)  # the enemy holds no square on its way
