@@ -4,6 +4,7 @@ import random
 
 import chess
 
+from outplay.formats import epd
 from tests.support.shared import shared_file
 
 # Between them: castling, promotions, en passant, pins, and endings that are soon drawn.
@@ -20,10 +21,7 @@ STARTS = [
 
 
 def suite(name):
-    """Each line of an EPD file, as its four fields of FEN and the rest."""
-    lines = shared_file(f"data/chess/{name}").read_text().splitlines()
-    fields = [line.split(maxsplit=4) for line in lines if line.strip()]
-    return [(" ".join(each[:4]), each[4]) for each in fields]
+    return epd.read(shared_file(f"data/chess/{name}"))
 
 
 def random_boards(count, seed=0):

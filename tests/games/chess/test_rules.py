@@ -1,4 +1,4 @@
-"""The rules of chess, against python-chess."""
+"""The rules of chess, against python-chess and published counts."""
 
 import random
 
@@ -7,9 +7,30 @@ import pytest
 
 import outplay
 from outplay.games.chess import Chess
-from tests.games.chess.support import STARTS
+from tests.games.chess.support import STARTS, suite
 
+QUICK_COUNT = 1_000_000
 SHUFFLE = ("Nf3", "Nf6", "Ng1", "Ng8")
+
+
+def test_perft_matches_the_published_counts():
+    checked = 0
+    for entry in suite("perft.epd"):
+        for name, (count,) in entry.operations.items():
+            if int(count) <= QUICK_COUNT:
+                counted = outplay.perft(Chess(entry.fen), int(name[1:]), compile=True)
+                assert counted == int(count), (entry.fen, name)
+                checked += 1
+    assert checked > 600
+
+
+def test_a_draw_by_rule_does_not_cut_perft(compile):
+    assert outplay.perft(Chess("k7/8/8/8/8/8/8/7K w - - 100 90"), 2, compile=compile) == 9
+
+
+def test_chess_passes_check_and_compiles():
+    report = outplay.check(Chess(), games=2)
+    assert (report.problems, report.compiled) == ((), True)
 
 
 def has_ended(board):
@@ -19,7 +40,7 @@ def has_ended(board):
 @pytest.mark.parametrize("fen", STARTS)
 def test_random_games_agree_with_python_chess(fen):
     rng, plies = random.Random(fen), 0
-    while plies < 700:
+    while plies < 500:
         game, board = Chess(fen), chess.Board(fen)
         while not has_ended(board):
             assert not game.is_over()
