@@ -19,9 +19,10 @@ from outplay.games.chess.game import CLOCK_IN_SIGHT
 from outplay.games.chess.pieces import BLACK, WHITE
 
 RESULT_SHARE = 0.5
-PULL_TO_PRIOR = 2e-4
-PULL_TO_NEIGHBOURS = 6e-4
-"""Each is the squared error, summed over samples, that a hundredth of a pawn squared must save."""
+PULL_TO_PRIOR = 0.3
+"""The squared error, summed over samples, that a change of one leeway must save."""
+PULL_TO_NEIGHBOURS = 0.005
+"""The same for a hundredth of a pawn between two neighbours' changes."""
 HELD_OUT = 0.1
 
 
@@ -86,15 +87,16 @@ def fit(data, prior, held_out=0.0):
     slope, steps = steepness(data), _neighbours()
     targets = RESULT_SHARE * data.results + (1 - RESULT_SHARE) * special.expit(slope * data.scores)
     is_used = np.arange(len(targets)) < len(targets) * (1 - held_out)
-    penalty = PULL_TO_PRIOR * sparse.eye_array(terms.COUNT) + PULL_TO_NEIGHBOURS * steps.T @ steps
+    leeway = 10 + 0.15 * np.abs(prior)
+    stiffness, roughness = PULL_TO_PRIOR / leeway**2, PULL_TO_NEIGHBOURS * steps.T @ steps
     # In these units the error is about as steep for a rare term as for a common one.
     curvature = data.counts.power(2).T @ (slope / 5 * data.tapers) ** 2
-    units = 1 / np.sqrt(curvature + penalty.diagonal()[:, None])
+    units = 1 / np.sqrt(curvature + stiffness + roughness.diagonal()[:, None])
 
     def loss(flat):
         change = flat.reshape(prior.shape) * units
         predicted = special.expit(slope * data.evaluations(prior + change))
-        errors, pull = (predicted - targets) * is_used, penalty @ change
+        errors, pull = (predicted - targets) * is_used, stiffness * change + roughness @ change
         slopes = errors * slope * predicted * (1 - predicted)
         gradient = data.counts.T @ (slopes[:, None] * data.tapers) + pull
         return errors @ errors + (change * pull).sum(), 2 * (gradient * units).ravel()
