@@ -114,6 +114,7 @@ def nodes(options):
         return int(re.findall(r" nps (\d+)", said)[-1])
 
     with stockfish() as ask:
+        outplay.AlphaBeta(depth=1, compile=True).search(Chess())
         compare_speeds("Chess search, in millions of nodes a second", ours, theirs, options.rounds)
 
 
