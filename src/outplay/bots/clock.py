@@ -16,7 +16,11 @@ CHOICES_FOR_EACH_MOVE_AHEAD = 3
 HARD_FACTOR = 4.0
 HARD_SHARE = 0.7
 """No move takes more than HARD_FACTOR times the usual, nor this share of the time left."""
-LEAST_SHARE = 0.01
+RESERVE_MOVES = 100
+LEAST_RESERVE_MOVES = 25
+"""Unless new time will come, the overhead of this many further moves is set aside. An increment
+pays for some of that, but not for a machine that stalls."""
+LEAST_SHARE = 0.003
 """Of the time left, what a move may take even when the overhead would claim it all."""
 FORCED_SHARE = 0.05
 """Of the usual time, what a forced move gets: enough for a value and a reply to expect."""
@@ -67,6 +71,9 @@ def allowance(clock: Clock, choices: int) -> Allowance:
     expected = max(MOVES_TO_PLAN_FOR, choices // CHOICES_FOR_EACH_MOVE_AHEAD)
     moves = min(clock.moves_to_go or expected, expected)
     income = (moves - 1) * clock.increment - moves * clock.overhead
+    if not (clock.moves_to_go or clock.byoyomi):
+        shortfall = RESERVE_MOVES * (clock.overhead - clock.increment)
+        income -= max(shortfall, LEAST_RESERVE_MOVES * clock.overhead)
     usual = (clock.seconds + income) / moves + clock.byoyomi
     most = HARD_SHARE * clock.seconds + clock.byoyomi - clock.overhead
     least = LEAST_SHARE * (clock.seconds + clock.byoyomi)

@@ -12,11 +12,13 @@ from outplay.cli.analyse import analyse
 from outplay.cli.bandit import bandit
 from outplay.cli.calibrate import calibrate
 from outplay.cli.explain.command import SETTINGS, ExplainCommand
+from outplay.cli.gtp import gtp
 from outplay.cli.match import match, replay
 from outplay.cli.play import play
 from outplay.cli.search import best, check, perft, solve
 from outplay.cli.territory import territory
 from outplay.cli.tune import tune
+from outplay.cli.uci import uci
 from outplay.errors import OutplayError
 
 BAD_INPUT = 2
@@ -33,6 +35,8 @@ for command in (play, best, solve, perft, check, analyse, match, replay, calibra
 app.command("explain", context_settings=SETTINGS)(ExplainCommand)
 app.command()(bandit)
 app.command()(territory)
+app.command()(uci)
+app.command()(gtp)
 
 
 def _print_version(wanted: bool) -> None:

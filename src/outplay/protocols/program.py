@@ -10,7 +10,7 @@ import sys
 import threading
 import weakref
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import IO
 
@@ -68,8 +68,9 @@ class Program:
         except OSError as error:
             raise InputError(f"Cannot start {words[0]}: {error.strerror}.") from None
         self._process = process
+        complaints = filter(None, _lines_of(process.stderr))
         self._complaints: deque[str] = deque(maxlen=1)
-        self._overhearing = _in_background(self._complaints.extend, _said(process.stderr))
+        self._overhearing = _in_background(self._complaints.extend, complaints)
         _in_background(_pass_on, process.stdout, self._lines, self.close)
 
     def send(self, line: str) -> None:
@@ -115,8 +116,7 @@ def _sheltered_from_ctrl_c() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _in_background(work: object, *arguments: object) -> threading.Thread:
-    assert callable(work)
+def _in_background(work: Callable[..., object], *arguments: object) -> threading.Thread:
     thread = threading.Thread(target=work, args=arguments, name="outplay", daemon=True)
     thread.start()
     return thread
@@ -127,10 +127,6 @@ def _lines_of(stream: IO[bytes] | None) -> Iterator[str]:
     with stream:
         while data := stream.readline(MAX_LINE):
             yield data.decode(errors="replace").strip()
-
-
-def _said(stream: IO[bytes] | None) -> Iterator[str]:
-    return filter(None, _lines_of(stream))
 
 
 def _pass_on(

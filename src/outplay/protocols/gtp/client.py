@@ -118,11 +118,11 @@ class _Link:
         if position.turn == game.turn:
             return before == stones
         mover = position.turn
-        added = [point for point in stones if before.get(point) != stones[point]] or [None]
+        added = next((point for point in stones if before.get(point) != stones[point]), None)
         for move in hooks.legal_moves(position):
-            if [position.point_of(move)] == added:
+            if position.point_of(move) == added:
                 position.play(move)
-                played = f"play {COLOURS[mover]} {vertex(added[0])}"
+                played = f"play {COLOURS[mover]} {vertex(added)}"
                 return stones_of(position) == stones and self._exchange(played, 0, bool)[0]
         return False
 
@@ -183,7 +183,7 @@ class _Link:
 def _ko_of(game: Any, stones: dict[Point, int]) -> tuple[Point, Point] | None:
     """The point where the mover may not retake a ko, and the stone that has just taken it."""
     legal, size = {game.point_of(move) for move in hooks.legal_moves(game)}, game.size
-    for point in board.points_of(game):
+    for point in board.points_of(size):
         around = board.neighbours(point, size)
         if point in stones or point in legal or any(stones.get(p) != 1 - game.turn for p in around):
             continue

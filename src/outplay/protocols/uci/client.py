@@ -77,7 +77,7 @@ class UCI(External):
         supported = {k: value for k, value in implied.items() if options.find(k, declared)}
         for name, value in [*supported.items(), *self.options.items()]:
             if not (option := options.find(name, declared)):
-                known = [each.name for each in (*declared, *fields(self))]
+                known = [each.name for each in declared] + [each.name for each in fields(self)]
                 raise InputError(
                     f"{program.name} has no option {name!r}. {suggestion(name, known)}"
                 )

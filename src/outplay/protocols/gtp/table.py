@@ -1,0 +1,117 @@
+"""The board of `outplay gtp`, and the commands that change it or score it."""
+
+from outplay.bots import go
+from outplay.errors import InputError
+from outplay.formats import sgf
+from outplay.games.go import Go, grid
+from outplay.games.go.game import MAX_KOMI, result_text
+from outplay.protocols.gtp import board
+from outplay.protocols.gtp.board import Point, stones_of, vertex
+from outplay.protocols.gtp.framing import Colour, Refusal, Vertex
+
+STATUSES = ("alive", "dead", "seki")
+
+
+class Table:
+    """A command that fails changes nothing."""
+
+    def __init__(self) -> None:
+        self.game = Go()
+        self._earlier: list[Go] = []
+        self._verdict: tuple[object, set[Point]] | None = None
+
+    def boardsize(self, size: int) -> None:
+        if not grid.MIN_SIZE <= size <= grid.MAX_SIZE:
+            raise Refusal("unacceptable size")
+        self.game, self._earlier = Go(size=size, komi=self.game.komi), []
+
+    def komi(self, komi: float) -> None:
+        """Any komi must be accepted. One beyond the limit is far more than the board can give."""
+        self.game.komi = min(max(komi, -MAX_KOMI), MAX_KOMI)
+
+    def position_for(self, colour: int) -> Go:
+        """Either side may move at any time, even after two passes."""
+        game = self.game.copy()
+        game.give_turn(colour)
+        return game
+
+    def play(self, colour: Colour, point: Vertex) -> None:
+        game = self.position_for(colour)
+        try:
+            game.play(game.parse_move(point))
+        except InputError:
+            raise Refusal("illegal move") from None
+        self._earlier.append(self.game)
+        self.game = game
+
+    def undo(self) -> None:
+        if not self._earlier:
+            raise Refusal("cannot undo")
+        komi, self.game = self.game.komi, self._earlier.pop()
+        self.game.komi = komi
+
+    def showboard(self) -> str:
+        return f"\n{self.game}"
+
+    def loadsgf(self, path: str, move_number: int | None) -> None:
+        """The position before that move."""
+        if move_number is not None and move_number < 0:
+            raise Refusal("syntax error")
+        try:
+            positions = list(sgf.read(path)[0].positions())
+        except InputError as error:
+            raise Refusal("cannot load file") from error
+        *earlier, last = (each for each in positions[: move_number or None] if isinstance(each, Go))
+        self._earlier, self.game = earlier, last
+
+    def fixed_handicap(self, count: int) -> str:
+        if not 2 <= count <= grid.most_handicap(self.game.size):
+            raise Refusal("invalid number of stones")
+        return self._place(grid.handicap_places(self.game.size, count))
+
+    def place_free_handicap(self, count: int) -> str:
+        if not 2 <= count < self.game.size**2:
+            raise Refusal("invalid number of stones")
+        return self._place(board.free_handicap(self.game.size, count))
+
+    def set_free_handicap(self, *vertices: Vertex) -> None:
+        size = self.game.size
+        points = [p for p in board.points_of(size) if p in set(map(grid.named_place, vertices))]
+        if not 2 <= len(points) == len(vertices) < size**2:
+            raise Refusal("bad vertex list")
+        self._place(points)
+
+    def _place(self, points: list[Point]) -> str:
+        if stones_of(self.game):
+            raise Refusal("board not empty")
+        self.boardsize(self.game.size)
+        self.game.set_up(black=points)
+        self.game.give_turn(grid.WHITE)
+        return " ".join(map(vertex, points))
+
+    def dead_stones(self) -> set[Point]:
+        """Playouts judge them, so the verdict is kept: the score and the lists must agree."""
+        stones = stones_of(self.game)
+        if not stones:
+            return set()
+        if self._verdict is None or self._verdict[0] != (stones, self.game.size):
+            self._verdict = (stones, self.game.size), set(go.dead_stones(self.game))
+        return self._verdict[1]
+
+    def final_score(self) -> str:
+        return result_text(self.game.score(self.dead_stones()))
+
+    def final_status_list(self, status: str) -> str:
+        """A line for each chain."""
+        if status.lower() not in STATUSES:
+            raise Refusal("syntax error")
+        size, stones, dead = self.game.size, stones_of(self.game), self.dead_stones()
+        living = {point: owner for point, owner in stones.items() if point not in dead}
+
+        def status_of(chain: set[Point]) -> str:
+            if chain & dead:
+                return "dead"
+            return "seki" if board.is_in_seki(chain, living, size) else "alive"
+
+        chains = [c for c in board.chains_of(stones, size) if status_of(c) == status.lower()]
+        return "\n".join(" ".join(map(vertex, sorted(chain))) for chain in chains)

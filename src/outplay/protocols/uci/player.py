@@ -1,0 +1,97 @@
+"""The chess side of `outplay uci`: the position, the bots, and the thread on which they search."""
+
+import gc
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+
+from outplay.abi.rules import MAX_PLY
+from outplay.bots.bot import Bot
+from outplay.bots.depth_first import AlphaBeta
+from outplay.bots.levels import Level
+from outplay.games.chess import Chess
+from outplay.protocols.uci.position import Position
+from outplay.protocols.uci.request import Request, read_request
+from outplay.protocols.uci.search import Search
+from outplay.protocols.uci.settings import (
+    ELO,
+    HASH,
+    LIMIT_STRENGTH,
+    MULTI_PV,
+    OVERHEAD,
+    THREADS,
+    Settings,
+    strength_for,
+)
+
+REHEARSAL_NODES = 2_000
+REHEARSAL_STRENGTH = 0.3
+
+
+class Player:
+    def __init__(self, say: Callable[[str], None]) -> None:
+        self.position = Position()
+        self._say = say
+        self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="outplay")
+        self._searches: dict[Future[None], Search] = {}
+        """Those under way: one, unless a script has sent several without waiting."""
+        self._bot = _new_bot()
+        self._is_prepared = False
+
+    def prepare(self) -> None:
+        """Run each kind of search that `go` can ask for, so that none compiles on the clock."""
+        if self._is_prepared:
+            return
+        self._is_prepared = True
+        AlphaBeta(nodes=REHEARSAL_NODES, threads=2, reuse=True).search(Chess())
+        Level(strength=REHEARSAL_STRENGTH).search(Chess())
+        gc.freeze()  # a full collection of the compiler's objects would take many moves' time
+
+    def forget(self) -> None:
+        self._bot = _new_bot()
+
+    def go(self, words: list[str], settings: Settings) -> None:
+        self.prepare()
+        self._stop_endless()
+        game, kept = self.position.game, self._bot
+        request = read_request(words, game.turn if game else 0)
+        search = Search(game, request, settings[OVERHEAD] / 1000, self._say)
+        future = self._thread.submit(search.run, lambda: _bot_for(request, settings, kept))
+        self._searches = {f: s for f, s in self._searches.items() if not f.done()}
+        self._searches[future] = search
+
+    def ponderhit(self) -> None:
+        for search in self._searches.values():
+            search.ponderhit()
+
+    def stop(self) -> None:
+        for search in self._searches.values():
+            search.stop()
+
+    def _stop_endless(self) -> None:
+        for search in self._searches.values():
+            if search.is_endless:
+                search.stop()
+
+    def finish(self) -> None:
+        self._stop_endless()
+        wait(self._searches)
+
+    def close(self) -> None:
+        self.stop()
+        self._thread.shutdown()
+
+
+def _new_bot() -> AlphaBeta:
+    return AlphaBeta(selective=True, reuse=True)
+
+
+def _bot_for(request: Request, settings: Settings, kept: AlphaBeta) -> Bot:
+    """Only the kept bot has a table from earlier moves."""
+    if settings[LIMIT_STRENGTH] and not request.mate:
+        return Level(strength=strength_for(settings[ELO]), memory_mb=settings[HASH])
+    # A search for a mate leaves no move out, so if it finds none there is none.
+    bot = AlphaBeta(selective=False) if request.mate else kept
+    bot.depth = min(request.depth or MAX_PLY, 2 * (request.mate or MAX_PLY) - 1, MAX_PLY)
+    bot.memory_mb, bot.threads = settings[HASH], settings[THREADS]
+    bot.nodes, bot.lines = request.nodes, settings[MULTI_PV]
+    return bot
