@@ -20,8 +20,9 @@ from outplay.cli.saving import GameFile
 from outplay.contract import chance, contents, hooks, notation
 from outplay.errors import InputError
 from outplay.explain.wording import listed
-from outplay.formats.saved import ADJUDICATION, BY_RULES, SavedGame
+from outplay.formats.saved import ADJUDICATION, BY_RULES, RESIGNATION, SavedGame
 from outplay.games.go import Go
+from outplay.protocols.external import External
 from outplay.text import plain_typography
 
 HELP = "Type a move, or: moves, hint, undo, save FILE, quit."
@@ -54,6 +55,7 @@ class Sitting:
         self._fixed = fixed
         self._seats = seats
         self._out = out
+        self._resigned: int | None = None
         self._seed = secrets.randbits(64) if seed is None else seed
 
     @property
@@ -66,6 +68,8 @@ class Sitting:
         try:
             while True:
                 self._keep()
+                if self._resigned is not None:
+                    break
                 is_over = self._payoffs() is not None or self._is_repeated()
                 if is_over or hooks.turn_of(self._game) != hooks.CHANCE:
                     self._show_board()
@@ -99,6 +103,9 @@ class Sitting:
             self._ask(player)
             return
         result = self._think(self._seats[player].bot)
+        if result.resigns:
+            self._resigned = player
+            return
         text = str(self._game.format_move(result.move))
         self._out.print(Text.assemble(self._label(player), " plays ", (text, "bold")))
         self._give_reasons(result.move)
@@ -114,6 +121,7 @@ class Sitting:
         with thinking.watching(self._game) as watch:
             # A search alone plays a lost game of Go on until it has no legal move.
             is_go = isinstance(self._game, Go) and isinstance(bot, Bot)
+            is_go = is_go and not isinstance(bot, External)  # another engine knows when to pass
             polite = go.choose(self._game, bot, may_resign=False, **watch) if is_go else None
             result: outplay.Result = polite or bot.search(self._game, **watch)
         if watch["stop"].is_set():
@@ -214,6 +222,9 @@ class Sitting:
         if payoffs := self._payoffs():
             points = points_of(payoffs) if len(payoffs) > 1 else None
             saved = saved.with_heading(points=points, ending=BY_RULES)
+        elif self._resigned is not None:
+            points = points_of([seat != self._resigned for seat in range(len(self._seats))])
+            saved = saved.with_heading(points=points, ending=RESIGNATION)
         elif self._is_repeated():
             points = (0.5,) * len(self._seats)
             saved = saved.with_heading(points=points, ending=ADJUDICATION, reason="repetition")
@@ -239,6 +250,8 @@ class Sitting:
         return keys.count(keys[-1]) >= hooks.REPEATS_TO_DRAW
 
     def _outcome(self) -> Text:
+        if self._resigned is not None:
+            return Text.assemble(self._label(self._resigned), (" resigns.", "bold"))
         payoffs = self._payoffs()
         if payoffs is None:
             return Text("A draw by repetition.", "bold")
@@ -262,5 +275,5 @@ class Sitting:
 
     def record(self) -> dict[str, Any]:
         payoffs = self._payoffs()
-        is_over = payoffs is not None or self._is_repeated()
+        is_over = payoffs is not None or self._is_repeated() or self._resigned is not None
         return {"moves": list(self._saved.texts), "over": is_over, "payoffs": payoffs}

@@ -128,6 +128,8 @@ def print_result(game: Any, result: Result) -> None:
     if hooks.turn_of(game) == hooks.CHANCE:
         out.print("Chance is to move: this is its likeliest outcome, and player 1's mean value.")
     out.print(Text.assemble("move:  ", (str(game.format_move(result.move)), "bold")))
+    if result.resigns:
+        out.print(f"{'':7}but the bot would rather resign")
     for number, reason in enumerate(reasons(game, result.move)):
         out.print(f"{'' if number else 'why:':7}{reason}")
     out.print(f"value: {verdict(result)}")

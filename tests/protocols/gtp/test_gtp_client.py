@@ -1,10 +1,13 @@
 import random
 
+import pytest
+
 import outplay
 from outplay.games.go import Go
 from outplay.protocols.gtp.board import COLOURS, stones_of, vertex
 from outplay.protocols.gtp.client import GTP
 from tests.protocols.support import Fake, needs
+from tests.support import commands
 
 GNU_GO = "gnugo --mode gtp --level 0"
 BOARD = ("boardsize", "clear_board", "komi", "set_free_handicap", "play", "genmove")
@@ -41,6 +44,22 @@ def test_a_resignation_ends_a_game_of_a_match(tmp_path):
     result = outplay.match(Go(9), bots, games=2, jobs=0, log=tmp_path / "log")
     assert (result.pairings[0].losses, result.forfeits) == (2, ())
     assert (tmp_path / "log").read_text().count('"resignation"') == 2
+
+
+def test_in_the_terminal_an_engine_may_pass_and_resign(tmp_path):
+    bot, path = f"gtp:cmd={Fake(tmp_path, 'pass', 'resign').cmd}", tmp_path / "game.sgf"
+    players = "--player", "human", "--player", bot
+    done = commands.run("play", "go:size=5", *players, "--save", path, typed="C3\nB2\nA1\n")
+    assert ") plays pass" in done.stdout
+    assert ") resigns." in done.stdout
+    assert "RE[B+R]" in path.read_text()
+
+
+def test_an_engine_that_cannot_keep_to_the_root_moves_is_not_blamed(tmp_path):
+    bot, game = GTP(cmd=Fake(tmp_path, "E5", "E5").cmd), Go(9)
+    assert bot.search(game, root_moves=["C3"]).move == game.parse_move("C3")
+    with pytest.raises(outplay.UnsupportedGameError, match="root_moves"):
+        bot.search(game, root_moves=["C3", "C4"])
 
 
 @needs("gnugo")

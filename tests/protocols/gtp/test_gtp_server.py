@@ -191,7 +191,8 @@ def test_gogui_is_given_a_word_for_each_point():
     owners, visits = ([row.split() for row in each[2:].splitlines()] for each in said[-2:])
     assert {len(each) for each in (owners, visits, *owners, *visits)} == {5}
     assert float(owners[4][0]) > 0 > float(owners[4][4])
-    assert visits[4][0] == '""' != visits[2][1]
+    assert {visits[4][0], *(word for row in visits for word in row[2:4])} == {'""'}
+    assert sum(int(word.strip('"') or 0) for row in visits for word in row) > 100
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from outplay.bots.bot import Progress
 from outplay.bots.clock import Clock
 from outplay.bots.task import Task
 from outplay.contract import hooks
+from outplay.errors import UnsupportedGameError
 from outplay.protocols.external import POLL_SECONDS, External, require_members
 from outplay.protocols.gtp import board
 from outplay.protocols.gtp.board import COLOURS, PASS, RESIGN, Point, stones_of, vertex
@@ -32,7 +33,7 @@ class GTP(External):
 
     def _ask(self, task: Task, clock: Clock | None, on_progress: Progress | None) -> Result:
         require_members(task.game, "gtp", "Go", "stone_at", "point_of", "komi", "size")
-        legal = {vertex(task.game.point_of(move)).lower(): move for move in task.moves}
+        allowed = {_text(task.game, move): move for move in task.moves}
         with self._link(task, self.seed, self._greet) as link:
             with task.watch.paused():
                 link.show(task.game)
@@ -41,11 +42,15 @@ class GTP(External):
             # GTP cannot hurry an engine, so only `stop` cuts it short, and that by ending it.
             task.watch.limit = math.inf
             try:
-                answer = link.choose(task.player, list(legal), time, task.watch.is_up)
+                answer = link.choose(task.player, list(allowed), time, task.watch.is_up)
             except _Stopped:
                 link.program.close()
-                answer = PASS
-        move = legal.get(answer, legal.get(PASS, task.moves[0]))
+                answer = PASS if PASS in allowed else next(iter(allowed))
+        if answer not in (*allowed, RESIGN) and len(allowed) > 1:
+            raise UnsupportedGameError(
+                f"{link.program.name} chose {answer}, and GTP cannot keep it to root_moves."
+            )
+        move = allowed.get(answer, allowed.get(PASS, task.moves[0]))
         return Result(
             move=move,
             value=-1.0 if answer == RESIGN else 0.0,
@@ -159,18 +164,19 @@ class _Link:
         if left:
             self.offer(f"time_left {COLOURS[player]} {left}")
 
-    def choose(self, player: int, legal: list[str], time: float, stop: Callable[[], bool]) -> str:
+    def choose(self, player: int, allowed: list[str], time: float, stop: Callable[[], bool]) -> str:
         colour = COLOURS[player]
         answer = self.ask(f"genmove {colour}", time, stop).lower()
         # Stones that are left on the board count as alive, so it should not pass before its time.
         if answer == PASS and self._can_retry("kgs-genmove_cleanup"):
             answer = self.ask(f"kgs-genmove_cleanup {colour}", time, stop).lower()
         # It may know no superko, and knows nothing of `root_moves`.
-        if answer not in (*legal, RESIGN) and self._can_retry("restricted_genmove"):
-            points = " ".join(each for each in legal if each != PASS)
+        if answer not in (*allowed, RESIGN) and self._can_retry("restricted_genmove"):
+            points = " ".join(each for each in allowed if each != PASS)
             retry = f"restricted_genmove {colour} {points}"
             answer = self.ask(retry, time, stop).lower() if points else PASS
             self.ask(f"play {colour} {answer}")
+        legal = [_text(self._game, move) for move in hooks.legal_moves(self._game)]
         if answer not in (*legal, RESIGN):
             raise self.program.failure(f"played {answer[:40]!r}, which is not legal")
         self._played = None if answer == RESIGN else answer
@@ -178,6 +184,10 @@ class _Link:
 
     def _can_retry(self, command: str) -> bool:
         return command in self._commands and self.offer("undo")
+
+
+def _text(game: Any, move: Any) -> str:
+    return vertex(game.point_of(move)).lower()
 
 
 def _ko_of(game: Any, stones: dict[Point, int]) -> tuple[Point, Point] | None:

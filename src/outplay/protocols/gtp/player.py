@@ -9,11 +9,13 @@ from outplay.bots import go
 from outplay.bots.clock import Clock
 from outplay.contract import hooks
 from outplay.games.go import Go
+from outplay.protocols.external import External
 from outplay.protocols.gtp import board
 from outplay.protocols.gtp.board import RESIGN
 from outplay.protocols.gtp.framing import Colour, Refusal, Vertex
 from outplay.protocols.gtp.table import Table
 from outplay.protocols.gtp.timer import Timer
+from outplay.result import Result
 
 REHEARSAL = Clock(1.0)
 _KGS_SYSTEMS = {"none": 0, "absolute": 1, "byoyomi": 3, "canadian": 3}
@@ -105,7 +107,11 @@ class Player:
     def _choose(self, colour: Colour, **arguments: Any) -> str:
         game = self._table.position_for(colour)
         clock = self._timers[colour].clock() if colour in self._timers else None
-        result = go.choose(game, self._bot, self._may_resign, clock=clock, **arguments)
+        result: Result | None
+        if isinstance(self._bot, External):  # it has manners of its own
+            result = self._bot.search(game, clock=clock)
+        else:
+            result = go.choose(game, self._bot, self._may_resign, clock=clock, **arguments)
         if result is None or (result.resigns and self._may_resign):
             return RESIGN
         return board.vertex(game.point_of(result.move))

@@ -3,8 +3,8 @@
 from outplay.bots import go
 from outplay.errors import InputError
 from outplay.formats import sgf
-from outplay.games.go import Go, grid
-from outplay.games.go.game import MAX_KOMI, result_text
+from outplay.games.go import Go, grid, text
+from outplay.games.go.game import MAX_KOMI
 from outplay.protocols.gtp import board
 from outplay.protocols.gtp.board import Point, stones_of, vertex
 from outplay.protocols.gtp.framing import Colour, Refusal, Vertex
@@ -99,7 +99,7 @@ class Table:
         return self._verdict[1]
 
     def final_score(self) -> str:
-        return result_text(self.game.score(self.dead_stones()))
+        return text.result(self.game.score(self.dead_stones()))
 
     def final_status_list(self, status: str) -> str:
         """A line for each chain."""
