@@ -102,9 +102,8 @@ def test_expert_sets_up_a_double_threat():
 def test_expert_holds_a_reversal_back_until_it_has_gained_from_the_line():
     game = position("RR,YY", R="c1 d1 e1 f1 g1")
     assert choice("hard", game) in ("R@b1", "R@h1")
-    first, _, then = outplay.load_bot("expert").search(game).line
-    assert game.points(first) == 6
-    assert game.format_move(then) in ("R@b1", "R@h1")
+    assert choice("expert", game) == "R@d2"
+    assert choice("expert", game.after("R@d2", "Y@e2")) in ("R@b1", "R@h1")
 
 
 def test_expert_reverses_at_once_into_a_colour_that_only_it_holds():

@@ -17,7 +17,7 @@ def test_points_are_given_by_pattern_and_the_evaluation_by_term():
         "Scores 16: square on a centre (8), line of 4 (4), pair (2 x 2).",
         "Sets a trap on e3, where purple, which no opponent holds, would score 13: "
         "square (4), line of 3 (3), pair (3 x 2).",
-        "Is worth +16.88 in the evaluation: points +16, lines +0.58, centre +0.3.",
+        "Is worth +16.44 in the evaluation: points +16, lines +0.29, centre +0.15.",
     ]
 
 

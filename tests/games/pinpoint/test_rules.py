@@ -98,6 +98,11 @@ def test_a_bad_option_is_refused(options, cause):
         outplay.load_game(f"pinpoint:{options}")
 
 
+def test_it_passes_check_and_compiles():
+    report = outplay.check(outplay.load_game("pinpoint"), games=1)
+    assert (report.problems, report.compiled) == ((), True)
+
+
 def test_compiled_rules_count_the_moves_that_python_does():
     game = position("RJ,G", R="a1 b1 c1 d1 e1", Y=" ".join(list(CELLS)[52:]))
     assert outplay.perft(game, 3, compile=True) == (5 * 47) * 46 * 70

@@ -34,7 +34,7 @@ DANGEROUS_LINE = 4
 
 @dataclass(kw_only=True, eq=False)
 class Weights:
-    scale: float = 0.02
+    scale: float = 0.01
     """The points that one unit of the weights from `line2` to `block` is worth."""
     line2: float = 2
     line3: float = 8
@@ -43,7 +43,7 @@ class Weights:
     line6: float = 150
     centre: float = 15
     divide: float = 5
-    block: float = 75
+    block: float = 150
     fresh_hand: float = 1
     """On the points that a hand which is still to be dealt can expect from its first pin."""
     defence: float = 1
