@@ -97,7 +97,9 @@ class Expectimax(Struct):
             return node.highest
         if node.lowest >= beta:
             return node.lowest
-        return self.search_with_table(node, probes)
+        value = self.search_with_table(node, probes)
+        parent.spare_depth = min(parent.spare_depth, node.spare_depth)
+        return value
 
     def search_with_table(self, node: Node, probes: bool) -> float:
         walk, table, alpha, beta = self.walk, self.walk.table, node.alpha, node.beta
@@ -106,7 +108,7 @@ class Expectimax(Struct):
         if slot != MISS and table.entries[slot].holds_at(node.depth, walk.strict_depth):
             lower, upper = table.value(slot, LOWER), table.value(slot, UPPER)
             if lower >= beta or upper <= alpha or lower == upper:
-                node.doubt = table.entries[slot].doubt
+                walk.rely_on(node, slot)
                 return upper if upper <= alpha else lower
 
         walk.list_moves(node)
@@ -130,8 +132,9 @@ class Expectimax(Struct):
             old = table.entries[slot]
             old_lower, old_upper = table.value(slot, LOWER), table.value(slot, UPPER)
             agrees = old.doubt == node.doubt and old_lower <= upper and lower <= old_upper
-            if agrees and old.is_unchanged_at(node.depth):
+            if agrees and (old.depth == node.depth or not node.doubt & HORIZON):
                 lower, upper = max(lower, old_lower), min(upper, old_upper)
+                node.spare_depth = min(node.spare_depth, node.depth - old.depth)
         slot = self.walk.remember(node, key)
         table.set_value(slot, LOWER, lower)
         table.set_value(slot, UPPER, upper)

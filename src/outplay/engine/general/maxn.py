@@ -45,6 +45,7 @@ class MaxN(Struct):
                 self.read_leaf(node)
             else:
                 self.search_with_table(node)
+                parent.spare_depth = min(parent.spare_depth, node.spare_depth)
         return node
 
     def read_leaf(self, leaf: Node) -> None:
@@ -61,7 +62,7 @@ class MaxN(Struct):
         key = walk.key_of(node)
         slot = table.find(key)
         if slot != MISS and table.entries[slot].holds_at(node.depth, walk.strict_depth):
-            node.doubt = table.entries[slot].doubt
+            walk.rely_on(node, slot)
             for column in range(self.width):
                 self.values[row + column] = table.value(slot, column)
             return

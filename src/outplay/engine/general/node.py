@@ -26,6 +26,8 @@ class Node(Struct):
     is_leaf: bool
     doubt: int
     """What its value rests on."""
+    spare_depth: int
+    """How much less depth would have done for all that has been searched below it."""
     repetition_key: int
     chances: int
     """How many chance nodes lie above it."""
@@ -48,6 +50,9 @@ class Node(Struct):
     """No value here or below lies outside these two."""
     best: float
     best_place: int
+
+    def depth_needed(self) -> int:
+        return self.depth if self.doubt & HORIZON else self.depth - self.spare_depth
 
     def open(self, maximises: bool) -> None:
         self.maximises = maximises

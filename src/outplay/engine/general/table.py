@@ -18,15 +18,15 @@ class Entry(Struct):
     move_index: Int32
     """The best move's place in `moves()`."""
     depth: Int16
+    """To which it was searched; or if the horizon played no part, how much of that was needed."""
     doubt: Int16
 
     def holds_at(self, depth: int, strict: bool) -> bool:
         """Whether it stands in for a search to this depth. If `strict`, for that very search."""
         if not strict:
             return depth <= self.depth or not self.doubt & HORIZON
-        return self.is_unchanged_at(depth) and not self.doubt & REPETITION
-
-    def is_unchanged_at(self, depth: int) -> bool:
+        if self.doubt & REPETITION:
+            return False
         return depth == self.depth or (depth > self.depth and not self.doubt & HORIZON)
 
 

@@ -113,7 +113,7 @@ class Walk(Struct):
 
     def arrive(self, node: Node) -> None:
         node.turn = turn = self.rules.turn(node.ply)
-        node.is_leaf, node.doubt = True, SURE
+        node.is_leaf, node.doubt, node.spare_depth = True, SURE, node.depth - 1
         if turn == OVER:
             return
         if turn == CHANCE:
@@ -180,13 +180,22 @@ class Walk(Struct):
         """The position, with all else that its value depends on."""
         samples = node.chances if self.dice.samples else 0
         context = ((samples << 8 | node.waiting) << 1 | node.may_reply) << 4 | node.turn + 1
-        return mixed(self.rules.key(node.ply) ^ self.salt, context)
+        key = mixed(self.rules.key(node.ply) ^ self.salt, context)
+        slot = self.table.find(key) if self.strict_depth else MISS
+        # Visits at different depths cannot then stand in for each other, so each needs an entry.
+        is_taken = slot != MISS and self.table.entries[slot].depth > node.depth
+        return mixed(key, node.depth) if is_taken else key
+
+    def rely_on(self, node: Node, slot: int) -> None:
+        """Take an entry in place of a search."""
+        entry = self.table.entries[slot]
+        node.doubt, node.spare_depth = entry.doubt, max(node.depth - entry.depth, 0)
 
     def remember(self, node: Node, key: int) -> int:
         """Store all but the values, and return the slot."""
-        slot = self.table.claim(key, node.depth)
+        slot = self.table.claim(key, node.depth_needed())
         entry = self.table.entries[slot]
-        entry.key, entry.depth, entry.doubt = key, node.depth, node.doubt
+        entry.key, entry.depth, entry.doubt = key, node.depth_needed(), node.doubt
         entry.move_index = node.best_place - node.start
         return slot
 
