@@ -14,7 +14,7 @@ from outplay.contract import hooks
 
 EXPLORATION = 0.9
 TUNED_EXPLORATION = 1.0
-RAVE_EXPLORATION = 0.25
+RAVE_EXPLORATION = 0.1
 RAVE_AND_PRIORS_EXPLORATION = 0.02
 """Priors and RAVE already say which moves deserve a look."""
 EXPAND_AFTER = 1

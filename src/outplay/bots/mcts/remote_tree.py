@@ -9,6 +9,7 @@ import pickle
 import queue
 import threading
 import time
+from dataclasses import dataclass
 from typing import Any, BinaryIO, NamedTuple
 
 from outplay.bots.mcts.forest import Forest
@@ -36,7 +37,8 @@ class Round(NamedTuple):
     """The most to add."""
 
 
-class Report(NamedTuple):
+@dataclass(frozen=True)
+class Report:
     count: Count
     """Of all rounds so far."""
     best: int

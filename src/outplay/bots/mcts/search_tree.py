@@ -102,7 +102,7 @@ class SearchTree:
         return self._lead.scale.span(player)  # type: ignore[no-any-return]
 
     def exact(self, index: int, player: int) -> float:
-        return self.view.exact[index * self._players + player]
+        return float(self.view.exact[index * self._players + player])
 
     def children(self, node: Node) -> range:
         return range(node.first_child(), node.first_child() + node.children())
