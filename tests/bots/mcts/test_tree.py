@@ -158,3 +158,16 @@ def test_rave_and_the_variance_are_those_of_the_games_that_were_played():
         own = [won for taken, won in games if taken[0] == move]
         assert hint.mean == pytest.approx(statistics.fmean(own))
         assert math.sqrt(hint.variance) == pytest.approx(statistics.pstdev(own) / 2, abs=1e-3)
+
+
+def test_threads_start_only_once_the_root_has_its_children(monkeypatch):
+    run, children = Task.run, []
+
+    def spy(task, jobs):
+        if len(jobs) > 1:
+            children.append(jobs[0][1].tree.nodes[0].children())
+        run(task, jobs)
+
+    monkeypatch.setattr(Task, "run", spy)
+    grown(CONNECT4, 100, threads=4)
+    assert children == [7]

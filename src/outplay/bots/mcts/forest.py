@@ -95,6 +95,7 @@ class Forest(Sampler):
     def _simulate_until(self, goal: int) -> None:
         while not self._is_finished(goal):
             for tree in self._trees:
+                tree.plant(self._task)
                 tree.make_room(self._task)
             if self._task.watch.is_up():
                 return

@@ -157,6 +157,12 @@ class SearchTree:
         root.family, root.is_proven = root.first_child() << FAMILY_SHIFT | len(kept), False
         return True
 
+    def plant(self, task: Task) -> None:
+        """Before threads share a new tree, one alone gives the root its children."""
+        if self.view.is_shared and not self.root.family:
+            self._lead.simulation_limit = 0
+            task.run(self.jobs[:1])
+
     def check_proofs(self, task: Task) -> None:
         """Start again if proofs took the payoffs' sum for constant, and it has varied since."""
         searches = [search for _, search in self.jobs]

@@ -2,9 +2,9 @@
 
 from outplay.abi.rules import Rules
 from outplay.abi.structs import Struct, float_bits, struct
-from outplay.engine.mcts.scale import Span
+from outplay.engine.mcts.scale import UNTRIED, Span
 from outplay.engine.mcts.selection import FEW_OUTCOMES
-from outplay.engine.mcts.tree import UNKNOWN, UNTRIED, Tree
+from outplay.engine.mcts.tree import UNKNOWN, Tree
 
 _MAGNITUDE = 2**63 - 1
 _TIE_BREAK = 1e-9

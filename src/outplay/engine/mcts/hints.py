@@ -5,6 +5,7 @@ Priors and RAVE are from Gelly and Silver (2007, 2011).
 
 from outplay.abi.rules import Rules
 from outplay.abi.structs import Array, Float32, Int32, Struct, struct
+from outplay.engine.mcts.scale import UNTRIED
 
 RAVE_EQUIVALENCE = 3000.0
 """About the visits at which a node's own mean counts as much as its all-moves-as-first mean."""
@@ -27,7 +28,7 @@ class Hint(Struct):
 
     def add(self, payoff: float, spread: float) -> None:
         weight = self.weight + 1.0
-        error = payoff - self.mean if self.weight else 0.0
+        error = payoff - self.mean if self.mean < UNTRIED / 2 else 0.0
         share, scaled = 1.0 / weight, error / spread
         self.mean = payoff - error * (1.0 - share)
         self.variance = (self.variance + scaled * scaled * share) * (1.0 - share)

@@ -4,7 +4,7 @@ from outplay.abi.rules import MAX_PLY, OVER, Rules
 from outplay.abi.structs import Array, Int32, Struct, fence, struct
 from outplay.contract.hooks import CHANCE
 from outplay.engine.mcts.expansion import Expansion
-from outplay.engine.mcts.hints import CERTAIN, Rave
+from outplay.engine.mcts.hints import Rave
 from outplay.engine.mcts.ledger import ACCOUNTS, BUSY, Ledger
 from outplay.engine.mcts.proofs import NO_CHILD, Prover
 from outplay.engine.mcts.scale import Scale
@@ -74,7 +74,7 @@ class Uct(Struct):
             self.expand(ply)
             ply = self.select(ply)
         self.play_out(ply)
-        if self.rules.halted():
+        if self.rules.fault:
             self.withdraw(ply)
             return
         if self.node_at(ply).is_proven:
@@ -116,11 +116,12 @@ class Uct(Struct):
         is_known = tree.nodes[step.node].is_proven
         # If the parent can be proven by now, going on to the proven child will see to that.
         if is_known and self.prover.deciding_child(tree, parent, self.scale) == NO_CHILD:
+            tree.show_proof(step.node, parent.turn)  # a late result may have overwritten it
             step.stands_for = step.node
             step.node = self.selection.best_child(tree, parent, span, True)
 
     def expand_root(self) -> None:
-        """The root gets its children however little memory there is."""
+        """It gets its children however little memory there is. No other thread may be running."""
         rules, count = self.rules, self.root_move_count
         # A prior is a share of the range of payoffs, so that must be known first.
         everyone = self.scale.spans[rules.num_players]
@@ -186,13 +187,8 @@ class Uct(Struct):
         """Prove all that this proven leaf allows. The highest proof is the simulation's result."""
         tree = self.tree
         while ply > 0:
-            index, node, parent = self.path[ply].node, self.node_at(ply), self.node_at(ply - 1)
-            self.take_exact(index)
-            value = self.payoffs[max(parent.turn, 0)]
-            if node.mean != value or node.uncertainty:
-                node.mean, node.uncertainty = value, 0.0
-            if tree.has_hints:
-                tree.hints[index].mean, tree.hints[index].weight = value, CERTAIN
+            self.take_exact(self.path[ply].node)
+            tree.show_proof(self.path[ply].node, max(self.node_at(ply - 1).turn, 0))
             ply -= 1
             if not self.prover.prove(tree, self.path[ply].node, self.scale):
                 return

@@ -17,15 +17,15 @@ from outplay.abi.structs import (
     Struct,
     atomic_add,
     compare_and_swap,
+    fence,
     struct,
     words_of,
 )
-from outplay.engine.mcts.hints import Hint
+from outplay.engine.mcts.hints import CERTAIN, Hint
+from outplay.engine.mcts.scale import UNTRIED
 
 UNKNOWN = -3
 """In place of a turn: no simulation has come here yet."""
-UNTRIED = 2.0**1020
-"""The mean of a move that has not been tried is within half of this."""
 NO_ROOM = -1
 
 VISIT_SHIFT = 16
@@ -100,6 +100,15 @@ class Tree(Struct):
     players: int
     has_hints: bool
     is_shared: bool
+
+    def show_proof(self, index: int, mover: int) -> None:
+        """Put a proven node's exact value where selection looks for its mean."""
+        fence()
+        node, value = self.nodes[index], self.exact[index * self.players + mover]
+        if node.mean != value or node.uncertainty:
+            node.mean, node.uncertainty = value, 0.0
+        if self.has_hints:
+            self.hints[index].mean, self.hints[index].weight = value, CERTAIN
 
     def allocate(self, count: int) -> int:
         """The first of this many new nodes, or NO_ROOM."""
