@@ -31,8 +31,9 @@ class Maze(outplay.Game):
 
     def play(self, move):
         self.node += 1 + mix(self.seed, self.node, 4, move) % 7
+        zero = move - move
         # These count as changing, so that all mazes share one compiled version.
-        self.seed, self.luck, self.size = self.seed + 1 - 1, self.luck + 1 - 1, self.size + 1 - 1
+        self.seed, self.luck, self.size = self.seed + zero, self.luck + zero, self.size + zero
 
     def payoff(self, player):
         """With two players these add up to 1. The source shows their range."""

@@ -10,7 +10,7 @@ from tests.support.chance_games import BoundedMaze, Maze
 from tests.support.chance_reference import Textbook
 from tests.support.reference import after
 
-SEEDS = range(12 * int(os.environ.get("OUTPLAY_FUZZ", "1")))
+SEEDS = range(24 * int(os.environ.get("OUTPLAY_FUZZ", "1")))
 DEPTHS = (1, 2, 3, 5)
 
 
