@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 PYTEST_ARGS ?=
-BENCHMARKS ?= peers compiled_rules callbacks latency memory explain_speed arena levels checkers uct go chess_engine startup pinpoint
+BENCHMARKS ?= peers compiled_rules callbacks latency memory explain_speed arena levels checkers uct go chess_engine startup pinpoint chance
 
 .PHONY: demo test lint bench
 

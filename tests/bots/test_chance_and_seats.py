@@ -133,6 +133,12 @@ def test_solve_gives_the_textbook_value_for_any_number_of_players(players, compi
     assert values[result.move] == max(values.values())
 
 
+def test_a_solve_that_is_stopped_says_what_is_known():
+    game = Bounded([0, (3, -3), [CHANCE, [1, [1, [0, (5, -5)]]]]])
+    assert outplay.solve(game, nodes=3, compile=False).bounds == (3, 10)
+    assert outplay.solve(game, compile=False).bounds == (5, 5)
+
+
 def test_with_no_evaluate_the_horizon_is_an_equal_share():
     for bot, players in (("expectimax", 2), ("maxn", 4)):
         result = search(f"{bot}:depth=2", Race(players, goal=20))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from outplay.engine.general.node import HORIZON, SURE
+from outplay.engine.general.walk import HUGE
 from outplay.result import Candidate, unreached
 
 
@@ -55,10 +56,24 @@ class Findings:
         """1 if the best that can happen is certain, -1 if the worst is, otherwise 0."""
         return self.is_unbeatable - (self.is_proven and self.value <= self.lowest < self.highest)
 
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """Between which the game's value lies."""
+        if self.is_proven:
+            return self.value, self.value
+        lowest = max(self.lowest, self._sure_value) if self.is_choice else self.lowest
+        highest = self.highest if self.highest < HUGE else math.inf
+        return lowest if lowest > -HUGE else -math.inf, highest
+
+    @property
+    def _sure_value(self) -> float:
+        """Of the best move whose value is known."""
+        sure = (each for each in self.moves if each and each.is_exact and each.doubt == SURE)
+        return max((each.value for each in sure), default=-math.inf)
+
     def safe_moves(self, moves: list[Any], trusts_estimates: bool) -> list[Any]:
         """All but those that end at the very worst, or below another move's sure value."""
-        sure = [each for each in self.moves if each and each.doubt == SURE]
-        floor = max((each.value for each in sure if each.is_exact), default=-math.inf)
+        floor = self._sure_value
 
         def is_safe(found: MoveValue | None) -> bool:
             if found is None or not self.is_choice:
