@@ -13,6 +13,8 @@ from outplay.engine.table import AT_LEAST, AT_MOST, EMPTY, Table
 
 NEVER = 2 * MAX_PLY
 """More plies than any line has."""
+WORTH_SAVING = 4
+"""A search of fewer nodes is done again sooner than it is fetched from memory."""
 
 
 @struct
@@ -102,7 +104,7 @@ class Prover(Struct):
         # A mirrored position has other moves, so there the table's index would mislead.
         first = -1 if self.judge.rules.has_symmetry else entry.move_index
         score = self.test_moves(ply, player, start, end, beta, first)
-        if not self.is_cut_short():
+        if self.nodes - before >= WORTH_SAVING and not self.is_cut_short():
             entry.score, entry.doubt = delayed(score, -ply), SURE
             entry.bound = AT_LEAST if score >= beta else AT_MOST
             entry.move_index = self.cutting_index if score >= beta else -1
