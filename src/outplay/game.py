@@ -12,16 +12,19 @@ __all__ = ["CHANCE", "Game"]
 class Game:
     """A turn-based game with open information. An instance is one position.
 
-    A game needs `turn` (an attribute or a property: 0 or 1), `moves`, `play` and `payoff`.
+    A game needs `turn` (an attribute or a property), `moves`, `play` and `payoff`.
 
     It may also define any of these, which have no default:
 
     - `evaluate(player)`: an estimate of `payoff(player)` in an unfinished game.
+    - `chance_weight(move)`: the relative probability of an outcome of chance.
     - `move_priority(move)`: higher is tried sooner.
     - `noisy_moves()`: the moves that quiescence search follows.
     - `playout_move(rng)`: the next move of a playout; `rng` has `randrange(n)` and `random()`.
     - `repetition_key()`: opts in to draws by repetition.
     - `to_text()` and the classmethod `from_text(text)`: a position as text.
+
+    The hooks for stronger play all start with `outplay_`.
     """
 
     __slots__ = ()

@@ -7,6 +7,7 @@ from typing import Any
 
 from outplay.abi.random import Random
 from outplay.checking.independence import reading
+from outplay.checking.solver_hooks import require_true_safe_moves, require_true_soonest_win
 from outplay.checking.visit import Finding, Visit, outlook
 from outplay.contract import contents, hooks, notation
 from outplay.contract.fields import fields_of
@@ -44,6 +45,10 @@ def examine(visit: Visit, moves: list[Any], move: Any, rng: Random) -> Iterator[
     def require_listed(hook: str) -> None:
         require_legal(hook, hooks.drain(game, hook))
 
+    def check_safe_moves() -> None:
+        require_listed("outplay_safe_moves")
+        require_true_safe_moves(visit, moves)
+
     calls: dict[str, Callable[[], Any]] = {
         "evaluate": lambda: _numbers(game, "evaluate", range(game.num_players)),
         "position_key": lambda: _require_hashable(visit, "position_key"),
@@ -53,12 +58,16 @@ def examine(visit: Visit, moves: list[Any], move: Any, rng: Random) -> Iterator[
         "move_priority": lambda: _numbers(game, "move_priority", moves),
         "noisy_moves": lambda: require_listed("noisy_moves"),
         "playout_move": lambda: require_legal("playout_move", [game.playout_move(rng)]),
-        "outplay_safe_moves": lambda: require_listed("outplay_safe_moves"),
+        "outplay_symmetry_key": lambda: _require_hashable(visit, "outplay_symmetry_key"),
+        "outplay_null_move": lambda: hooks.copy_of(game).outplay_null_move(),
         "outplay_must_respond": lambda: game.outplay_must_respond(),
         "outplay_is_quiet": lambda: game.outplay_is_quiet(move),
         "outplay_move_index": lambda: hooks.move_index(game, move),
         "outplay_prior": lambda: hooks.prior(game, move),
     }
+    if game.num_players == 2:
+        of_choices["outplay_safe_moves"] = check_safe_moves
+        of_choices["outplay_soonest_win"] = partial(require_true_soonest_win, visit, moves)
     if hooks.turn_of(game) != hooks.CHANCE:
         calls |= of_choices
     for hook, call in calls.items():

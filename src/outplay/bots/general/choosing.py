@@ -28,7 +28,8 @@ def tree_search(
     """Alpha-beta, expectimax or max-n, ready to `deepen`. `general` is for all but a duel."""
     if kind.is_duel and general is not MaxNSearch:
         with bot._searcher(task, AlphaBetaSearch, share) as duel:
-            duel.configure(True, plan.quiescence, plan.strict_depth, plan.prunes_root)
+            settings = plan.quiescence, plan.strict_depth, plan.prunes_root
+            duel.configure(True, *settings, threads=getattr(bot, "threads", 1))
             duel.start(task, estimates=plan.estimates, payoff_sum=kind.payoff_sum)
             yield duel
         return

@@ -23,6 +23,8 @@ from outplay.protocols.uci.settings import (
     strength_for,
 )
 
+EXACT_DEPTH = 5
+"""`go depth` up to this is quick without pruning, and then overlooks no mate."""
 REHEARSAL_NODES = 2_000
 REHEARSAL_STRENGTH = 0.3
 
@@ -82,7 +84,7 @@ class Player:
 
 
 def _new_bot() -> AlphaBeta:
-    return AlphaBeta(selective=True, reuse=True)
+    return AlphaBeta(reuse=True)
 
 
 def _bot_for(request: Request, settings: Settings, kept: AlphaBeta) -> Bot:
@@ -90,7 +92,8 @@ def _bot_for(request: Request, settings: Settings, kept: AlphaBeta) -> Bot:
     if settings[LIMIT_STRENGTH] and not request.mate:
         return Level(strength=strength_for(settings[ELO]), memory_mb=settings[HASH])
     # A search for a mate leaves no move out, so if it finds none there is none.
-    bot = AlphaBeta(selective=False) if request.mate else kept
+    bot = AlphaBeta() if request.mate else kept
+    bot.selective = not request.mate and (request.depth or MAX_PLY) > EXACT_DEPTH
     bot.depth = min(request.depth or MAX_PLY, 2 * (request.mate or MAX_PLY) - 1, MAX_PLY)
     bot.memory_mb, bot.threads = settings[HASH], settings[THREADS]
     bot.nodes, bot.lines = request.nodes, settings[MULTI_PV]
