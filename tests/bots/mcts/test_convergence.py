@@ -99,13 +99,14 @@ def test_an_indifferent_player_takes_the_first_move(first, value, seed):
     assert (result.value, result.proven) == (value, True)
 
 
-def test_proofs_are_void_once_the_sum_turns_out_to_vary():
+@pytest.mark.parametrize("seed", range(3))
+def test_proofs_are_void_once_the_sum_turns_out_to_vary(seed):
     """Random play misses the second player's first choice, which suits both."""
     hidden, corridor = (1, 1), (0.5, 0.5)
     for _ in range(60):
         hidden, corridor = [1, (0.9, 0.1), hidden], [1, [1, corridor]]
     game = Indifferent([CHANCE, [500, [1, hidden, (0, 1)]], [499, corridor], [1, (0, 0)]])
-    result = outplay.UCT(simulations=50_000, seed=1, compile=False).search(game)
+    result = outplay.UCT(simulations=50_000, seed=seed, compile=False).search(game)
     assert (result.value, result.proven) == (pytest.approx(0.7495), True)
 
 
