@@ -20,7 +20,6 @@ from outplay.protocols.uci.settings import ELO_SCALE
 
 OUTPLAY = [sys.executable, "-m", "outplay"]
 THINKING = 0.1
-STOCKFISH_LEAST_ELO = 1350
 
 
 def seconds_until(answer, arguments, typed, cache):
@@ -100,13 +99,12 @@ def clock(options):
 
 
 def elo(options):
-    heading("`UCI_Elo` against Stockfish's", "ours", "Stockfish's", "score", "ours, as measured")
+    heading("`UCI_Elo` against Stockfish's", "both set to", "score", "ours, as measured")
     for claimed, strength in ELO_SCALE:
-        theirs = max(claimed, STOCKFISH_LEAST_ELO)
-        bots = [f"level:strength={strength}", f"uci:cmd=stockfish,UCI_Elo={theirs},seconds=0.05"]
+        bots = [f"level:strength={strength}", f"uci:cmd=stockfish,UCI_Elo={claimed},seconds=0.05"]
         [found] = outplay.match("chess", bots, options.games, jobs=2, seed=1).pairings
-        measured = f"{theirs + found.elo:.0f} +/- {found.elo_error:.0f}"
-        row(str(claimed), str(theirs), f"{found.score:.0%}", measured)
+        measured = f"{claimed + found.elo:.0f} +/- {found.elo_error:.0f}"
+        row(str(claimed), f"{found.score:.0%}", measured)
 
 
 if __name__ == "__main__":
