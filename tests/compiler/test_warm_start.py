@@ -9,6 +9,7 @@ import pytest
 import outplay
 from outplay.compiler import building, choice, warm_start
 from tests.compiler.test_classes import answers
+from tests.support.commands import run
 
 FILES = {
     "warm_helpers": """
@@ -121,6 +122,14 @@ def test_unchanged_rules_are_not_translated_again(project):
     assert answers(game, True) == project.answers
     assert answers(game.after(1, 2), True) == answers(game.after(1, 2), False)
     assert project.translations == 0
+
+
+def test_another_process_needs_no_translation(project):
+    program = (
+        "import warm_rules; from outplay.compiler import building; del building._translate; "
+        "print(type(building.build(warm_rules.Sample())).__name__)"
+    )
+    assert run(python=("-c", program), cwd=project.folder).stdout == "Program\n"
 
 
 def test_another_position_needs_no_translation(project):
