@@ -27,12 +27,7 @@ def speed_up(path):
 
 def compare(title, paths):
     heading(f"{title}: UCT simulations a second", "game", "native", "Python", "ratio")
-    ratios = []
-    for path in paths:
-        try:
-            ratios.append(speed_up(path))
-        except outplay.UnsupportedGameError:
-            row(path.stem, "not searchable yet", "", "")
+    ratios = [speed_up(path) for path in paths]
     row("median", "", "", f"{statistics.median(ratios):.0f}x")
 
 

@@ -34,6 +34,6 @@ def tree_search(
             yield duel
         return
     suited = ExpectimaxSearch if kind.is_rivalry or kind.players == 1 else MaxNSearch
-    with bot._searcher(task, general or suited, share) as searcher:  # type: ignore[arg-type]
+    with bot._searcher(task, general or suited, share) as searcher:
         searcher.start(task, kind, plan)
         yield searcher
