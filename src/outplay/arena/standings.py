@@ -132,8 +132,10 @@ class Tally:
                 self.is_decided = test.verdict is not None
 
     def _test(self) -> SprtResult | None:
+        if self._sprt is None:
+            return None
         comparisons = max(self._players * (self._players - 1), 1)
-        return self._sprt and self._sprt.judge(self.meetings.get((0, 1), Meetings()), comparisons)
+        return self._sprt.judge(self.meetings.get((0, 1), Meetings()), comparisons)
 
     def stop(self) -> None:
         """No more games will come, so those that came early need not wait, unless for a test."""
