@@ -5,6 +5,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import outplay
+from outplay.games.chess import Chess
 from tests.engine.test_against_minimax import assert_agrees, assert_proof_is_true, seeds
 from tests.support import reference
 from tests.support.games import Estimated, WinOrLose, mix
@@ -130,3 +131,10 @@ def test_a_margin_must_be_a_positive_number():
 
     with pytest.raises(outplay.RulesError, match="must be a number above 0"):
         outplay.AlphaBeta(nodes=100, compile=False).search(Vague(1))
+
+
+def test_a_short_mate_that_pruning_hides_is_still_found_soon():
+    """White's quiet Qg6 gives up the queen, and each mate after it looks like a losing capture."""
+    game = Chess("2rr3k/pp3pp1/1nnqbN1p/3pN3/2pP4/2P3Q1/PPB4P/R4RK1 w - -")
+    result = outplay.AlphaBeta(nodes=30_000).search(game)
+    assert (game.format_move(result.move), result.plies_to_end) == ("Qg6", 3)

@@ -2,6 +2,8 @@
 
 import dataclasses
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from outplay.abi.memory import small_array
@@ -21,6 +23,8 @@ ASPIRATION_MARGIN = 0.2
 HELPERS_AFTER_NODES = 3000
 """An iteration that is smaller is over before a thread could join in."""
 KEPT_LINE = 256
+SWEEP_SHARE = 6
+"""A sweep waits until the search has spent this many times what it is likely to cost."""
 
 
 class Techniques(NamedTuple):
@@ -83,6 +87,9 @@ class AlphaBetaSearch(Deepening):
         root.kept_lines = small_array(int, count=root.count * root.kept_length + 1)
         self._values: list[float] = []
         self._is_verifying = False
+        self._sweep_costs = [len(task.moves)] * 2
+        """In nodes, by depth. The first two are only a guess: sweeps start at three plies."""
+        self._next_sweep_cost = len(task.moves) ** 2
         self._select(self._techniques)
         self._crew.start(task, self._threads - 1)
 
@@ -123,10 +130,44 @@ class AlphaBetaSearch(Deepening):
         self.search.distrusted |= REPETITION if self._is_verifying else 0
         return distance if self._is_verifying else super()._next_depth(step, last)
 
+    def _between_iterations(self) -> None:
+        """Pruning can hide a short win for a long time, so a little work goes to finding those."""
+        latest, costs = self.latest, self._sweep_costs
+        if self.search.distrusted or latest.outcome or self._lines > 1:
+            return
+        is_due = self.nodes > SWEEP_SHARE * self._next_sweep_cost and len(costs) < latest.depth
+        if not is_due or self.task.watch.is_up():
+            return
+        before = self.nodes
+        with self._only_endings():
+            is_complete = self._search_to(len(costs) + 1)
+        self._next_sweep_cost = self.nodes - before
+        if is_complete:
+            costs.append(self.nodes - before)
+            self._next_sweep_cost = costs[-2] * len(self.task.moves)
+            if (found := self._findings(True)).plies_to_end:
+                self.latest = found
+
+    @contextmanager
+    def _only_endings(self) -> Iterator[None]:
+        """For a sweep: every line to a depth, with no estimates, and so apart from the table."""
+        search, judge, limit = self.search, self.search.judge, self._node_limit
+        kept = search.uses_table, search.uses_quiescence
+        search.uses_table = search.uses_quiescence = False
+        judge.uses_evaluate = judge.draws_repetitions = False
+        self._select(self._techniques.exact())
+        self._node_limit = min(limit, 2 * self.nodes)
+        try:
+            yield
+        finally:
+            search.uses_table, search.uses_quiescence = kept
+            judge.uses_evaluate, self._node_limit = self._estimates, limit
+            self._select(self._techniques)
+
     def _run(self) -> None:
         search = self.search
         search.root.expected, search.root.window = self._aspiration()
-        is_large = self.nodes > HELPERS_AFTER_NODES
+        is_large = search.uses_table and self.nodes > HELPERS_AFTER_NODES
         helpers = self._crew.jobs(is_large, self._node_limit - self.nodes)
         self.task.run([(self.binding, search), *helpers], search.judge.payoff_sum)
 
@@ -134,6 +175,7 @@ class AlphaBetaSearch(Deepening):
         """The score to expect, and how far off that may be."""
         values, margin = self._values[-3:], self.search.selection.margin
         is_deep = self.latest.depth >= ASPIRATION_DEPTH and len(values) == 3
+        is_deep = is_deep and self.search.judge.uses_evaluate
         if not (self._techniques.aspiration and is_deep and all(map(math.isfinite, values))):
             return 0.0, math.inf
         window = ASPIRATION_MARGIN * margin or max(values) - min(values)

@@ -59,7 +59,7 @@ class Deepening:
         )
         self._order = list(range(root.count))
         judge.root_player = task.player
-        judge.uses_evaluate = estimates and judge.rules.has_evaluate
+        judge.uses_evaluate = self._estimates = estimates and judge.rules.has_evaluate
         judge.draws_repetitions = judge.rules.has_repetition
         judge.has_history = hasattr(task.game, "outplay_history")
         judge.payoff_sum.known = False
@@ -91,7 +91,7 @@ class Deepening:
         """Search deeper and deeper until a limit. With `leap`, go to `depth` in one step."""
         watch, last = self.task.watch, depth or MAX_PLY
         self.search.root.last_depth, self._node_limit = last, nodes or MAX_COUNT
-        report, needs_sum = reporter(on_progress, self.result), not self.search.judge.uses_evaluate
+        report, needs_sum = reporter(on_progress, self.result), not self._estimates
         watch.on_tick, step, cost = report, last if leap else 1, 0
         while not self._is_finished() and not watch.is_up():
             before, next_depth = self.nodes, self._next_depth(step, last)
@@ -103,6 +103,7 @@ class Deepening:
             cost = self.nodes - before
             if needs_sum and (report or watch.elapsed > PROBE_AFTER_SECONDS):
                 self._probe()
+            self._between_iterations()
             if report:
                 report()
         watch.on_tick = None
@@ -124,21 +125,28 @@ class Deepening:
 
     def _iterate(self, depth: int) -> bool:
         """Whether the iteration was completed."""
+        is_complete = self._search_to(depth)
+        if is_complete or self._has_improved():
+            self.latest = self._findings(is_complete)
+            self._after_iteration()
+        return is_complete
+
+    def _search_to(self, depth: int) -> bool:
         root = self.search.root
         root.order, root.depth = small_array(int, self._order), depth
         self._run()
-        is_complete: bool = root.searched == root.count
-        if is_complete or self._has_improved():
-            self.latest = Findings(
-                moves=tuple(map(self._score_of, range(root.count))),
-                payoff_range=self.latest.payoff_range,
-                depth=max(depth if is_complete else 0, self.latest.depth),
-                best=root.best,
-                doubt=root.doubt if is_complete else HORIZON | PRUNED,
-                line=tuple(root.lines.moves[: root.lines.ends[0]]),
-            )
-            self._after_iteration()
-        return is_complete
+        return bool(root.searched == root.count)
+
+    def _findings(self, is_complete: bool) -> Findings:
+        root = self.search.root
+        return Findings(
+            moves=tuple(map(self._score_of, range(root.count))),
+            payoff_range=self.latest.payoff_range,
+            depth=max(root.depth if is_complete else 0, self.latest.depth),
+            best=root.best,
+            doubt=root.doubt if is_complete else HORIZON | PRUNED,
+            line=tuple(root.lines.moves[: root.lines.ends[0]]),
+        )
 
     def _run(self) -> None:
         self.search.root.node_limit = self._node_limit
@@ -165,9 +173,12 @@ class Deepening:
     def _after_iteration(self) -> None:
         pass
 
+    def _between_iterations(self) -> None:
+        pass
+
     def _value(self, score: int) -> float:
         judge = self.search.judge
-        if not (judge.uses_evaluate or scores.outcome_of(score)):
+        if not (self._estimates or scores.outcome_of(score)):
             likely_sum = judge.lowest_payoff + judge.highest_payoff
             return float(judge.payoff_sum.total if judge.payoff_sum.known else likely_sum) / 2
         return scores.value_of(score)
