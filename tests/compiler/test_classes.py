@@ -126,6 +126,7 @@ DECLINES = {
     "which all positions share": ({"before": "SEEN = [0]", "step": "SEEN[0] = 0; self.x += move"}, "SEEN[0] = 0"),
     "reach the same list": ({**GRID, "fields": "self.g = [[0, 0]] * 2", "step": "self.g[0][0] += move"}, "self.g[0][0] += move"),
     "`self.a` and `self.row`, which reach": ({**ROW, "fields": "self.a = self.row = [1, 2, 3]", "step": "self.a[0] += move"}, "self.row[0]"),
+    "`self.row` and `self.both`, which reach": ({**ROW, "fields": "self.row = [1, 2, 3]; self.both = (0, (self.row,))", "step": "self.row[0] += move + self.both[1][0][0]"}, "self.both"),
     "one row in two places": ({**GRID, "step": "self.g[0][0] += 1; self.g = [[move, self.g[1][0]]] * 2"}, "* 2"),
     "another name or a loop": ({**ROW, "step": "old = self.row\nself.row = [move] * 3\nself.row[0] = old[1]"}, "self.row = [move]"),
     "may still use": ({**ROW, "step": "new = [0, 0, 0]\nself.row = new\nnew[0] = move"}, "self.row = new"),

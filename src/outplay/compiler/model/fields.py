@@ -211,6 +211,10 @@ def _require_own(game: Any, name: str, container: Any, use: FieldUse) -> None:
 
 
 def _containers(value: Any, depth: int) -> Iterator[Any]:
+    if type(value) is tuple:
+        with contextlib.suppress(TypeError):
+            hash(value)  # by far the quickest way to see that a table holds no list or array
+            return
     if type(value) is np.ndarray:
         yield value if value.base is None else value.base
     elif type(value) in (list, tuple) and depth <= layout.MAX_NESTING:
