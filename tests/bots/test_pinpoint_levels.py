@@ -153,6 +153,28 @@ def test_the_value_is_that_of_plain_minimax(level, depth):
         assert result.value == pytest.approx(minimax(Lookahead(game), depth, game.turn))
 
 
+def best_reply(game, player, may_reply=True):
+    """Of the opponents, one plays what harms most, and the others their first move."""
+    values = []
+    for place, move in enumerate(game.moves()):
+        after = game.copy()
+        after.play(move)
+        if game.turn == player:
+            values.append(after.evaluate(player))
+        elif may_reply or place == 0:
+            values.append(best_reply(after, player, may_reply and place == 0))
+    return max(values) if game.turn == player else min(values)
+
+
+def test_with_three_players_the_value_is_that_of_plain_best_reply_search():
+    placing = [game for game, _ in random_game("pinpoint:players=3", 1) if game.turn >= 0]
+    for game in placing[80:90:3]:
+        result, ahead = outplay.load_bot("expert:compile=true").search(game), Lookahead(game)
+        ahead.play(result.move)
+        game.after(*result.line)
+        assert result.value == pytest.approx(best_reply(ahead, game.turn))
+
+
 @pytest.mark.parametrize("level", LEVELS)
 def test_a_result_speaks_of_the_real_game(level):
     for game in MIDGAME[5::9] + MIDGAME[-2:]:
@@ -193,6 +215,11 @@ def test_a_level_at_a_deal_gives_the_expected_value():
     assert game.turn == outplay.CHANCE
     expected = outplay.Expectimax(depth=1, compile=False).search(game).value
     assert outplay.load_bot("hard:compile=false").search(game).value == expected
+
+
+def test_a_level_does_not_try_every_way_to_deal_the_first_hands():
+    result = outplay.load_bot("expert").search(outplay.load_game("pinpoint"))
+    assert 0 < result.nodes < 70 * 70 * 100
 
 
 def test_its_bots_refuse_another_game():

@@ -20,6 +20,8 @@ from outplay.games.pinpoint.pins import cell_of, uses_joker
 from outplay.result import Candidate, Result, unreached
 
 POINTS_FOR_A_JOKER = 8
+OPENING_SAMPLES = 3
+"""Of each deal, where several are due: four have 24 million outcomes."""
 
 
 class _Level(Bot):
@@ -29,7 +31,10 @@ class _Level(Bot):
         if not isinstance(game, Pinpoint):
             raise UnsupportedGameError(f"This bot plays only Pinpoint, not {type(game).__name__}.")
         if game.is_over() or game.turn == CHANCE:  # there is no pin to place
-            return BestReply(depth=1, **self._options()).search(game, **arguments)
+            deals = sum(not any(hand) for hand in game.hands)
+            samples = OPENING_SAMPLES if deals > 1 else None
+            bot = BestReply(depth=1, chance_samples=samples, **self._options())
+            return bot.search(game, **arguments)
         return self._place(game, **arguments)
 
     def _place(self, game: Pinpoint, **arguments: Any) -> Result:

@@ -130,8 +130,8 @@ def print_result(game: Any, result: Result) -> None:
     out.print(Text.assemble("move:  ", (str(game.format_move(result.move)), "bold")))
     if result.resigns:
         out.print(f"{'':7}but the bot would rather resign")
-    for number, reason in enumerate(reasons(game, result.move)):
-        out.print(f"{'' if number else 'why:':7}{reason}")
+    for place, reason in enumerate(reasons(game, result.move)):
+        out.print(f"{'' if place else 'why:':7}{reason}")
     out.print(f"value: {verdict(result)}")
     out.print(f"line:  {' '.join(notation.format_line(game, result.line))}")
     for line in result.lines[1:]:

@@ -63,9 +63,11 @@ class Rules(Game):
         self.board = empty_board()
         self.is_joker = [False] * SIZE
         self.empty_cells = len(CELLS)
-        self.offers = [[LONE_POINTS * (pin == EMPTY) for pin in self.board] for _ in COLOURS]
+        self.offers: list[list[int]] = [
+            [LONE_POINTS * (pin == EMPTY) for pin in self.board] for _ in COLOURS
+        ]
         """What each colour would score on each cell; 0 on one that is taken."""
-        self.hands = [[0] * len(PINS) for _ in range(self.players)]
+        self.hands: list[list[int]] = [[0] * len(PINS) for _ in range(self.players)]
         self.scores = [0] * self.players
         self.placer = 0
         """Who places the next pin, after any deal."""
