@@ -2,7 +2,8 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 PYTEST_ARGS ?=
-BENCHMARKS ?= peers compiled_rules callbacks latency memory explain_speed arena levels checkers uct go chess_engine startup pinpoint chance
+BENCHMARKS ?= peers compiled_rules callbacks latency memory explain_speed arena levels \
+	chess_engine connect_four checkers startup uct go chance pinpoint
 
 .PHONY: demo test lint bench
 

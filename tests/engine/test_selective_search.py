@@ -136,5 +136,5 @@ def test_a_margin_must_be_a_positive_number():
 def test_a_short_mate_that_pruning_hides_is_still_found_soon():
     """White's quiet Qg6 gives up the queen, and each mate after it looks like a losing capture."""
     game = Chess("2rr3k/pp3pp1/1nnqbN1p/3pN3/2pP4/2P3Q1/PPB4P/R4RK1 w - -")
-    result = outplay.AlphaBeta(nodes=30_000).search(game)
+    result = outplay.AlphaBeta(nodes=20_000).search(game)
     assert (game.format_move(result.move), result.plies_to_end) == ("Qg6", 3)

@@ -89,7 +89,7 @@ class AlphaBetaSearch(Deepening):
         self._is_verifying = False
         self._sweep_costs = [len(task.moves)] * 2
         """In nodes, by depth. The first two are only a guess: sweeps start at three plies."""
-        self._next_sweep_cost = len(task.moves) ** 2
+        self._next_sweep_cost = 0
         self._select(self._techniques)
         self._crew.start(task, self._threads - 1)
 
