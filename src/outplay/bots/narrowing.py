@@ -29,7 +29,8 @@ def suits(game: Any) -> bool:
 
 class Narrowing:
     def __init__(self, task: Task, budget: float) -> None:
-        self._task, self._solver = task, Solver()
+        self._task = task
+        self._solver: Any = Solver()
         self._binding, prover = task.bind(Solver), self._solver.prover
         self._binding.embed_in(prover.judge)
         prover.table.store, prover.table.growth = crew.new_store(self._binding.memory, budget), 1
