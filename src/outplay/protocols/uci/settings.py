@@ -8,7 +8,7 @@ from outplay.protocols.uci import options
 from outplay.protocols.uci.options import Option
 from outplay.text import suggestion
 
-ELO_SCALE = ((1350, 0.0), (1550, 0.4), (1750, 0.6), (1950, 0.8), (2300, 1.0))
+ELO_SCALE = ((1350, 0.0), (1550, 0.4), (1750, 0.6), (1900, 0.8), (2050, 1.0))
 """Elo, and the `Level` strength that gives about that. `benchmarks.startup elo` measures it."""
 
 HASH = Option("Hash", "spin", 128, 1, 2**20)
