@@ -18,10 +18,10 @@ from outplay.games.chess.features import new_reach, prospects, standing
 from outplay.games.chess.game import CLOCK_IN_SIGHT
 from outplay.games.chess.pieces import BLACK, WHITE
 
-RESULT_SHARE = 0.5
-PULL_TO_PRIOR = 0.3
+RESULT_SHARE = 0.25
+PULL_TO_PRIOR = 2.0
 """The squared error, summed over samples, that a change of one leeway must save."""
-PULL_TO_NEIGHBOURS = 0.005
+PULL_TO_NEIGHBOURS = 0.02
 """The same for a hundredth of a pawn between two neighbours' changes."""
 HELD_OUT = 0.1
 
