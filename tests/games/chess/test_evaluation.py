@@ -63,7 +63,9 @@ def test_the_weights_fit_the_terms():
     ]
 
 
-def test_the_tuner_sees_the_same_evaluation_and_can_learn_it():
+def test_the_tuner_sees_the_same_evaluation_and_can_learn_it(monkeypatch):
+    # The pull is set for seventy times as many samples.
+    monkeypatch.setattr(fitting, "PULL_TO_PRIOR", fitting.PULL_TO_PRIOR / 70)
     rng, samples = random.Random(1), []
     for board in random_boards(1200, seed=2):
         lead = Chess(board.fen()).evaluate(0)
