@@ -9,7 +9,7 @@ import statistics
 import time
 
 import outplay
-from benchmarks.measuring import CASES, ROOT, heading, row
+from benchmarks.measuring import CASES, ROOT, heading, read_command, row
 
 SIZE, RUN = 7, 4
 WINDOWS = [
@@ -145,20 +145,14 @@ def reach(settings):
         row(cls.__name__, f"{statistics.mean(each.depth for each in results):.1f}", f"{speed:,.0f}")
 
 
-PARTS = {part.__name__: part for part in (star, solve, reach)}
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="|".join(PARTS))
     parser.add_argument("--positions", type=int, default=20)
     parser.add_argument("--depth", type=int, default=5)
     parser.add_argument("--seconds", type=float, default=0.1)
-    settings = parser.parse_args()
-    for name in settings.parts or PARTS:
-        if name not in PARTS:
-            parser.error(f"there is no part {name!r}")
-        PARTS[name](settings)
+    options, parts = read_command(parser, [star, solve, reach])
+    for part in parts:
+        part(options)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import argparse
 import time
 
 import outplay
-from benchmarks.measuring import ROOT, heading, row
+from benchmarks.measuring import ROOT, heading, read_command, row
 
 COUNTS = ROOT.parent / "shared" / "data" / "checkers" / "perft.txt"
 
@@ -36,20 +36,14 @@ def match(options):
     row(f"{options.seconds}", f"{options.games}", f"{pairing.score:.1%}", "at least 90%")
 
 
-PARTS = {"perft": perft, "match": match}
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"any of: {', '.join(PARTS)}")
     parser.add_argument("--depth", type=int, default=13, help="the deepest perft, up to 14")
     parser.add_argument("--games", type=int, default=100)
     parser.add_argument("--seconds", type=float, default=0.02, help="for each move")
-    options = parser.parse_args()
-    if unknown := set(options.parts) - PARTS.keys():
-        parser.error(f"no such part: {', '.join(sorted(unknown))}")
-    for name in options.parts or PARTS:
-        PARTS[name](options)
+    options, parts = read_command(parser, [perft, match])
+    for part in parts:
+        part(options)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ import shutil
 import pyspiel
 
 import outplay
-from benchmarks.measuring import heading, in_turns, rate, row
+from benchmarks.measuring import heading, in_turns, rate, read_command, row
 from benchmarks.memory import peak_mb
 from outplay.bots import go
 from outplay.games.go import Go
@@ -127,20 +127,14 @@ def memory(options):
     row(f"{more:,} against {more // 10:,} simulations, `memory_mb={cap:g}`", score)
 
 
-PARTS = {part.__name__: part for part in (gnugo, speed, threads, knowledge, memory)}
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"any of: {', '.join(PARTS)}")
     parser.add_argument("--games", type=int, help="in each match")
     parser.add_argument("--simulations", type=int, help="for each move")
     parser.add_argument("--shrink", type=int, default=32, help="the scale of the match of `memory`")
-    options = parser.parse_args()
-    if unknown := set(options.parts) - PARTS.keys():
-        parser.error(f"no such part: {', '.join(sorted(unknown))}")
-    for name in options.parts or PARTS:
-        PARTS[name](options)
+    options, parts = read_command(parser, [gnugo, speed, threads, knowledge, memory])
+    for part in parts:
+        part(options)
 
 
 if __name__ == "__main__":

@@ -36,3 +36,13 @@ def heading(title, *columns):
 
 def row(*cells):
     print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def read_command(parser, parts):
+    """The options, and the parts that the command line names: by default, all."""
+    by_name = {part.__name__: part for part in parts}
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of: {', '.join(by_name)}")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - by_name.keys():
+        parser.error(f"no such part: {', '.join(sorted(unknown))}")
+    return options, [by_name[name] for name in options.parts or by_name]

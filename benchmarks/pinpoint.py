@@ -11,7 +11,7 @@ import statistics
 import time
 
 import outplay
-from benchmarks.measuring import heading, row
+from benchmarks.measuring import heading, read_command, row
 
 LEVELS = ("easy", "medium", "hard", "expert")
 OUTCOME = ("games", "score", "Elo", "mean margin")
@@ -112,19 +112,13 @@ def uct(games, jobs):
     row(f"{1000 * mean:.1f} ms, expert's mean", *outcome(*found))
 
 
-PARTS = {part.__name__: part for part in (ladder, four, times, terms, uct)}
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}")
     parser.add_argument("--games", type=int, default=200, help="for each step of the ladder")
     parser.add_argument("--jobs", type=int, default=2)
-    arguments = parser.parse_args()
-    for unknown in set(arguments.parts) - PARTS.keys():
-        parser.error(f"there is no part {unknown!r}")
-    for name in arguments.parts or PARTS:
-        PARTS[name](arguments.games, arguments.jobs)
+    options, parts = read_command(parser, [ladder, four, times, terms, uct])
+    for part in parts:
+        part(options.games, options.jobs)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import random
 import pyspiel
 
 import outplay
-from benchmarks.measuring import heading, in_turns, rate, row
+from benchmarks.measuring import heading, in_turns, rate, read_command, row
 
 ROLL, STOP = 0, 1
 
@@ -121,19 +121,13 @@ def strength(options):
         row(f"`{change}`", f"{pairing.score:.0%}", f"{pairing.elo:+.0f} ± {pairing.elo_error:.0f}")
 
 
-PARTS = {part.__name__: part for part in (pig, threads, strength)}
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"any of: {', '.join(PARTS)}")
     parser.add_argument("--games", type=int, help="in each match")
     parser.add_argument("--simulations", type=int, help="for each search")
-    options = parser.parse_args()
-    if unknown := set(options.parts) - PARTS.keys():
-        parser.error(f"no such part: {', '.join(sorted(unknown))}")
-    for name in options.parts or PARTS:
-        PARTS[name](options)
+    options, parts = read_command(parser, [pig, threads, strength])
+    for part in parts:
+        part(options)
 
 
 if __name__ == "__main__":
