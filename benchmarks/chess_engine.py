@@ -1,7 +1,7 @@
 """Chess: counts, speed, tactics and strength. Most parts need `stockfish` on the PATH.
 
 `python -m benchmarks.chess_engine [PART ...]`. At the default sizes, on two cores, in minutes:
-counts 1, perft 0.5, nodes 0.5, tactics 2.5, match 20, threads 12, switches 15.
+counts 1, perft 0.5, nodes 0.5, tactics 2.5, match 24, threads 12, switches 15.
 """
 
 import argparse
@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from functools import partial
 
 import outplay
-from benchmarks.measuring import ROOT, heading, in_turns, rate, row
+from benchmarks.measuring import ROOT, heading, in_turns, rate, read_command, row
 from outplay.formats import epd
 from outplay.games.chess import Chess
 
@@ -172,27 +172,22 @@ def switches(options):
         duel(f"`{name}`", [engine(seconds), engine(seconds, f"{name}=false")], options.games or 140)
 
 
-PARTS = {each.__name__: each for each in (counts, perft, nodes, tactics, match, threads, switches)}
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"any of: {', '.join(PARTS)}")
     parser.add_argument("--most", type=float, default=1e10, help="the largest count to check")
     parser.add_argument("--rounds", type=int, default=3, help="of each comparison of speed")
     parser.add_argument("--positions", type=int, help="of the tactics; all by default")
     parser.add_argument("--seconds", type=float, help="for each move or position")
     parser.add_argument("--games", type=int, help="in each match")
-    parser.add_argument("--elo", type=int, nargs="+", default=[2600], help="Stockfish's levels")
+    parser.add_argument("--elo", type=int, nargs="+", default=[2200], help="Stockfish's levels")
     parser.add_argument("--switch", nargs="+", choices=SWITCHES, default=SWITCHES)
-    options = parser.parse_args()
-    if unknown := set(options.parts) - PARTS.keys():
-        parser.error(f"no such part: {', '.join(sorted(unknown))}")
-    for name in options.parts or PARTS:
+    everything = [counts, perft, nodes, tactics, match, threads, switches]
+    options, parts = read_command(parser, everything)
+    for part in parts:
         try:
-            PARTS[name](options)
+            part(options)
         except Missing as missing:
-            print(f"\nSkipped chess {name}: it needs {missing}.")
+            print(f"\nSkipped chess {part.__name__}: it needs {missing}.")
 
 
 if __name__ == "__main__":

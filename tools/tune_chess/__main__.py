@@ -49,7 +49,7 @@ def fit(options):
     if options.samples:
         lines = [line for path in options.samples for line in path.read_text().splitlines()]
         samples = [self_play.Sample(fen, *map(float, rest)) for fen, *rest in csv.reader(lines)]
-        data = fitting.Data(progress(samples, "Counting"))
+        data = fitting.Data(progress(fitting.with_targets(samples), "Counting"))
         trial = fitting.fit(data, prior, fitting.HELD_OUT)
         before, after = (fitting.error_on_last_games(data, each) for each in (prior, trial))
         print(f"Error on games left out: {before:.5f} with the priors, {after:.5f} fitted.")
@@ -64,7 +64,7 @@ def main(arguments=None):
     playing = commands.add_parser("play", help="add games of self-play to a file of samples")
     playing.add_argument("samples", type=Path)
     playing.add_argument("--games", type=int, default=1000)
-    playing.add_argument("--nodes", type=int, default=5000, help="for each move")
+    playing.add_argument("--nodes", type=int, default=3000, help="for each move")
     playing.add_argument("--seed", type=int, help="the same seed plays the same games")
     playing.set_defaults(run=play)
     fits = commands.add_parser("fit", help="rewrite the weights; with no samples, as the priors")

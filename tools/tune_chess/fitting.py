@@ -1,6 +1,7 @@
 """Peter Österlund's Texel method: make a logistic curve of the evaluation predict the games.
 
-The target mixes a game's result with the search's score, which is far less noisy. Penalties keep
+A position's target is not the bare result, which is noisy, but an average of the searches' scores
+from there to the end, as in TD(lambda) (Sutton, 1988). Penalties keep
 each weight near its prior, and each table's change from its prior smooth.
 """
 
@@ -18,10 +19,13 @@ from outplay.games.chess.features import new_reach, prospects, standing
 from outplay.games.chess.game import CLOCK_IN_SIGHT
 from outplay.games.chess.pieces import BLACK, WHITE
 
-RESULT_SHARE = 0.25
-PULL_TO_PRIOR = 2.0
+FORESIGHT = 0.95
+"""How much each later position of a game counts in a target, beside the one before it."""
+SLOPE = 0.75
+"""Of the logistic curve from pawns to points. It sets the scale of the weights."""
+PULL_TO_PRIOR = 0.2
 """The squared error, summed over samples, that a change of one leeway must save."""
-PULL_TO_NEIGHBOURS = 0.02
+PULL_TO_NEIGHBOURS = 0.001
 """The same for a hundredth of a pawn between two neighbours' changes."""
 HELD_OUT = 0.1
 
@@ -38,14 +42,29 @@ def counts_of(game):
     return {term: count for term, count in counts.items() if count}
 
 
+def with_targets(samples):
+    """Every other sample, since neighbours say much the same, with the points to predict."""
+    pairs, later_ply, target = [], -1, 0.0
+    for sample in reversed(samples):
+        _, turn, *_, move_number = sample.fen.split()
+        ply = 2 * int(move_number) + (turn == "b")
+        if ply >= later_ply:  # the last sample of a game
+            target = sample.result
+        target = FORESIGHT * target + (1 - FORESIGHT) * special.expit(SLOPE * sample.score)
+        later_ply = ply
+        if ply // 2 % 2 == ply % 2:
+            pairs.append((sample, target))
+    return pairs[::-1]
+
+
 class Data:
     """Samples as matrices. The evaluation is linear in the weights, once the leader is fixed."""
 
     def __init__(self, samples):
         columns, values, ends, rows = array("i"), array("f"), array("i", [0]), []
-        for sample in samples:
+        for sample, target in samples:
             game = Chess(sample.fen)
-            leader = WHITE if game.evaluate(WHITE) > 0 else BLACK
+            leader = WHITE if sample.score > 0 else BLACK
             if is_mopping_up(game, leader) or game.clock > CLOCK_IN_SIGHT:
                 continue
             counts = counts_of(game)
@@ -53,30 +72,21 @@ class Data:
             values.extend(counts.values())
             ends.append(len(columns))
             scale, stage = winnability(game, leader) / CENTIPAWNS, phase(game) / FULL_PHASE
-            rows.append((scale * stage, scale * (1 - stage), sample.score, sample.result))
+            rows.append((scale * stage, scale * (1 - stage), target, sample.result))
         shape = (len(rows), terms.COUNT)
         self.counts = sparse.csr_array((values, columns, ends), shape=shape, dtype=float)
         table = np.array(rows)
-        self.tapers, self.scores, self.results = table[:, :2], table[:, 2], table[:, 3]
+        self.tapers, self.targets, self.results = table[:, :2], table[:, 2], table[:, 3]
 
     def evaluations(self, weights):
         return (self.counts @ weights * self.tapers).sum(axis=1)
-
-
-def steepness(data):
-    """Of the curve from pawns to points that best fits the searches' scores."""
-
-    def error(slope):
-        return np.mean((special.expit(slope * data.scores) - data.results) ** 2)
-
-    return optimize.minimize_scalar(error, bounds=(0.1, 5), method="bounded").x
 
 
 def _neighbours():
     """A matrix that takes the difference of each two weights that lie side by side in a table."""
     placement = np.reshape(terms.BLOCKS["placement"], (-1, 8, 4))
     lines = [*placement.reshape(-1, 4), *placement.transpose(0, 2, 1).reshape(-1, 8)]
-    lines += [*np.reshape(terms.BLOCKS["mobility"], (-1, 16))]
+    lines += [*np.reshape(terms.BLOCKS["mobility"], (-1, 16)), terms.BLOCKS["king_danger"]]
     first, second = np.transpose([pair for line in lines for pair in pairwise(line)])
     identity = sparse.eye_array(terms.COUNT, format="csr")
     return identity[first] - identity[second]
@@ -84,8 +94,7 @@ def _neighbours():
 
 def fit(data, prior, held_out=0.0):
     """The best weights for all but the last `held_out` share of the samples."""
-    slope, steps = steepness(data), _neighbours()
-    targets = RESULT_SHARE * data.results + (1 - RESULT_SHARE) * special.expit(slope * data.scores)
+    slope, steps, targets = SLOPE, _neighbours(), data.targets
     is_used = np.arange(len(targets)) < len(targets) * (1 - held_out)
     leeway = 10 + 0.15 * np.abs(prior)
     stiffness, roughness = PULL_TO_PRIOR / leeway**2, PULL_TO_NEIGHBOURS * steps.T @ steps
@@ -108,5 +117,5 @@ def fit(data, prior, held_out=0.0):
 
 def error_on_last_games(data, weights):
     """Against their results alone."""
-    errors = special.expit(steepness(data) * data.evaluations(weights)) - data.results
+    errors = special.expit(SLOPE * data.evaluations(weights)) - data.results
     return np.mean(errors[round(len(errors) * (1 - HELD_OUT)) :] ** 2)

@@ -3,12 +3,12 @@
 import random
 from typing import NamedTuple
 
-import outplay
 from outplay.games.chess import Chess
+from tools.tune_chess.quick_search import QuickSearch
 
 OPENING_PLIES = (4, 10)
 LOPSIDED_OPENING = 2.5
-DECIDED = 7.0
+DECIDED = 5.0
 """A game is called once this lead, in pawns, has stood for `PATIENCE` plies."""
 LEVEL = 0.1
 """So is one that has stayed this level, for twice as long, after `LATE` plies."""
@@ -65,7 +65,6 @@ def _verdict(game, scores):
 
 def games(seed, nodes):
     """The samples of one game after another, without end."""
-    rng = random.Random(seed)
+    rng, bot = random.Random(seed), QuickSearch(nodes)
     while True:
-        bot = outplay.AlphaBeta(nodes=nodes, reuse=True, memory_mb=16, compile=True)
         yield play_game(random_opening(rng, bot), bot)

@@ -10,7 +10,16 @@ from outplay.engine.judge import HORIZON, PRUNED, REPETITION, SURE, Judge
 from outplay.engine.node import Node
 from outplay.engine.ordering import Ordering
 from outplay.engine.root import Root
-from outplay.engine.scores import DECISIVE, INFINITY, Score, delayed, estimate
+from outplay.engine.scores import (
+    DECISIVE,
+    INFINITY,
+    Score,
+    delayed,
+    estimate,
+    estimate_in,
+    is_decisive,
+    rounded,
+)
 from outplay.engine.selection import Selection
 from outplay.engine.table import AT_LEAST, AT_MOST, EMPTY, EXACT, Entry, Table
 from outplay.engine.team import Team
@@ -63,6 +72,7 @@ class AlphaBeta(Struct):
         self.judge.repeats(0)
         node.begin(0, self.judge.root_player, 0, -INFINITY, INFINITY)
         node.depth, node.must_respond = root.depth, rules.must_respond(0)
+        node.arrival = node.earlier = 0
         for turn in range(root.count):
             # Helpers start the later moves from the other end.
             place = root.count - turn if turn and self.team.rank & 1 else turn
@@ -122,7 +132,7 @@ class AlphaBeta(Struct):
         """Such a move is expected to be worse, so it is first tried as cheaply as can be."""
         judge, selection = self.judge, self.selection
         if self.is_tame(node, move):
-            reduction = selection.reduction(node, self.ordering.history_of(node, move))
+            reduction = selection.reduction(node, self.ordering.promise_of(node, move))
             if selection.may_prune(node) and selection.is_futile(node, depth - reduction):
                 judge.doubt = GUESSED
                 return SKIPPED
@@ -151,6 +161,7 @@ class AlphaBeta(Struct):
             node.begin(parent.ply + 1, node.player, parent.end, parent.alpha, beta)
         else:
             node.begin(parent.ply + 1, node.player, parent.end, -beta, -parent.alpha)
+        node.earlier = parent.arrival
         is_extended = depth >= 0 and self.selection.extends(node, self.root.depth)
         node.depth = depth + 1 if is_extended else depth
         score = self.search(node)
@@ -189,6 +200,7 @@ class AlphaBeta(Struct):
                 return score
         is_shortened = entry.bound == EMPTY and self.selection.shortens_unknown(node)
         node.depth -= 1 if is_shortened else 0
+        node.singular_bar = self.selection.singular_bar(node, entry, self.root.depth)
 
         score = self.search_moves(node, entry.move_index)
         if node.tried and not self.judge.rules.halted():
@@ -220,24 +232,52 @@ class AlphaBeta(Struct):
         self.ordering.forget_killers(node.ply + 1)
         first = node.start + first_index
         if node.start <= first < node.end:
-            node.tried = 1
-            if self.cuts(node, first):
-                self.learn_from_cut(node)
-            else:
+            if not self.first_cuts(node, first):
                 self.search_ranked(node, first)
         else:
             self.search_ranked(node, -1)
         self.judge.doubt = node.doubt
         return node.best
 
+    def first_cuts(self, node: Node, first: int) -> bool:
+        """The table's move gets one ply more if no other comes near it."""
+        extension = 0
+        if node.singular_bar < INFINITY:
+            if not self.has_rival(node, first):
+                extension = 1
+            elif node.singular_bar >= node.beta:  # two moves look good enough to cut
+                node.best, node.doubt, node.tried = node.singular_bar, GUESSED, 0
+                return True
+        node.tried = 1
+        node.depth += extension
+        is_cut = self.cuts(node, first)
+        node.depth -= extension
+        if is_cut:
+            self.learn_from_cut(node)
+        return is_cut
+
+    def has_rival(self, node: Node, first: int) -> bool:
+        """Whether another move reaches the bar at half the depth. The node is left as it was."""
+        alpha, beta, depth = node.alpha, node.beta, node.depth
+        node.alpha, node.beta = node.singular_bar - 1, node.singular_bar
+        node.depth, node.tried = (depth - 1) >> 1, 1
+        self.search_ranked(node, first)
+        is_reached = node.best >= node.beta
+        node.alpha, node.beta, node.depth = alpha, beta, depth
+        node.best, node.doubt, node.postponed, node.has_met_quiet = -INFINITY, SURE, 0, False
+        return is_reached
+
     def stands_well(self, node: Node) -> bool:
         """Whether the position may be taken to hold beta, without a move being searched."""
         selection = self.selection
-        node.outlook, node.has_outlook = self.judge.outlook(node.ply, node.player), True
+        node.outlook = node.evaluation = self.judge.outlook(node.ply, node.player)
+        node.has_outlook = True
         if node.ply >= 2:
             before = self.path[node.ply - 2]
             is_comparable = before.has_outlook and before.player == node.player
-            node.is_improving = not is_comparable or node.outlook > before.outlook
+            node.is_improving = not is_comparable or node.evaluation > before.evaluation
+        if self.uses_table:
+            self.correct_outlook(node, self.table.entry)
         if not selection.may_stand(node):
             return False
         if selection.is_far_ahead(node):
@@ -247,6 +287,13 @@ class AlphaBeta(Struct):
             if score >= node.beta:
                 node.best = score if score < DECISIVE else node.beta
         return node.best >= node.beta
+
+    def correct_outlook(self, node: Node, entry: Entry) -> None:
+        """Even a search that was too shallow to cut knows better than `evaluate`."""
+        if entry.bound != EMPTY and not is_decisive(entry.score):
+            value = estimate_in(rounded(entry.score))
+            if entry.bound & (AT_LEAST if value > node.outlook else AT_MOST):
+                node.outlook = value
 
     def try_null_move(self, node: Node) -> Score:
         rules, child, ply = self.judge.rules, self.path[node.ply + 1], node.ply + 1

@@ -12,6 +12,8 @@ class Node(Struct):
     depth: int
     arrival: int
     """The move that led here."""
+    earlier: int
+    """The move before that."""
     key: int
     start: int
     end: int
@@ -28,11 +30,14 @@ class Node(Struct):
 
     must_respond: bool
     has_outlook: bool
-    outlook: float
+    evaluation: float
     """`evaluate`, as the player to move sees it."""
+    outlook: float
+    """The same, or what the table knows better."""
     is_improving: bool
-    """Whether that is more than on this player's last turn."""
+    """Whether the evaluation is more than on this player's last turn."""
     has_met_quiet: bool
+    singular_bar: Score
 
     def begin(self, ply: int, player: int, start: int, alpha: Score, beta: Score) -> None:
         self.ply = ply
@@ -45,6 +50,7 @@ class Node(Struct):
         self.tried = self.postponed = 0
         self.has_outlook = self.has_met_quiet = False
         self.is_improving = True
+        self.singular_bar = INFINITY
 
     def is_open(self) -> bool:
         """Whether any score lies strictly inside the window."""

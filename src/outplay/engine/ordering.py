@@ -1,21 +1,21 @@
 """Move ordering: by the game's own priorities, and among equals by what has cut elsewhere.
 
 First come the killers, the last two moves to cut at this ply (Akl and Newborn, 1977). The rest go
-by their history (Schaeffer, 1989), both in general and as a reply to the move before.
+by their history (Schaeffer, 1989), in general, and after each of the two moves before.
 """
 
 from outplay.abi.rules import NULL_MOVE, Rules
 from outplay.abi.structs import Array, Int16, Struct, float_bits, native, shift_unsigned, struct
 from outplay.engine.node import Node
 
-SLOT_BITS = 15
+SLOT_BITS = 16
 HISTORY_SIZE = 1 << SLOT_BITS
 MAX_HISTORY = 2000
-MAX_BONUS = 250
-BONUS = 4
+MAX_BONUS = 400
+BONUS = 12
 
 # A rank is one integer: from the top, the priority, the merit and the place.
-MERIT_BITS = 13
+MERIT_BITS = 14
 KILLER = (1 << MERIT_BITS) - 1
 FEW_MOVES_BITS = 8
 MANY_MOVES_BITS = 17
@@ -91,15 +91,26 @@ class Ordering(Struct):
     def reply_slot(self, node: Node, move: int) -> int:
         return self.slot(node, move) ^ scatter(~node.arrival * _GOLDEN_RATIO, SLOT_BITS)
 
+    def sequel_slot(self, node: Node, move: int) -> int:
+        return self.slot(node, move) ^ scatter((node.earlier + 1) * _GOLDEN_RATIO, SLOT_BITS)
+
     def history_of(self, node: Node, move: int) -> int:
-        return self.history[self.slot(node, move)] + self.history[self.reply_slot(node, move)]
+        history = self.history
+        lately = history[self.reply_slot(node, move)] + history[self.sequel_slot(node, move)]
+        return history[self.slot(node, move)] + lately
+
+    def promise_of(self, node: Node, move: int) -> int:
+        """Its history, with a bonus for a killer."""
+        killers = self.killers[node.ply]
+        is_killer = move == killers.latest or move == killers.earlier
+        return self.history_of(node, move) + (MAX_HISTORY if is_killer else 0)
 
     def rank(self, rules: Rules, node: Node) -> None:
         self.ranking.begin(rules, node.ply, node.start, node.end)
         killers, bits = self.killers[node.ply], place_bits(node.end - node.start)
         for place in range(node.start, node.end):
             move = rules.move_stack[place]
-            merit = 2 * MAX_HISTORY + self.history_of(node, move)
+            merit = 3 * MAX_HISTORY + self.history_of(node, move)
             if move == killers.latest:
                 merit = KILLER
             elif move == killers.earlier:
@@ -119,6 +130,7 @@ class Ordering(Struct):
         bonus = sign * min(BONUS * node.depth * (node.depth + 1), MAX_BONUS)
         self.nudge(self.slot(node, move), bonus)
         self.nudge(self.reply_slot(node, move), bonus)
+        self.nudge(self.sequel_slot(node, move), bonus)
 
     def nudge(self, slot: int, bonus: int) -> None:
         """A count moves part of the way to its limit, so that old lessons fade."""

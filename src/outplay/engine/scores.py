@@ -5,9 +5,7 @@ then the distance to the end. It has 128 bits, so a float is kept whole and any 
 The opponent's score is its negation.
 """
 
-import struct
-
-from outplay.abi.structs import Int128, Wide, float_bits, native
+from outplay.abi.structs import Int128, Wide, bits_float, float_bits, low_word, native
 
 Score = Int128
 
@@ -58,6 +56,13 @@ def rounded(score: Score) -> Score:
     return (score + (1 << DISTANCE_BITS - 1)) >> DISTANCE_BITS << DISTANCE_BITS
 
 
+@native
+def estimate_in(score: Score) -> float:
+    """The inverse of `estimate`."""
+    bits = low_word(score >> DISTANCE_BITS)
+    return -bits_float(-bits) if bits < 0 else bits_float(bits)
+
+
 def outcome_of(score: int) -> int:
     """1 for a win, -1 for a loss, otherwise 0."""
     return (score > DECISIVE) - (score < -DECISIVE)
@@ -65,9 +70,7 @@ def outcome_of(score: int) -> int:
 
 def value_of(score: int) -> float:
     """The payoff or the estimate in a score of the root's player."""
-    bits = rounded(score - outcome_of(score) * WIN) >> DISTANCE_BITS
-    value: float = struct.unpack("d", struct.pack("q", abs(bits)))[0]
-    return -value if bits < 0 else value
+    return estimate_in(rounded(score - outcome_of(score) * WIN))
 
 
 def distance_of(score: int) -> int:

@@ -7,7 +7,16 @@ and a position is cut off only with an estimate. The margins are in units of the
 from outplay.abi.rules import NULL_MOVE
 from outplay.abi.structs import Array, Struct, struct
 from outplay.engine.node import Node
-from outplay.engine.scores import DECISIVE, estimate, is_decisive
+from outplay.engine.scores import (
+    DECISIVE,
+    INFINITY,
+    Score,
+    estimate,
+    estimate_in,
+    is_decisive,
+    rounded,
+)
+from outplay.engine.table import AT_LEAST, Entry
 
 LOGARITHMS = 64
 
@@ -16,12 +25,15 @@ NULL_MOVE_REDUCTION = 3
 REDUCTION_DEPTH = 3
 REDUCTION_BASE = 0.8
 REDUCTION_GROWTH = 0.45
-HISTORY_A_PLY = 1600
+HISTORY_A_PLY = 2000
 UNKNOWN_POSITION_DEPTH = 4
 FUTILITY_DEPTH = 6
 LEAD_MARGIN = 0.8
 """For each ply of depth: how far above beta a position must stand to be cut off unsearched."""
 EARLY_MOVES = 3
+SINGULAR_DEPTH = 7
+SINGULAR_SHORTFALL = 3
+SINGULAR_MARGIN = 0.02
 
 
 @struct
@@ -40,6 +52,18 @@ class Selection(Struct):
     def extends(self, node: Node, root_depth: int) -> bool:
         """A forced reply costs no depth. The cap ends a line that is forced for ever."""
         return self.uses_extensions and node.must_respond and node.ply < 2 * root_depth
+
+    def singular_bar(self, node: Node, entry: Entry, root_depth: int) -> Score:
+        """If no other move reaches this, the table's is singular (Anantharaman and others, 1990).
+
+        Infinity where that is not worth testing.
+        """
+        is_deep = node.depth >= SINGULAR_DEPTH and entry.depth >= node.depth - SINGULAR_SHORTFALL
+        has_room = self.uses_extensions and self.margin > 0 and node.ply < 2 * root_depth
+        if not (is_deep and has_room and entry.bound & AT_LEAST) or is_decisive(entry.score):
+            return INFINITY
+        gap = SINGULAR_MARGIN * self.margin * node.depth
+        return estimate(estimate_in(rounded(entry.score)) - gap)
 
     def may_stand(self, node: Node) -> bool:
         """Whether the estimate says that some move is likely to cut."""

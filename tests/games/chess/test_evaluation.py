@@ -1,6 +1,5 @@
 """The evaluation, and the script that tunes it."""
 
-import random
 import runpy
 
 import chess
@@ -64,22 +63,33 @@ def test_the_weights_fit_the_terms():
 
 
 def test_the_tuner_sees_the_same_evaluation_and_can_learn_it(monkeypatch):
-    # The pull is set for seventy times as many samples.
-    monkeypatch.setattr(fitting, "PULL_TO_PRIOR", fitting.PULL_TO_PRIOR / 70)
-    rng, samples = random.Random(1), []
+    # The pull is set for two hundred times as many samples.
+    monkeypatch.setattr(fitting, "PULL_TO_PRIOR", fitting.PULL_TO_PRIOR / 200)
+    samples = []
     for board in random_boards(1200, seed=2):
         lead = Chess(board.fen()).evaluate(0)
-        samples.append(Sample(board.fen(), lead, float(rng.random() < special.expit(lead))))
+        samples.append((Sample(board.fen(), lead, 0.5), special.expit(fitting.SLOPE * lead)))
     data, prior = fitting.Data(samples), prior_weights()
     weights = np.array([pair for block in WEIGHTS.values() for pair in block])
-    assert data.evaluations(weights) == pytest.approx(data.scores)
+    leads = special.logit(data.targets) / fitting.SLOPE
+    assert data.evaluations(weights) == pytest.approx(leads, abs=1e-4)
 
     prior[terms.MATERIAL + 1] /= 2
     before, after = (
-        np.abs(data.evaluations(each) - data.scores).mean()
-        for each in (prior, fitting.fit(data, prior))
+        np.abs(data.evaluations(each) - leads).mean() for each in (prior, fitting.fit(data, prior))
     )
     assert after < 0.7 * before
+
+
+def test_a_target_looks_ahead_to_the_end_of_its_own_game_only():
+    def game(result):
+        return [Sample(f"4k3/8/8/8/8/8/8/4K3 w - - 0 {move}", 0.0, result) for move in (2, 4, 6)]
+
+    won, lost = np.reshape(
+        [target for _, target in fitting.with_targets(game(1) + game(0))], (2, 3)
+    )
+    assert won == pytest.approx(0.5 + 0.5 * fitting.FORESIGHT ** np.array([3, 2, 1]))
+    assert lost == pytest.approx(1 - won)
 
 
 def test_the_script_goes_from_self_play_to_a_module_of_weights(tmp_path):

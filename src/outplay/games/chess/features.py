@@ -16,6 +16,7 @@ from outplay.games.chess.bitboards import (
     beside,
     bishop_attacks,
     distance,
+    east,
     forward,
     front_span,
     pawn_attacks,
@@ -23,6 +24,7 @@ from outplay.games.chess.bitboards import (
     rank_from_home,
     rook_attacks,
     squares,
+    west,
 )
 from outplay.games.chess.pieces import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
 from outplay.games.chess.position import Position
@@ -30,9 +32,10 @@ from outplay.games.chess.position import Position
 Counts = Iterator[tuple[int, int]]
 """Each a term, and how often it applies."""
 Reach = list[int]
-"""For one side, by kind, the squares that those pieces attack. Two more items follow."""
+"""For one side, by kind, the squares that those pieces attack. Three more items follow."""
 _ANY = 0  # the squares that any piece but the king attacks
 _BESIEGERS = KING + 1  # how many pieces bear on the zone of the enemy king
+_TWICE = KING + 2  # the squares that two pieces attack, the king aside
 
 _MOST_BESIEGERS = 4
 _MOST_MOBILITY = 15
@@ -43,10 +46,17 @@ _FOLDED = tuple(
 _ADVANCED = tuple(tuple(sum(ranks[rank:]) for rank in range(8)) for ranks in RANKS_FROM_HOME)
 _OUTPOST_RANKS = tuple(sum(ranks[3:6]) for ranks in RANKS_FROM_HOME)
 _KING_ZONE = tuple(tuple(near | forward(side, near) for near in KING_ATTACKS) for side in range(2))
+_CENTRE = 0x0000001818000000
+_CENTRE_FILES = FILE_A * 0b00111100
+_FLANKS = tuple(FILE_A * (0b1111 << edge) for edge in (0, 0, 0, 2, 2, 4, 4, 4))
+_CHECK_DANGER = (0, 0, 5, 3, 6, 4)
+"""By kind."""
+_HARMLESS_DANGER = (11, 3)
+"""For an attacker without a queen, and with one: so many signs mean nothing yet."""
 
 
 def new_reach() -> Reach:
-    return [0, 0, 0, 0, 0, 0, 0, 0]
+    return [0, 0, 0, 0, 0, 0, 0, 0, 0]
 
 
 def standing(position: Position, side: int, reach: Reach) -> Counts:
@@ -75,6 +85,7 @@ def _army(position: Position, side: int, reach: Reach) -> Counts:
         yield terms.PLACEMENT + _FOLDED[side][square], 1
     yield terms.PLACEMENT + 32 * (KING - PAWN) + _FOLDED[side][king], 1
     reach[PAWN] = reach[_ANY] = pawn_attacks(side, pawns)
+    reach[_TWICE] = forward(side, west(pawns) & east(pawns))
     reach[KING] = KING_ATTACKS[king]
     # Not a loop, so that each kind compiles to code of its own.
     yield from _officers(position, side, KNIGHT, safe, zone, reach)
@@ -87,11 +98,14 @@ def _officers(
     position: Position, side: int, kind: int, safe: int, zone: int, reach: Reach
 ) -> Counts:
     pieces, reached, besiegers = position.pieces(side, kind), 0, 0
+    # A rook or a bishop supports the queen that stands in front of it, and a rook another.
+    see_through = position.pieces(side, QUEEN) | pieces if kind != QUEEN else 0
     spare_pawns = popcount(position.pieces(side, PAWN)) - 5
     yield terms.MATERIAL + kind - PAWN, popcount(pieces)
     yield terms.WITH_PAWNS + kind - KNIGHT, popcount(pieces) * spare_pawns
     for square in squares(pieces):
-        attacks = piece_attacks(kind, square, position.occupied())
+        attacks = piece_attacks(kind, square, position.occupied() ^ see_through)
+        reach[_TWICE] |= attacks & (reached | reach[_ANY])
         reached |= attacks
         besiegers += attacks & zone != 0
         mobility = min(popcount(attacks & safe), _MOST_MOBILITY)
@@ -115,6 +129,12 @@ def _posts(position: Position, side: int) -> Counts:
     yield terms.OUTPOST + 1, popcount(bishops & outposts)
     sheltered = forward(1 - side, position.kinds[PAWN])
     yield terms.MINOR_BEHIND_PAWN, popcount((knights | bishops) & sheltered)
+    for square in squares(bishops):
+        seen = bishop_attacks(square, position.kinds[PAWN]) & _CENTRE
+        yield terms.LONG_DIAGONAL, seen & (seen - 1) != 0
+    room = front_span(1 - side, pawns) & _CENTRE_FILES & _ADVANCED[side][1]
+    room &= ~pawn_attacks(1 - side, enemy_pawns)
+    yield terms.SPACE, popcount(room) * popcount(position.officers(side)) >> 2
     unblocked = position.pieces(side, ROOK) & ~front_span(1 - side, pawns)
     yield terms.ROOK_ON_FILE, popcount(unblocked & opposed)
     yield terms.ROOK_ON_FILE + 1, popcount(unblocked & ~opposed)
@@ -184,18 +204,27 @@ def _siege(position: Position, side: int, ours: Reach, theirs: Reach) -> Counts:
         terms.KING_HOLES + has_queen,
         besiegers * popcount(theirs[KING] & ours[_ANY] & ~theirs[_ANY]),
     )
-    safe = FULL ^ (position.sides[side] | theirs[_ANY] | theirs[KING])
+    sturdy = theirs[_TWICE] | theirs[PAWN] | theirs[KNIGHT] | theirs[BISHOP] | theirs[ROOK]
+    weak = ours[_ANY] & ~(sturdy | theirs[KING] & theirs[QUEEN])
+    safe = ~position.sides[side] & (weak & ours[_TWICE] | FULL ^ (theirs[_ANY] | theirs[KING]))
     slanted, straight = bishop_attacks(king, occupied), rook_attacks(king, occupied)
+    flank = _FLANKS[king & 7] & ~_ADVANCED[1 - side][5]
+    invaded = popcount(flank & ours[_ANY]) + popcount(flank & ours[_TWICE])
+    yield terms.KING_FLANK, invaded
 
-    def by(kind: int, checks: int) -> Counts:
-        place = 4 * has_queen + kind - KNIGHT
+    danger = 2 * besiegers + 2 * popcount(weak & zone) + popcount(ours[_ANY] & theirs[KING])
+    danger += (invaded >> 2) - popcount(position.pieces(1 - side, PAWN) & zone)
+    for kind, checks in (
+        (KNIGHT, KNIGHT_ATTACKS[king]),
+        (BISHOP, slanted),
+        (ROOK, straight),
+        (QUEEN, slanted | straight),
+    ):
+        place, can_check = 4 * has_queen + kind - KNIGHT, ours[kind] & checks & safe != 0
         yield terms.KING_PRESSURE + place, besiegers * popcount(ours[kind] & zone)
-        yield terms.SAFE_CHECK + place, ours[kind] & checks & safe != 0
-
-    yield from by(KNIGHT, KNIGHT_ATTACKS[king])
-    yield from by(BISHOP, slanted)
-    yield from by(ROOK, straight)
-    yield from by(QUEEN, slanted | straight)
+        yield terms.SAFE_CHECK + place, can_check
+        danger += _CHECK_DANGER[kind] * can_check
+    yield terms.KING_DANGER + min(max(danger - _HARMLESS_DANGER[has_queen], 0) >> 1, 15), 1
 
 
 def _threats(position: Position, side: int, ours: Reach, theirs: Reach) -> Counts:

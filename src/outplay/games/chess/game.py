@@ -7,7 +7,7 @@ from outplay.errors import IllegalMoveError
 from outplay.game import Game
 from outplay.games.chess import fen as fens
 from outplay.games.chess import san
-from outplay.games.chess.bitboards import DARK_SQUARES
+from outplay.games.chess.bitboards import DARK_SQUARES, PAWN_ATTACKS, piece_attacks
 from outplay.games.chess.evaluation import evaluate
 from outplay.games.chess.exchange import loses_material
 from outplay.games.chess.movegen import has_move, legal_moves
@@ -107,13 +107,24 @@ class Chess(Position, Game):
         return lead if player == WHITE else -lead
 
     def move_priority(self, move: int) -> int:
-        """The greatest victim first, by the least attacker. Quiet moves get 0, bad trades less."""
+        """The greatest victim first, by the least attacker. Quiet moves get 0, blunders less."""
         origin, _, promotion = decode(move)
         victim = self.victim(move)
         if not victim and not promotion:
-            return 0
+            return self._quiet_priority(move)
         order = 8 * (victim + promotion) - self.kind_at[origin]
         return order if self._is_sound(move) else order + _LOSING
+
+    def _quiet_priority(self, move: int) -> int:
+        """Before the rest comes a safe check; after them, a piece that steps before a pawn."""
+        origin, target, _ = decode(move)
+        kind, them = self.kind_at[origin], 1 - self.turn
+        if kind == PAWN:
+            return 0
+        if PAWN_ATTACKS[self.turn][target] & self.pieces(them, PAWN):
+            return _LOSING
+        checks = piece_attacks(kind, self.king(them), self.occupied()) >> target & 1
+        return 1 if checks and not loses_material(self, move) else 0
 
     def noisy_moves(self) -> Iterator[int]:
         for move in legal_moves(self, noisy_only=True):

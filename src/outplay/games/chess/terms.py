@@ -18,6 +18,8 @@ BISHOP_PAIR = _block("bishop_pair")
 BISHOP_PAWNS = _block("bishop_pawns")  # own pawns on a bishop's colour
 OUTPOST = _block("outpost", 2)  # knight, bishop
 MINOR_BEHIND_PAWN = _block("minor_behind_pawn")
+SPACE = _block("space")  # safe central squares behind its pawns, times its officers
+LONG_DIAGONAL = _block("long_diagonal")  # a bishop sees two centre squares past the pawns
 ROOK_ON_FILE = _block("rook_on_file", 2)  # half open, open
 
 DOUBLED = _block("doubled")
@@ -44,6 +46,8 @@ KING_TO_PAWNS = _block("king_to_pawns")  # no pawn at all on or beside its file
 KING_PRESSURE = _block("king_pressure", 2 * 4)  # knight to queen; squares times attackers
 KING_HOLES = _block("king_holes", 2)  # squares that only the king defends, times attackers
 SAFE_CHECK = _block("safe_check", 2 * 4)  # knight to queen
+KING_FLANK = _block("king_flank")  # squares attacked in the king's half of its side of the board
+KING_DANGER = _block("king_danger", 16)  # by all the signs of an attack, taken together
 
 # Each of these is for the side that waits, and then for the side to move.
 PAWN_THREAT = _block("pawn_threat", 2)
