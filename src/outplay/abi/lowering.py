@@ -6,7 +6,9 @@ inlines across them once they are linked.
 """
 
 import ctypes
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -53,16 +55,35 @@ def lower_method(cls: type, name: str, symbol: str) -> Any:
 @cache
 def _compile(function: Function) -> tuple[str, tuple[Function, ...]]:
     _called.clear()
-    # Whoever sets NUMBA_DISABLE_JIT to debug their own code still needs an engine.
-    disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, False
-    try:
-        compiled = numba.cfunc(_signatures[function], error_model="numpy", _nrt=False)(function)
-    finally:
-        numba.config.DISABLE_JIT = disabled
+    options = {"error_model": "numpy", "no_rewrites": True, "_nrt": False}
+    with _jit_enabled(), _collector_paused():
+        compiled = numba.cfunc(_signatures[function], **options)(function)
     module = llvm.parse_assembly(compiled.inspect_llvm())
     module.get_function(compiled.native_name).name = _symbol(function)
     # Numba forbids inlining a function into its own C wrapper, which would also stop all the rest.
     return str(module).replace("{ noinline }", "{ nounwind }"), tuple(dict.fromkeys(_called))
+
+
+@contextmanager
+def _jit_enabled() -> Iterator[None]:
+    """Whoever sets NUMBA_DISABLE_JIT to debug their own code still needs an engine."""
+    disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, False
+    try:
+        yield
+    finally:
+        numba.config.DISABLE_JIT = disabled
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Numba makes so many objects that looking for cycles would take a tenth of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _symbol(function: Function) -> str:

@@ -83,9 +83,13 @@ def test_the_hooks_sort_moves_as_python_chess_does():
         for move in game.moves():
             theirs = chess.Move.from_uci(game.coordinates(move))
             is_quiet = not board.is_capture(theirs) and not theirs.promotion
-            assert game.outplay_is_quiet(move) == is_quiet == (game.move_priority(move) == 0)
+            assert game.outplay_is_quiet(move) == is_quiet
+            if is_quiet and game.move_priority(move) > 0:
+                assert board.gives_check(theirs)
+            if is_quiet and game.move_priority(move) < 0:
+                assert board.attackers(not board.turn, theirs.to_square) & board.pawns
         good = [move for move in game.moves() if game.move_priority(move) > 0]
-        assert list(game.noisy_moves()) == good
+        assert list(game.noisy_moves()) == [m for m in good if not game.outplay_is_quiet(m)]
 
 
 def test_moves_are_tried_by_victim_then_attacker_and_bad_trades_last():
