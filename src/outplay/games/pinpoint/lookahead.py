@@ -30,7 +30,7 @@ class Lookahead(Evaluation):
         self.plies = 0
 
     @property
-    def turn(self) -> int:  # type: ignore[override]
+    def turn(self) -> int:
         return self.placer
 
     def moves(self) -> Iterator[int]:

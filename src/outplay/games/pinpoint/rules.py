@@ -1,6 +1,6 @@
 """The rules of Pinpoint."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
@@ -59,23 +59,23 @@ class Rules(Game):
             raise InputError(f"players must be 2, 3 or 4, but is {self.players!r}.")
         self.num_players = self.players = int(self.players)
         self.jokers = number("jokers", self.jokers, 0, 1)
-        self.deal_chances = deal_chances(self.jokers)
-        self.board = empty_board()
-        self.is_joker = [False] * SIZE
-        self.empty_cells = len(CELLS)
+        self.deal_chances: Sequence[float] = deal_chances(self.jokers)
+        self.board: list[int] = empty_board()
+        self.is_joker: list[bool] = [False] * SIZE
+        self.empty_cells: int = len(CELLS)
         self.offers: list[list[int]] = [
             [LONE_POINTS * (pin == EMPTY) for pin in self.board] for _ in COLOURS
         ]
         """What each colour would score on each cell; 0 on one that is taken."""
         self.hands: list[list[int]] = [[0] * len(PINS) for _ in range(self.players)]
-        self.scores = [0] * self.players
-        self.placer = 0
+        self.scores: list[int] = [0] * self.players
+        self.placer: int = 0
         """Who places the next pin, after any deal."""
         self.last_placement: tuple[int, int] | None = None
         """The move, and its points."""
 
     @property
-    def turn(self) -> int:  # type: ignore[override]
+    def turn(self) -> int:
         return self.placer if all(any(hand) for hand in self.hands) else CHANCE
 
     def is_over(self) -> bool:
