@@ -7,10 +7,10 @@ from collections import Counter
 import pytest
 
 import outplay
-from outplay.abi.rules import OVER
 from outplay.compiler import choice
 from outplay.compiler.callbacks import CallbackRules
 from outplay.compiler.native import NativeRules
+from outplay.native.rules import OVER
 
 
 class LoadedDie(outplay.Game):

@@ -5,8 +5,6 @@ import ctypes
 import warnings
 
 import outplay
-from outplay.abi import machine_code
-from outplay.abi.rules import Rules
 from outplay.compiler import translation
 from outplay.compiler.hook_code import HookWriter
 from outplay.compiler.model import data, layout, packing
@@ -36,6 +34,8 @@ from outplay.compiler.native import Program
 from outplay.compiler.operations import lists, sequences
 from outplay.compiler.syntax import functions
 from outplay.compiler.syntax.frame import Use
+from outplay.native import machine_code
+from outplay.native.rules import Rules
 from tests.support.native_values import decode, same
 
 STOPPED = type("Stopped", (), {"__repr__": lambda self: "STOPPED"})()

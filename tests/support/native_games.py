@@ -10,14 +10,14 @@ import warnings
 from collections import Counter, deque
 from enum import Enum
 
-from outplay.abi import machine_code
-from outplay.abi.forms import FLOAT_HOOKS
-from outplay.abi.rules import OVER
 from outplay.compiler.model.packing import Misfit
 from outplay.compiler.native import EXPORTS, NativeRules, Program
 from outplay.compiler.translation import Translation
 from outplay.contract import hooks
 from outplay.contract.fields import fields_of
+from outplay.native import machine_code
+from outplay.native.forms import FLOAT_HOOKS
+from outplay.native.rules import OVER
 
 MAX_PLIES = 30
 

@@ -3,14 +3,14 @@
 import math
 from typing import NamedTuple
 
-from outplay.abi.entry import entry_of
-from outplay.abi.memory import small_array
 from outplay.bots.alphabeta import AlphaBetaSearch, Techniques
 from outplay.bots.task import Task
 from outplay.bots.watch import Watch
 from outplay.engine import scores
 from outplay.engine.root import RootMove
 from outplay.games.chess import Chess
+from outplay.native.entry import entry_of
+from outplay.native.memory import small_array
 
 TABLE_BYTES = 2**21
 DEEPEST = 30

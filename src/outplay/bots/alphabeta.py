@@ -5,7 +5,6 @@ import math
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from outplay.abi.memory import small_array
 from outplay.bots import crew
 from outplay.bots.deepening import Deepening
 from outplay.bots.sweeps import Sweeps
@@ -15,6 +14,7 @@ from outplay.engine import scores
 from outplay.engine.alphabeta import AlphaBeta
 from outplay.engine.judge import PRUNED, REPETITION
 from outplay.engine.table import AGES
+from outplay.native.memory import small_array
 from outplay.result import Line, Result
 
 ASPIRATION_DEPTH = 4

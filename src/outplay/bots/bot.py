@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, ClassVar, Literal, Protocol, Self, TypeVar
 
-from outplay.abi.rules import MAX_PLY
 from outplay.bots import options
 from outplay.bots.clock import Clock, Pace
 from outplay.bots.scope import DUELS, Scope
@@ -17,6 +16,7 @@ from outplay.bots.watchdog import Watchdog
 from outplay.compiler.outer_state import outer_state
 from outplay.errors import InputError
 from outplay.game import Game
+from outplay.native.rules import MAX_PLY
 from outplay.result import Result
 from outplay.text import suggestion
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from outplay.abi.rules import MAX_PLY
 from outplay.bots import options
 from outplay.bots.task import Task
 from outplay.bots.watch import Watch
 from outplay.engine.perft import Perft
 from outplay.game import Game
+from outplay.native.rules import MAX_PLY
 
 
 class Count(NamedTuple):

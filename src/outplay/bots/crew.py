@@ -5,10 +5,6 @@ import math
 import os
 from typing import Any
 
-from outplay.abi.binding import Binding
-from outplay.abi.memory import DENSE_BYTES, Memory, small_array
-from outplay.abi.rules import MAX_PLY, MOVE_STACK, Rules
-from outplay.abi.structs import Array, Flag, Int16
 from outplay.bots.deepening import equip, release
 from outplay.bots.task import Task
 from outplay.engine import evaluations, ordering, selection, table, team
@@ -17,6 +13,10 @@ from outplay.engine.extent import Extent
 from outplay.engine.node import Node
 from outplay.engine.root import RootMove
 from outplay.engine.scores import Score
+from outplay.native.binding import Binding
+from outplay.native.memory import DENSE_BYTES, Memory, small_array
+from outplay.native.rules import MAX_PLY, MOVE_STACK, Rules
+from outplay.native.structs import Array, Flag, Int16
 
 _LOGARITHMS = small_array(float, [math.log(max(n, 1)) for n in range(selection.LOGARITHMS)])
 # What a helper takes over from the leader before each iteration.

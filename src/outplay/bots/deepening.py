@@ -3,9 +3,6 @@
 import ctypes
 from typing import Any
 
-from outplay.abi.binding import Binding
-from outplay.abi.memory import small_array
-from outplay.abi.rules import MAX_PLY
 from outplay.bots import probing
 from outplay.bots.bot import Progress, reporter
 from outplay.bots.findings import Findings, MoveScore
@@ -16,6 +13,9 @@ from outplay.engine import scores
 from outplay.engine.judge import HORIZON, PRUNED
 from outplay.engine.minimax import Minimax
 from outplay.engine.root import RootMove
+from outplay.native.binding import Binding
+from outplay.native.memory import small_array
+from outplay.native.rules import MAX_PLY
 from outplay.result import Result
 
 PROBE_AFTER_SECONDS = 0.005

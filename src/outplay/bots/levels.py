@@ -7,7 +7,6 @@ import statistics
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from outplay.abi.rules import MAX_PLY
 from outplay.bots import options, probing
 from outplay.bots.bot import Bot, Progress, reporter
 from outplay.bots.general.choosing import USUAL_SAMPLES, tree_search
@@ -17,6 +16,7 @@ from outplay.bots.mcts.forest import Forest
 from outplay.bots.scope import ANY_GAME
 from outplay.bots.task import Task
 from outplay.contract import contents, hooks
+from outplay.native.rules import MAX_PLY
 from outplay.result import Candidate, Result, unreached
 
 STRENGTHS = {"easy": 0.1, "medium": 0.4, "hard": 0.7, "expert": 1.0}

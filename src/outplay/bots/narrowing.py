@@ -3,10 +3,6 @@
 import math
 from typing import Any
 
-from outplay.abi.forms import OPTIONAL
-from outplay.abi.memory import small_array
-from outplay.abi.rules import MAX_PLY, MOVE_STACK
-from outplay.abi.structs import StoredWide
 from outplay.bots import crew
 from outplay.bots.bot import Progress, reporter
 from outplay.bots.options import MAX_COUNT
@@ -15,6 +11,10 @@ from outplay.compiler.payoff_range import payoff_range
 from outplay.contract import hooks
 from outplay.engine import scores
 from outplay.engine.solver import Option, Solver
+from outplay.native.forms import OPTIONAL
+from outplay.native.memory import small_array
+from outplay.native.rules import MAX_PLY, MOVE_STACK
+from outplay.native.structs import StoredWide
 from outplay.result import Candidate, Result
 
 _HOOKS = ("soonest_win", "highest_value", "safe_moves", "symmetry_key")

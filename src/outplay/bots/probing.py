@@ -5,14 +5,14 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
-from outplay.abi.memory import small_array
-from outplay.abi.random import first_state
 from outplay.bots.scope import MetChance, SumVaries, shows_chance
 from outplay.bots.task import Task
 from outplay.contract import hooks
 from outplay.engine.general.endings import Endings
 from outplay.engine.general.probe import Probe
 from outplay.engine.judge import differ
+from outplay.native.memory import small_array
+from outplay.native.random import first_state
 
 T = TypeVar("T")
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from outplay.abi.rules import MAX_PLY
 from outplay.contract import hooks
 from outplay.errors import LimitError, UnsupportedGameError
+from outplay.native.rules import MAX_PLY
 
 
 class Scope(NamedTuple):

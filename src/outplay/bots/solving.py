@@ -5,7 +5,6 @@ import math
 from collections.abc import Iterable
 from typing import Any, Literal
 
-from outplay.abi.rules import MAX_PLY
 from outplay.bots import narrowing, probing
 from outplay.bots.alphabeta import AlphaBetaSearch
 from outplay.bots.bot import Bot, Progress
@@ -15,6 +14,7 @@ from outplay.bots.scope import ANY_GAME, TooLong
 from outplay.bots.task import Task
 from outplay.bots.watch import Stop
 from outplay.game import Game
+from outplay.native.rules import MAX_PLY
 from outplay.result import Result
 
 

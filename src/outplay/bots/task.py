@@ -5,10 +5,6 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 from weakref import WeakSet
 
-from outplay.abi import rules as abi
-from outplay.abi.binding import Binding
-from outplay.abi.entry import entry_of
-from outplay.abi.structs import Struct
 from outplay.bots.scope import DUELS, MetChance, Scope, SumVaries
 from outplay.bots.watch import Job, Watch
 from outplay.compiler import choice
@@ -16,6 +12,10 @@ from outplay.compiler.callbacks import CallbackRules
 from outplay.compiler.native import NativeRules, Program
 from outplay.contract import contents, hooks, notation, steadiness
 from outplay.errors import GameOver, InputError, LimitError, RulesError
+from outplay.native import rules as abi
+from outplay.native.binding import Binding
+from outplay.native.entry import entry_of
+from outplay.native.structs import Struct
 
 T = TypeVar("T")
 

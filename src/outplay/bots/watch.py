@@ -12,10 +12,10 @@ from functools import partial
 from time import perf_counter
 from typing import Protocol
 
-from outplay.abi.binding import POLL_SECONDS, Binding
-from outplay.abi.entry import Entry
-from outplay.abi.structs import Struct
 from outplay.bots import workers
+from outplay.native.binding import POLL_SECONDS, Binding
+from outplay.native.entry import Entry
+from outplay.native.structs import Struct
 
 TICK_SECONDS = 0.25
 """The longest wait between two reports of progress."""

@@ -7,8 +7,6 @@ from collections import Counter, deque
 from pathlib import Path
 from typing import Any
 
-from outplay.abi.random import Random, first_state
-from outplay.abi.rules import MAX_PLAYOUT
 from outplay.bots import options
 from outplay.checking import hook_checks, independence, move_order, timing
 from outplay.checking.bounds import BoundsCheck
@@ -24,6 +22,8 @@ from outplay.contract.notation import play
 from outplay.engine.judge import differ
 from outplay.errors import OutplayError
 from outplay.game import Game
+from outplay.native.random import Random, first_state
+from outplay.native.rules import MAX_PLAYOUT
 
 CLOSE_PLIES = 300
 """Past this, a game is only played on, to see whether it ends."""

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from typing import Any
 
-from outplay.abi.random import Random
 from outplay.checking.independence import reading
 from outplay.checking.solver_hooks import require_true_safe_moves, require_true_soonest_win
 from outplay.checking.visit import Finding, Visit, outlook
@@ -13,6 +12,7 @@ from outplay.contract import contents, hooks, notation
 from outplay.contract.fields import fields_of
 from outplay.contract.pictures import picture_of
 from outplay.errors import InputError
+from outplay.native.random import Random
 
 
 def legal_moves(visit: Visit) -> list[Any]:

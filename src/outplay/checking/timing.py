@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterator
 from statistics import fmean
 from typing import Any
 
-from outplay.abi.forms import OPTIONAL, Form
 from outplay.checking.report import Timing
 from outplay.compiler import stopwatch
 from outplay.compiler.native import NativeRules, Program
 from outplay.contract import hooks
 from outplay.contract.hooks import CHANCE
+from outplay.native.forms import OPTIONAL, Form
 
 POSITIONS = 40
 GAMES = 4

@@ -11,10 +11,10 @@ from typing import Any
 
 from llvmlite import ir
 
-from outplay.abi import cache, machine_code
-from outplay.abi.forms import FLOAT_HOOKS, FORMS, HOOKS
-from outplay.abi.rules import RULES_FAILED, Rules
 from outplay.compiler.model.llvm import F64, I8, I64, POINTER, declare, hook_function
+from outplay.native import cache, machine_code
+from outplay.native.forms import FLOAT_HOOKS, FORMS, HOOKS
+from outplay.native.rules import RULES_FAILED, Rules
 
 _C_API = {
     "PyLong_FromLongLong": (POINTER, I64),

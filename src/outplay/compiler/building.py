@@ -4,13 +4,13 @@ import json
 import logging
 from typing import Any
 
-from outplay.abi import cache, machine_code
 from outplay.compiler import comparison, warm_start
 from outplay.compiler.assumptions import Assumptions
 from outplay.compiler.model.unit import Check
 from outplay.compiler.native import EXPORTS, Blueprint, Program
 from outplay.compiler.translation import Translation, class_place
 from outplay.compiler.unsupported import Unsupported
+from outplay.native import cache, machine_code
 
 # An entry of the cache is object code, or else the advice to widen these names and try again.
 _WIDEN = b"widen "

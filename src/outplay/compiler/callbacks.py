@@ -9,15 +9,15 @@ from itertools import accumulate
 from time import perf_counter
 from typing import Any
 
-from outplay.abi import memory
-from outplay.abi.binding import POLL_SECONDS, Binding
-from outplay.abi.forms import HOOKS
-from outplay.abi.random import INCREMENT, MASK, MULTIPLIER, Random
-from outplay.abi.rules import MAX_PLAYOUT, MAX_PLY, MOVE_STACK, OVER, STOPPED
 from outplay.compiler import bridge
 from outplay.compiler.interning import MoveCodes
 from outplay.contract import contents, hooks, steadiness
 from outplay.contract.hooks import CHANCE
+from outplay.native import memory
+from outplay.native.binding import POLL_SECONDS, Binding
+from outplay.native.forms import HOOKS
+from outplay.native.random import INCREMENT, MASK, MULTIPLIER, Random
+from outplay.native.rules import MAX_PLAYOUT, MAX_PLY, MOVE_STACK, OVER, STOPPED
 
 # Such a result needs no further check. These hooks run at every node, where each call counts.
 _PLAIN = (int, float)

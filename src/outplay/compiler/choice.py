@@ -7,9 +7,6 @@ from dataclasses import dataclass, field
 from types import FunctionType
 from typing import Any, Literal
 
-from outplay.abi import machine_code
-from outplay.abi.binding import Binding
-from outplay.abi.rules import NO_FAULT
 from outplay.compiler import building, probes, source
 from outplay.compiler.building import Refusal
 from outplay.compiler.callbacks import CallbackRules
@@ -22,6 +19,9 @@ from outplay.compiler.replay import replay
 from outplay.compiler.translation import class_place
 from outplay.compiler.unsupported import Unsupported
 from outplay.errors import CompileError
+from outplay.native import machine_code
+from outplay.native.binding import Binding
+from outplay.native.rules import NO_FAULT
 
 Mode = bool | Literal["auto"]
 

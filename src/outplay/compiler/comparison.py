@@ -6,14 +6,14 @@ import random
 import time
 from typing import Any
 
-from outplay.abi.forms import FLOAT_HOOKS, FORMS, OPTIONAL, Form
-from outplay.abi.rules import OVER
 from outplay.compiler import source
 from outplay.compiler.callbacks import CallbackRules
 from outplay.compiler.model.packing import Misfit
 from outplay.compiler.native import NativeRules, Program
 from outplay.compiler.unsupported import Unsupported
 from outplay.contract.hooks import CHANCE
+from outplay.native.forms import FLOAT_HOOKS, FORMS, OPTIONAL, Form
+from outplay.native.rules import OVER
 
 GAMES = 12
 PLIES = 300

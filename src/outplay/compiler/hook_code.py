@@ -4,8 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from outplay.abi.forms import FORMS, HOOKS, OPTIONAL, Form
-from outplay.abi.rules import OVER
 from outplay.compiler import answers, probes
 from outplay.compiler.hashing import Hasher
 from outplay.compiler.model.cases import cases
@@ -24,6 +22,8 @@ from outplay.compiler.syntax import attributes, game_calls, recursion
 from outplay.compiler.syntax.frame import Use
 from outplay.compiler.syntax.game_calls import SELF, call_hook
 from outplay.contract.hooks import CHANCE, MAX_MOVES
+from outplay.native.forms import FORMS, HOOKS, OPTIONAL, Form
+from outplay.native.rules import OVER
 
 Step = Callable[[Code, IR, IR, IR], IR | None]
 """Writes one job, given the move stack and two integers. It may give a result."""

@@ -3,10 +3,6 @@
 import ctypes
 from typing import Any, NamedTuple
 
-from outplay.abi import machine_code
-from outplay.abi.binding import Binding
-from outplay.abi.forms import HOOKS
-from outplay.abi.rules import MAX_PLAYOUT, MAX_PLY
 from outplay.compiler.assumptions import Assumptions
 from outplay.compiler.model import aliases
 from outplay.compiler.model.code import SCRATCH_BYTES
@@ -16,6 +12,10 @@ from outplay.compiler.model.packing import Misfit
 from outplay.compiler.model.unit import Check, Foreign, Unit
 from outplay.compiler.move_format import MoveFormat
 from outplay.compiler.unsupported import Unsupported
+from outplay.native import machine_code
+from outplay.native.binding import Binding
+from outplay.native.forms import HOOKS
+from outplay.native.rules import MAX_PLAYOUT, MAX_PLY
 
 EXPORTS = [f"hook.{hook}" for hook in HOOKS]
 HISTORY_GROWTH = 4 * (MAX_PLY + MAX_PLAYOUT)

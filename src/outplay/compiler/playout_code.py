@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from outplay.abi.rules import MAX_PLAYOUT, OVER
 from outplay.compiler.library.bitboards import random_below, random_fraction
 from outplay.compiler.model.code import Code
 from outplay.compiler.model.flow import choose
@@ -10,6 +9,7 @@ from outplay.compiler.model.llvm import F64, I8, I32, I64, IR, POINTER
 from outplay.compiler.model.types import RNG, SIGNED, Int, Value
 from outplay.compiler.syntax.game_calls import call_hook
 from outplay.contract.hooks import CHANCE
+from outplay.native.rules import MAX_PLAYOUT, OVER
 
 if TYPE_CHECKING:
     from outplay.compiler.hook_code import HookWriter

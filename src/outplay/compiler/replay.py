@@ -3,14 +3,14 @@
 from itertools import groupby
 from typing import Any
 
-from outplay.abi.forms import FLOAT_HOOKS, FORMS, HOOKS, Form
-from outplay.abi.random import MASK, Random
-from outplay.abi.rules import NULL_MOVE, OVER
 from outplay.compiler.callbacks import CallbackRules
 from outplay.compiler.native import NativeRules
 from outplay.contract import hooks
 from outplay.contract.hooks import CHANCE
 from outplay.errors import RulesError
+from outplay.native.forms import FLOAT_HOOKS, FORMS, HOOKS, Form
+from outplay.native.random import MASK, Random
+from outplay.native.rules import NULL_MOVE, OVER
 
 
 def replay(game: Any, binding: NativeRules) -> None:

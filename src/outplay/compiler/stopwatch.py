@@ -5,10 +5,10 @@ import functools
 import time
 from typing import Any
 
-from outplay.abi import machine_code
-from outplay.abi.forms import FLOAT_HOOKS
-from outplay.abi.rules import NO_FAULT
 from outplay.compiler.native import NativeRules
+from outplay.native import machine_code
+from outplay.native.forms import FLOAT_HOOKS
+from outplay.native.rules import NO_FAULT
 
 CALLS = 50
 

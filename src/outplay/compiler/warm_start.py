@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import outplay
-from outplay.abi import cache
 from outplay.compiler import portable
 from outplay.compiler.assumptions import Assumptions
 from outplay.compiler.model import fields
@@ -22,6 +21,7 @@ from outplay.compiler.model.object_use import ObjectUse
 from outplay.compiler.native import Blueprint
 from outplay.compiler.translation import class_place
 from outplay.contract import hooks
+from outplay.native import cache
 
 MAX_VARIANTS = 24
 
@@ -30,7 +30,7 @@ _OWN_SOURCE = cache.key_for(
     *(sys.version, str(sys.flags.optimize), np.__version__),
     *(
         path.read_bytes()
-        for pattern in ("*.py*", "abi/*.py*", "contract/*.py*", "compiler/**/*.py*")
+        for pattern in ("*.py*", "native/*.py*", "contract/*.py*", "compiler/**/*.py*")
         for path in sorted(_HOME.glob(pattern))
         if path.parent.name != "__pycache__"
     ),

@@ -8,8 +8,6 @@ root is in `aspiration`, and the horizon in `quiescence`. `standing`, `singular`
 whatever asks `selection` belong to selective search, and a first reading can pass over them.
 """
 
-from outplay.abi.rules import MAX_PLY, OVER
-from outplay.abi.structs import Array, Struct, struct
 from outplay.engine.aspiration import search_root
 from outplay.engine.evaluations import Evaluations
 from outplay.engine.hindsight import learn_from_surprise
@@ -24,6 +22,8 @@ from outplay.engine.singular import first_cuts
 from outplay.engine.standing import stands_well
 from outplay.engine.table import AT_LEAST, AT_MOST, EMPTY, EXACT, Entry, Table
 from outplay.engine.team import Team
+from outplay.native.rules import MAX_PLY, OVER
+from outplay.native.structs import Array, Struct, struct
 
 NULL_WINDOW_DEPTH = 1
 """Nearer the horizon than this, searching twice costs more than a null window saves."""

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from outplay.abi.structs import native
 from outplay.engine.node import Node
 from outplay.engine.scores import INFINITY, Score
+from outplay.native.structs import native
 
 if TYPE_CHECKING:
     from outplay.engine.alphabeta import AlphaBeta

@@ -1,8 +1,8 @@
 """Evaluations that one thread has lately made. Each iteration meets many of the last one's."""
 
-from outplay.abi.structs import Array, Struct, prefetch, struct
 from outplay.engine.judge import Judge
 from outplay.engine.node import Node
+from outplay.native.structs import Array, Struct, prefetch, struct
 
 SLOTS = 1 << 16
 

@@ -3,7 +3,7 @@
 So a short search touches little memory, and a long one never pauses to rehash.
 """
 
-from outplay.abi.structs import Flag, Struct, struct
+from outplay.native.structs import Flag, Struct, struct
 
 
 @struct

@@ -6,9 +6,9 @@ Reductions go by history, and cuts alone fill that in too slowly for a short sea
 import math
 from typing import TYPE_CHECKING
 
-from outplay.abi.rules import NULL_MOVE
-from outplay.abi.structs import native
 from outplay.engine.node import Node
+from outplay.native.rules import NULL_MOVE
+from outplay.native.structs import native
 
 if TYPE_CHECKING:
     from outplay.engine.alphabeta import AlphaBeta

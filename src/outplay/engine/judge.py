@@ -2,9 +2,9 @@
 
 import math
 
-from outplay.abi.rules import SUM_VARIES, Rules
-from outplay.abi.structs import Array, Struct, native, struct
 from outplay.engine.scores import Score, estimate, loss, win
+from outplay.native.rules import SUM_VARIES, Rules
+from outplay.native.structs import Array, Struct, native, struct
 
 # Doubts: reasons why a score may not be the game's true value.
 SURE = 0

@@ -1,10 +1,10 @@
 """Plain minimax: every move, to a fixed depth."""
 
-from outplay.abi.rules import OVER
-from outplay.abi.structs import Struct, struct
 from outplay.engine.judge import SURE, Judge
 from outplay.engine.root import Root
 from outplay.engine.scores import INFINITY, Score
+from outplay.native.rules import OVER
+from outplay.native.structs import Struct, struct
 
 
 @struct

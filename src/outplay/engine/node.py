@@ -1,8 +1,8 @@
 """What alpha-beta knows about each position on the line that it is searching."""
 
-from outplay.abi.structs import Struct, struct
 from outplay.engine.judge import SURE
 from outplay.engine.scores import INFINITY, Score
+from outplay.native.structs import Struct, struct
 
 
 @struct

@@ -4,9 +4,9 @@ First come the killers, the last two moves to cut at this ply (Akl and Newborn, 
 by their history (Schaeffer, 1989), in general, and after each of the two moves before.
 """
 
-from outplay.abi.rules import NULL_MOVE, Rules
-from outplay.abi.structs import Array, Int16, Struct, float_bits, native, shift_unsigned, struct
 from outplay.engine.node import Node
+from outplay.native.rules import NULL_MOVE, Rules
+from outplay.native.structs import Array, Int16, Struct, float_bits, native, shift_unsigned, struct
 
 SLOT_BITS = 15
 BLOCK = 1 << SLOT_BITS

@@ -1,7 +1,7 @@
 """Perft: the number of move sequences of one length."""
 
-from outplay.abi.rules import OVER, Rules
-from outplay.abi.structs import Struct, struct
+from outplay.native.rules import OVER, Rules
+from outplay.native.structs import Struct, struct
 
 
 @struct

@@ -4,12 +4,12 @@ A null window cuts most (Pearl, 1980), and with no horizon every entry of the ta
 ends a line early is the game's own bounds on who can still win, and how soon.
 """
 
-from outplay.abi.rules import MAX_PLY, OVER
-from outplay.abi.structs import Array, Struct, struct
 from outplay.engine.judge import SURE, Judge
 from outplay.engine.ordering import Ranking
 from outplay.engine.scores import INFINITY, Score, delayed, loss, win
 from outplay.engine.table import AT_LEAST, AT_MOST, EMPTY, Table
+from outplay.native.rules import MAX_PLY, OVER
+from outplay.native.structs import Array, Struct, struct
 
 NEVER = 2 * MAX_PLY
 """More plies than any line has."""

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from outplay.abi.rules import MAX_PLY
-from outplay.abi.structs import native
 from outplay.engine.judge import HORIZON, PRUNED
 from outplay.engine.node import Node
 from outplay.engine.scores import DECISIVE, Score, estimate
+from outplay.native.rules import MAX_PLY
+from outplay.native.structs import native
 
 if TYPE_CHECKING:
     from outplay.engine.alphabeta import AlphaBeta

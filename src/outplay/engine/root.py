@@ -2,10 +2,10 @@
 
 import math
 
-from outplay.abi.rules import MAX_PLY, Rules
-from outplay.abi.structs import Array, Struct, struct
 from outplay.engine.judge import SURE
 from outplay.engine.scores import INFINITY, Score, estimate, is_decisive
+from outplay.native.rules import MAX_PLY, Rules
+from outplay.native.structs import Array, Struct, struct
 
 WIDENING = 3
 WIDEST = 30

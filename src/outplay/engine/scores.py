@@ -5,7 +5,7 @@ then the distance to the end. It has 128 bits, so a float is kept whole and any 
 The opponent's score is its negation.
 """
 
-from outplay.abi.structs import Int128, Wide, bits_float, float_bits, low_word, native
+from outplay.native.structs import Int128, Wide, bits_float, float_bits, low_word, native
 
 Score = Int128
 

@@ -4,8 +4,6 @@ None of it can make up a win or a loss. A move is pruned only once another is kn
 and a position is cut off only with an estimate. The margins are in units of the game's own.
 """
 
-from outplay.abi.rules import NULL_MOVE
-from outplay.abi.structs import Array, Struct, struct
 from outplay.engine.node import Node
 from outplay.engine.scores import (
     DECISIVE,
@@ -17,6 +15,8 @@ from outplay.engine.scores import (
     rounded,
 )
 from outplay.engine.table import AT_LEAST, Entry
+from outplay.native.rules import NULL_MOVE
+from outplay.native.structs import Array, Struct, struct
 
 LOGARITHMS = 64
 

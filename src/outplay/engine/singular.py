@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from outplay.abi.structs import native
 from outplay.engine.judge import GUESSED, SURE
 from outplay.engine.node import Node
 from outplay.engine.scores import INFINITY
+from outplay.native.structs import native
 
 if TYPE_CHECKING:
     from outplay.engine.alphabeta import AlphaBeta

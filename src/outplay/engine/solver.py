@@ -4,10 +4,10 @@ The idea is that of MTD (Plaat, Schaeffer, Pijls and de Bruin, 1996). The questi
 order of a score's parts: who wins, by what payoff, and how soon.
 """
 
-from outplay.abi.rules import OVER
-from outplay.abi.structs import Array, Struct, low_word, struct
 from outplay.engine.prover import NEVER, Prover
 from outplay.engine.scores import DISTANCE_BITS, Score, loss, rounded, win
+from outplay.native.rules import OVER
+from outplay.native.structs import Array, Struct, low_word, struct
 
 FIRST_SLICE = 1000
 SHORT_LINES_SHARE = 8

@@ -2,8 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from outplay.abi.rules import NULL_MOVE, OVER
-from outplay.abi.structs import native
 from outplay.engine.hindsight import learn_from_gain
 from outplay.engine.node import Node
 from outplay.engine.scores import (
@@ -16,6 +14,8 @@ from outplay.engine.scores import (
     rounded,
 )
 from outplay.engine.table import AT_LEAST, AT_MOST, EMPTY, Entry
+from outplay.native.rules import NULL_MOVE, OVER
+from outplay.native.structs import native
 
 if TYPE_CHECKING:
     from outplay.engine.alphabeta import AlphaBeta

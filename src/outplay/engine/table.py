@@ -4,7 +4,10 @@ Threads share it without locks (Hyatt and Mann, 2002): a slot holds its key only
 other words, so one that two threads wrote at once matches no position.
 """
 
-from outplay.abi.structs import (
+from outplay.engine.extent import Extent
+from outplay.engine.judge import SURE
+from outplay.engine.scores import DECISIVE, Score
+from outplay.native.structs import (
     Array,
     Flag,
     Struct,
@@ -16,9 +19,6 @@ from outplay.abi.structs import (
     prefetch,
     struct,
 )
-from outplay.engine.extent import Extent
-from outplay.engine.judge import SURE
-from outplay.engine.scores import DECISIVE, Score
 
 # What a stored score says of the position's value. An exact one says both.
 EMPTY = 0

@@ -4,10 +4,10 @@ All search the same position, and help one another through the table. As in ABDA
 a thread leaves for last a move that another is searching, so that they spread over the tree.
 """
 
-from outplay.abi.rules import Rules
-from outplay.abi.structs import Array, Flag, Struct, struct
 from outplay.engine.node import Node
 from outplay.engine.ordering import scatter
+from outplay.native.rules import Rules
+from outplay.native.structs import Array, Flag, Struct, struct
 
 SIGN_BITS = 12
 SIGNS = 1 << SIGN_BITS

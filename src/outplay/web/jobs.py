@@ -11,8 +11,8 @@ from traceback import walk_stack
 from types import FrameType
 from typing import Any
 
-from outplay.abi.entry import entry_of
 from outplay.compiler import choice
+from outplay.native.entry import entry_of
 from outplay.web.failures import BUSY, Refusal, Stuck, refusal_for, users_frame
 
 GRACE_SECONDS = 2.0

@@ -41,7 +41,7 @@ def test_a_bot_that_hangs_on_a_clock_loses_on_time():
 def test_compiling_is_neither_charged_nor_taken_for_a_hang():
     class Compiler:
         def search(self, game):
-            from outplay.abi.machine_code import COMPILING
+            from outplay.native.machine_code import COMPILING
 
             with COMPILING:
                 time.sleep(2)

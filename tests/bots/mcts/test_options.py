@@ -152,5 +152,5 @@ def test_the_engine_uses_no_source_that_its_cache_key_leaves_out():
     for path in Path(mcts.__file__).parent.glob("*.py"):
         for node in ast.walk(ast.parse(path.read_text())):
             is_ours = isinstance(node, ast.ImportFrom) and node.module.startswith("outplay")
-            if is_ours and not node.module.startswith(("outplay.abi.", "outplay.engine.mcts.")):
+            if is_ours and not node.module.startswith(("outplay.native.", "outplay.engine.mcts.")):
                 assert [alias.name for alias in node.names] == ["CHANCE"]  # fixed by the contract

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import outplay
-from outplay.abi.random import Random, first_state
 from outplay.games.go import Go, shapes, tactics
+from outplay.native.random import Random, first_state
 
 
 def replies(game, count=200):

@@ -7,10 +7,10 @@ import threading
 import time
 from typing import Any, BinaryIO
 
-from outplay.abi.machine_code import COMPILING
 from outplay.arena import referee
 from outplay.arena.defaults import TIMEOUT
 from outplay.arena.running.slate import NOBODY, Slate, remove
+from outplay.native.machine_code import COMPILING
 from outplay.remote import parcel
 from outplay.remote.child import listen, take_pipes
 

@@ -4,9 +4,6 @@ import ctypes
 import dataclasses
 from typing import Any
 
-from outplay.abi.memory import DENSE_BYTES, small_array
-from outplay.abi.random import first_state
-from outplay.abi.rules import MAX_PLY, MOVE_STACK
 from outplay.bots import probing
 from outplay.bots.bot import Progress, reporter
 from outplay.bots.general.findings import Findings, MoveValue
@@ -22,6 +19,9 @@ from outplay.engine.general.dice import Outcome
 from outplay.engine.general.node import HORIZON, Node
 from outplay.engine.general.root import RootMove
 from outplay.errors import LimitError, RulesError
+from outplay.native.memory import DENSE_BYTES, small_array
+from outplay.native.random import first_state
+from outplay.native.rules import MAX_PLY, MOVE_STACK
 from outplay.result import Result
 
 SLOW_GROWTH = 2

@@ -3,8 +3,6 @@
 import dataclasses
 from typing import Any
 
-from outplay.abi.memory import small_array
-from outplay.abi.rules import MAX_PLY, MOVE_STACK
 from outplay.bots.general.deepening import Deepening
 from outplay.bots.general.findings import Findings
 from outplay.bots.scope import MetChance
@@ -14,6 +12,8 @@ from outplay.engine.general.expectimax import Expectimax
 from outplay.engine.general.maxn import MaxN
 from outplay.engine.general.ordering import HISTORY_BITS
 from outplay.engine.general.ranking import Ranked
+from outplay.native.memory import small_array
+from outplay.native.rules import MAX_PLY, MOVE_STACK
 
 TIE_NODES = 100_000
 """Max-n, once it has a proof, spends this many more to see if an earlier move is as good."""

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from statistics import fmean
 
-from outplay.abi.random import Random, first_state
 from outplay.bots import options
 from outplay.compiler import choice
 from outplay.compiler.native import NativeRules
 from outplay.games.go import Go, grid
 from outplay.games.go.grid import BLACK, EMPTY, WHITE, Place
+from outplay.native.random import Random, first_state
 
 PLAYOUTS = 400
 MAX_PLAYOUTS = 1_000_000

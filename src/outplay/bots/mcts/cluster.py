@@ -14,7 +14,6 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from typing import Any
 
-from outplay.abi.random import first_state
 from outplay.bots.mcts import remote_tree
 from outplay.bots.mcts.remote_tree import Plan, Report, Round
 from outplay.bots.mcts.sampler import Sampler
@@ -25,6 +24,7 @@ from outplay.bots.watch import TICK_SECONDS, Tick
 from outplay.compiler.choice import Mode
 from outplay.contract import hooks, notation
 from outplay.errors import InputError, OutplayError
+from outplay.native.random import first_state
 from outplay.remote import parcel
 from outplay.remote.child import Child, described
 from outplay.remote.scheduler import FAILURES, Connection, explained

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from outplay.abi.random import first_state
 from outplay.bots.mcts.sampler import Sampler
 from outplay.bots.mcts.search_tree import SearchTree, Shape
 from outplay.bots.mcts.tallies import Count
@@ -11,6 +10,7 @@ from outplay.bots.options import MAX_COUNT
 from outplay.bots.task import Task
 from outplay.bots.watch import TICK_SECONDS, Tick
 from outplay.contract import hooks
+from outplay.native.random import first_state
 
 EXPLORATION = 0.9
 TUNED_EXPLORATION = 1.0

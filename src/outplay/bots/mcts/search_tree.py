@@ -5,9 +5,6 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from outplay.abi.binding import Binding
-from outplay.abi.memory import DENSE_BYTES, Memory, small_array
-from outplay.abi.rules import MAX_PLY
 from outplay.bots.mcts.subtree import find_subtree, run_aside
 from outplay.bots.task import Task
 from outplay.compiler.payoff_range import payoff_range
@@ -18,6 +15,9 @@ from outplay.engine.mcts.scale import LARGEST_PAYOFF, Scale, Span
 from outplay.engine.mcts.search import Step, Uct
 from outplay.engine.mcts.tree import FAMILY_SHIFT, Node, Tree
 from outplay.errors import LimitError
+from outplay.native.binding import Binding
+from outplay.native.memory import DENSE_BYTES, Memory, small_array
+from outplay.native.rules import MAX_PLY
 
 MAX_NODES = 2**31 - 1
 LEAST_TO_PRUNE = 1000

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from outplay.abi.binding import Binding
-from outplay.abi.entry import entry_of
-from outplay.abi.memory import small_array
 from outplay.bots.task import Task
 from outplay.contract import contents
 from outplay.engine.mcts.finding import MAX_DEPTH, MAX_MATCHES, Finder, Match
 from outplay.engine.mcts.pruning import Pruner
+from outplay.native.binding import Binding
+from outplay.native.entry import entry_of
+from outplay.native.memory import small_array
 
 NARROWING = 8
 """Each pass takes in nodes with this many times fewer visits, so the likely ones come first."""

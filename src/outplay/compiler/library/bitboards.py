@@ -1,13 +1,13 @@
 """`outplay.bits`, Python's own ways to count bits, and the `rng` of a playout."""
 
 from outplay import bits
-from outplay.abi.random import INCREMENT, MAX_RANGE, MULTIPLIER
 from outplay.compiler.library.registry import implements, method
 from outplay.compiler.model.code import Code
 from outplay.compiler.model.llvm import F64, I1, I64, IR
 from outplay.compiler.model.types import FLOAT, RNG, UNSIGNED, Int, Value
 from outplay.compiler.model.words import bits_of, integer, narrow
 from outplay.compiler.operations import arithmetic, order, sequences
+from outplay.native.random import INCREMENT, MAX_RANGE, MULTIPLIER
 
 
 def _board(code: Code, value: Value, least: int) -> Value:

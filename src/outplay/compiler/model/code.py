@@ -11,13 +11,13 @@ from typing import Any, NoReturn
 
 from llvmlite import ir
 
-from outplay.abi.rules import STOPPED, Rules
 from outplay.compiler.model.accesses import Access, How
 from outplay.compiler.model.llvm import I1, I8, I32, I64, IR, POINTER, declare
 from outplay.compiler.model.replacement import Replacement
 from outplay.compiler.model.spilling import spill_shared_values
 from outplay.compiler.model.unit import Check, Unit
 from outplay.compiler.unsupported import Place, Unsupported
+from outplay.native.rules import STOPPED, Rules
 
 SCRATCH_BYTES = 8 * 2**20
 """Room for the lists and arrays that one call of a hook makes."""

@@ -4,7 +4,7 @@ from typing import Any
 
 from llvmlite import ir
 
-from outplay.abi.forms import FLOAT_HOOKS
+from outplay.native.forms import FLOAT_HOOKS
 
 I1, I8, I32, I64, I128 = (ir.IntType(bits) for bits in (1, 8, 32, 64, 128))
 F32, F64 = ir.FloatType(), ir.DoubleType()

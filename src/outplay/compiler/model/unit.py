@@ -7,7 +7,6 @@ from typing import Any
 
 from llvmlite import ir
 
-from outplay.abi.rules import FIRST_CHECK
 from outplay.compiler import probes
 from outplay.compiler.assumptions import Assumptions, is_data
 from outplay.compiler.model import data
@@ -19,6 +18,7 @@ from outplay.compiler.model.types import Member
 from outplay.compiler.source import MISSING
 from outplay.compiler.unsupported import Place, Unsupported
 from outplay.contract import hooks
+from outplay.native.rules import FIRST_CHECK
 
 MAX_EMBEDDED_TABLE = 4096
 """A table up to this many bytes goes into the code, where LLVM can fold it."""

@@ -7,10 +7,10 @@ same luck, and the noise mostly cancels when they are compared.
 
 import math
 
-from outplay.abi.rules import Rules
-from outplay.abi.structs import Array, Struct, shift_unsigned, struct
 from outplay.engine.general.mixing import mixed
 from outplay.engine.general.node import SAMPLED, Node
+from outplay.native.rules import Rules
+from outplay.native.structs import Array, Struct, shift_unsigned, struct
 
 
 @struct

@@ -2,8 +2,8 @@
 
 import math
 
-from outplay.abi.rules import Rules
-from outplay.abi.structs import Array, Struct, struct
+from outplay.native.rules import Rules
+from outplay.native.structs import Array, Struct, struct
 
 
 @struct

@@ -11,12 +11,12 @@ and between them exact. If its node's doubt is then SURE, that holds at any grea
 
 import math
 
-from outplay.abi.structs import Struct, struct
 from outplay.contract.hooks import CHANCE
 from outplay.engine.general.node import HORIZON, SKIPPED, SURE, Node
 from outplay.engine.general.ordering import NOWHERE, Ordering
 from outplay.engine.general.table import MISS
 from outplay.engine.general.walk import HUGE, Walk
+from outplay.native.structs import Struct, struct
 
 MAX_QUIESCENCE = 64
 

@@ -5,12 +5,12 @@ pruning that holds for payoffs of any sum is Korf's (1991) immediate pruning: a 
 offered the most that they can get looks no further.
 """
 
-from outplay.abi.rules import OVER
-from outplay.abi.structs import Array, Struct, struct
 from outplay.contract.hooks import CHANCE
 from outplay.engine.general.node import SURE, Node
 from outplay.engine.general.table import MISS
 from outplay.engine.general.walk import Walk
+from outplay.native.rules import OVER
+from outplay.native.structs import Array, Struct, struct
 
 ROUNDING = 1e-12
 """Averages that differ by less than this share are equal."""

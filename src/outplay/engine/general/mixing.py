@@ -1,6 +1,6 @@
 """A hash of two words: the finaliser of SplitMix64 (Steele, Lea and Flood, 2014)."""
 
-from outplay.abi.structs import native, shift_unsigned
+from outplay.native.structs import native, shift_unsigned
 
 _STEP = 0x9E3779B97F4A7C15 - (1 << 64)
 _FIRST = 0xBF58476D1CE4E5B9 - (1 << 64)

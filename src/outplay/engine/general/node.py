@@ -2,7 +2,7 @@
 
 import math
 
-from outplay.abi.structs import Struct, struct
+from outplay.native.structs import Struct, struct
 
 # Doubts: reasons why a value may not be the game's own.
 SURE = 0

@@ -1,10 +1,10 @@
 """Which moves to try first: killers, the game's own priorities, and history (Schaeffer, 1989)."""
 
-from outplay.abi.rules import Rules
-from outplay.abi.structs import Array, Struct, shift_unsigned, struct
 from outplay.engine.general.mixing import mixed
 from outplay.engine.general.node import Node
 from outplay.engine.general.ranking import Ranking
+from outplay.native.rules import Rules
+from outplay.native.structs import Array, Struct, shift_unsigned, struct
 
 HISTORY_BITS = 13
 NOWHERE = -1

@@ -1,8 +1,8 @@
 """Random games, played to find out what kind of game this is."""
 
-from outplay.abi.rules import OVER, Rules
-from outplay.abi.structs import Struct, struct
 from outplay.engine.general.endings import Endings
+from outplay.native.rules import OVER, Rules
+from outplay.native.structs import Struct, struct
 
 
 @struct

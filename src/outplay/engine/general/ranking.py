@@ -3,7 +3,7 @@
 They are kept in a heap, since a cut often comes after the first few of some hundreds.
 """
 
-from outplay.abi.structs import Array, Struct, copy_struct, struct
+from outplay.native.structs import Array, Struct, copy_struct, struct
 
 
 @struct

@@ -1,6 +1,6 @@
 """The root of a search: what Python asks for, and what it reads after each iteration."""
 
-from outplay.abi.structs import Array, Struct, struct
+from outplay.native.structs import Array, Struct, struct
 
 
 @struct

@@ -3,9 +3,9 @@
 A bucket is two entries: the deepest that fell there, and the latest.
 """
 
-from outplay.abi.structs import Array, Int16, Int32, Struct, copy_struct, struct
 from outplay.engine.extent import Extent
 from outplay.engine.general.node import HORIZON, REPETITION
+from outplay.native.structs import Array, Int16, Int32, Struct, copy_struct, struct
 
 MISS = -1
 VALUES_A_UNIT = 2

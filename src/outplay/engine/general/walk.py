@@ -1,7 +1,5 @@
 """What the searches share: stepping down a line, knowing its leaves, and naming its positions."""
 
-from outplay.abi.rules import MAX_PLY, OVER, Rules
-from outplay.abi.structs import Array, Struct, struct
 from outplay.contract.hooks import CHANCE
 from outplay.engine.general.dice import Dice, Outcome
 from outplay.engine.general.endings import Endings
@@ -9,6 +7,8 @@ from outplay.engine.general.mixing import mixed
 from outplay.engine.general.node import HORIZON, REPETITION, SURE, Node
 from outplay.engine.general.root import Root
 from outplay.engine.general.table import MISS, Table
+from outplay.native.rules import MAX_PLY, OVER, Rules
+from outplay.native.structs import Array, Struct, struct
 
 MAX_CHAIN = 200
 """The most chance nodes in a row. They cost no depth, so nothing else would end a loop of them."""

@@ -1,10 +1,10 @@
 """Gives a leaf its children, from the moves on the stack."""
 
-from outplay.abi.rules import Rules
-from outplay.abi.structs import Struct, float_bits, struct
 from outplay.engine.mcts.scale import UNTRIED, Span
 from outplay.engine.mcts.selection import FEW_OUTCOMES
 from outplay.engine.mcts.tree import UNKNOWN, Tree
+from outplay.native.rules import Rules
+from outplay.native.structs import Struct, float_bits, struct
 
 _MAGNITUDE = 2**63 - 1
 _TIE_BREAK = 1e-9

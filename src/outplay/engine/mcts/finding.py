@@ -1,8 +1,8 @@
 """Looks in the last search's tree for the position that is to be searched now."""
 
-from outplay.abi.rules import Rules
-from outplay.abi.structs import Array, Struct, struct
 from outplay.engine.mcts.tree import Tree
+from outplay.native.rules import Rules
+from outplay.native.structs import Array, Struct, struct
 
 MAX_DEPTH = 64
 MAX_MATCHES = 8

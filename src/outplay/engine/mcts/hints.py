@@ -3,9 +3,9 @@
 Priors and RAVE are from Gelly and Silver (2007, 2011).
 """
 
-from outplay.abi.rules import Rules
-from outplay.abi.structs import Array, Float32, Int32, Struct, struct
 from outplay.engine.mcts.scale import UNTRIED
+from outplay.native.rules import Rules
+from outplay.native.structs import Array, Float32, Int32, Struct, struct
 
 RAVE_EQUIVALENCE = 3000.0
 """About the visits at which a node's own mean counts as much as its all-moves-as-first mean."""

@@ -4,8 +4,8 @@ Every simulation passes the top of the tree. If each wrote there, the processors
 time passing those nodes between their caches.
 """
 
-from outplay.abi.structs import Array, Struct, struct
 from outplay.engine.mcts.tree import VISIT, Tree
+from outplay.native.structs import Array, Struct, struct
 
 ACCOUNTS = 1024
 BUSY = 64

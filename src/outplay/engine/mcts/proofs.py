@@ -3,10 +3,10 @@
 A proof holds a payoff for each player, so it serves for chance and for any number of players.
 """
 
-from outplay.abi.structs import Struct, fence, struct
 from outplay.contract.hooks import CHANCE
 from outplay.engine.mcts.scale import Scale
 from outplay.engine.mcts.tree import Node, Tree
+from outplay.native.structs import Struct, fence, struct
 
 NO_CHILD = -1
 ENDINGS_TO_TRUST = 100

@@ -1,8 +1,8 @@
 """Makes room in a full tree, by dropping its least visited branches and all above its root."""
 
-from outplay.abi.rules import Rules
-from outplay.abi.structs import Array, Struct, copy_struct, float_bits, struct
 from outplay.engine.mcts.tree import FAMILY_SHIFT, FAMILY_SIZE, Node, Tree
+from outplay.native.rules import Rules
+from outplay.native.structs import Array, Struct, copy_struct, float_bits, struct
 
 GRADES = 512
 """Visits are sorted into grades, eight for each doubling."""

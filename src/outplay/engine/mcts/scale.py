@@ -1,6 +1,6 @@
 """What a search has learnt of a game's payoffs: their range, and whether their sum is constant."""
 
-from outplay.abi.structs import Array, Struct, struct
+from outplay.native.structs import Array, Struct, struct
 
 SUM_TOLERANCE = 1e-9
 UNTRIED = 2.0**1020

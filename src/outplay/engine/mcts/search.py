@@ -1,7 +1,5 @@
 """UCT (Kocsis and Szepesvari, 2006): Monte Carlo tree search that treats each node as a bandit."""
 
-from outplay.abi.rules import MAX_PLY, OVER, Rules
-from outplay.abi.structs import Array, Int32, Struct, fence, struct
 from outplay.contract.hooks import CHANCE
 from outplay.engine.mcts.expansion import Expansion
 from outplay.engine.mcts.hints import Rave
@@ -10,6 +8,8 @@ from outplay.engine.mcts.proofs import NO_CHILD, Prover
 from outplay.engine.mcts.scale import Scale
 from outplay.engine.mcts.selection import Selection
 from outplay.engine.mcts.tree import NO_ROOM, UNKNOWN, VISIT, Node, Tree
+from outplay.native.rules import MAX_PLY, OVER, Rules
+from outplay.native.structs import Array, Int32, Struct, fence, struct
 
 
 @struct

@@ -2,11 +2,11 @@
 
 import math
 
-from outplay.abi.rules import Rules
-from outplay.abi.structs import Struct, float_bits, native, struct
 from outplay.engine.mcts.hints import Hint
 from outplay.engine.mcts.scale import Span
 from outplay.engine.mcts.tree import VISIT, Node, Tree
+from outplay.native.rules import Rules
+from outplay.native.structs import Struct, float_bits, native, struct
 
 FEW_OUTCOMES = 24
 """A chance node with no more is never narrowed."""

@@ -8,7 +8,9 @@ Means are not: when two threads update one in the same instant, a sample is lost
 
 import math
 
-from outplay.abi.structs import (
+from outplay.engine.mcts.hints import CERTAIN, Hint
+from outplay.engine.mcts.scale import UNTRIED
+from outplay.native.structs import (
     Array,
     Flag,
     Float32,
@@ -21,8 +23,6 @@ from outplay.abi.structs import (
     struct,
     words_of,
 )
-from outplay.engine.mcts.hints import CERTAIN, Hint
-from outplay.engine.mcts.scale import UNTRIED
 
 UNKNOWN = -3
 """In place of a turn: no simulation has come here yet."""

@@ -3,9 +3,9 @@
 import itertools
 from typing import Any, NamedTuple
 
-from outplay.abi.rules import MAX_PLY
 from outplay.bots.task import Task
 from outplay.contract import hooks
+from outplay.native.rules import MAX_PLY
 from outplay.protocols.uci.options import whole_number
 from outplay.result import Bound, Candidate, Result, unreached
 

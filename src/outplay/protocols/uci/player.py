@@ -5,11 +5,11 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
-from outplay.abi.rules import MAX_PLY
 from outplay.bots.bot import Bot
 from outplay.bots.depth_first import AlphaBeta
 from outplay.bots.levels import Level
 from outplay.games.chess import Chess
+from outplay.native.rules import MAX_PLY
 from outplay.protocols.uci.position import Position
 from outplay.protocols.uci.request import Request, read_request
 from outplay.protocols.uci.search import Search

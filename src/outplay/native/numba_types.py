@@ -17,7 +17,7 @@ from numba.core.typing import signature
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, lower_cast, models, register_model, typeof_impl
 
-from outplay.abi import structs
+from outplay.native import structs
 
 I8, I64, I128 = ir.IntType(8), ir.IntType(64), ir.IntType(128)
 POINTER = I8.as_pointer()

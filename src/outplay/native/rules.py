@@ -6,8 +6,9 @@ from the root, and a move by a 64-bit code.
 
 from collections.abc import Callable
 
-from outplay.abi.random import INCREMENT, MULTIPLIER
-from outplay.abi.structs import (
+from outplay.contract.hooks import CHANCE, MAX_MOVES
+from outplay.native.random import INCREMENT, MULTIPLIER
+from outplay.native.structs import (
     Address,
     Array,
     Flag,
@@ -17,7 +18,6 @@ from outplay.abi.structs import (
     shift_unsigned,
     struct,
 )
-from outplay.contract.hooks import CHANCE, MAX_MOVES
 
 MAX_PLY = 2000
 """How deep a search can go. Its recursion then still fits in a small thread's stack."""

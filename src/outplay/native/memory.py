@@ -7,8 +7,8 @@ import mmap
 from collections.abc import Sequence
 from typing import Any
 
-from outplay.abi.structs import c_type
 from outplay.errors import LimitError
+from outplay.native.structs import c_type
 
 _HUGE_PAGE = 2 * 2**20
 DENSE_BYTES = 4 * _HUGE_PAGE

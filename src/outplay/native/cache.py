@@ -14,7 +14,7 @@ from pathlib import Path
 
 import platformdirs
 
-from outplay.abi.machine_code import target_description
+from outplay.native.machine_code import target_description
 
 FORMAT = b"outplay cache 1\n"
 MAX_ENTRIES = 2000

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from outplay.abi import cache
+from outplay.native import cache
 from tests.support.commands import finish, run, start
 
 GAME = """

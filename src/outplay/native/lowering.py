@@ -22,9 +22,9 @@ from numba.extending import (
     lower_setattr_generic,
 )
 
-from outplay.abi import structs
-from outplay.abi.numba_pipeline import llvm_texts
-from outplay.abi.numba_types import I64, StructType, define, load, numba_type, store
+from outplay.native import structs
+from outplay.native.numba_pipeline import llvm_texts
+from outplay.native.numba_types import I64, StructType, define, load, numba_type, store
 
 Function = Callable[..., Any]
 

@@ -4,11 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from outplay.abi.forms import OPTIONAL
-from outplay.abi.memory import Memory
-from outplay.abi.rules import MAX_PLAYOUT, MAX_PLY, MOVE_STACK, Rules
-from outplay.abi.structs import Int8
 from outplay.contract import contents, hooks, notation
+from outplay.native.forms import OPTIONAL
+from outplay.native.memory import Memory
+from outplay.native.rules import MAX_PLAYOUT, MAX_PLY, MOVE_STACK, Rules
+from outplay.native.structs import Int8
 
 POLL_SECONDS = 0.001
 TRAIL = MAX_PLY + MAX_PLAYOUT + 1

@@ -6,9 +6,9 @@ import logging
 from functools import cache as remember
 from pathlib import Path
 
-from outplay.abi import cache, machine_code
-from outplay.abi.structs import Struct
 from outplay.contract import hooks
+from outplay.native import cache, machine_code
+from outplay.native.structs import Struct
 
 _SYMBOL = "outplay_entry"
 
@@ -47,7 +47,7 @@ def _object_code(cls: type[Struct]) -> bytes:
     code = cache.read(key)
     if code is None:
         _announce()
-        from outplay.abi.lowering import lower_method  # loads Numba, which takes a while
+        from outplay.native.lowering import lower_method  # loads Numba, which takes a while
 
         code = machine_code.build(lower_method(cls, "run", _SYMBOL), [_SYMBOL])
         cache.write(key, code)
@@ -55,7 +55,7 @@ def _object_code(cls: type[Struct]) -> bytes:
 
 
 def _ingredients(cls: type[Struct]) -> list[bytes]:
-    """All that a struct can draw on: its package, those around it, `abi`, and the limits."""
+    """All that a struct can draw on: its package, those around it, `native`, and the limits."""
     abi = Path(__file__).parent
     depth = max(cls.__module__.count(".") - 1, 1)
     packages = Path(inspect.getfile(cls)).parents[:depth]
