@@ -10,7 +10,7 @@ import warnings
 import pytest
 
 import outplay
-from outplay.compiler.model.unit import ARITHMETIC
+from outplay.compiler.codegen.unit import ARITHMETIC
 from outplay.compiler.operations import integers
 from outplay.compiler.unsupported import Unsupported
 from tests.support import random_programs

@@ -8,7 +8,7 @@ import os
 import pytest
 
 import outplay
-from outplay.compiler import choice
+from outplay.compiler.driver import choice
 from outplay.compiler.unsupported import Unsupported
 from tests.support.native_games import SideBySide
 from tests.support.shared import ROOT

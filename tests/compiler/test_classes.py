@@ -241,7 +241,7 @@ def test_a_root_move_that_is_too_wide_goes_to_python(caplog):
 
 
 def test_a_bug_in_the_compiler_costs_only_speed(monkeypatch, caplog):
-    from outplay.compiler.model import layout
+    from outplay.compiler.types import layout
 
     monkeypatch.setattr(layout, "size_of", None)
     game = sample().Sample()

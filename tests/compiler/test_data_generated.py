@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from outplay.compiler import hashing
+from outplay.compiler.hooks import hashing
 from outplay.compiler.operations import lookup
 from tests.support.generated import trials
 from tests.support.native_games import SideBySide

@@ -5,8 +5,8 @@ import textwrap
 
 import pytest
 
-from outplay.compiler import portable
-from outplay.compiler.translation import Translation
+from outplay.compiler.driver import portable
+from outplay.compiler.driver.translation import Translation
 from outplay.compiler.unsupported import Unsupported
 from tests.support.native_games import SideBySide
 from tests.support.sources import module_from

@@ -3,7 +3,7 @@
 import pytest
 
 import outplay
-from outplay.compiler import choice
+from outplay.compiler.driver import choice
 from outplay.compiler.operations import history
 from tests.compiler.test_classes import answers, sample
 

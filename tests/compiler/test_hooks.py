@@ -7,9 +7,9 @@ from collections import Counter
 import pytest
 
 import outplay
-from outplay.compiler import choice
-from outplay.compiler.callbacks import CallbackRules
-from outplay.compiler.native import NativeRules
+from outplay.compiler.driver import choice
+from outplay.compiler.fallback.callbacks import CallbackRules
+from outplay.compiler.hooks.program import NativeRules
 from outplay.native.rules import OVER
 
 

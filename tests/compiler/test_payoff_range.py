@@ -1,6 +1,6 @@
 import pytest
 
-from outplay.compiler.payoff_range import payoff_range
+from outplay.compiler.driver.payoff_range import payoff_range
 from tests.support.sources import module_from
 
 

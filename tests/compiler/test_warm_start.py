@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import outplay
-from outplay.compiler import building, choice, warm_start
+from outplay.compiler.driver import building, choice, warm_start
 from tests.compiler.test_classes import answers
 from tests.support.commands import run
 
@@ -126,7 +126,7 @@ def test_unchanged_rules_are_not_translated_again(project):
 
 def test_another_process_needs_no_translation(project):
     program = (
-        "import warm_rules; from outplay.compiler import building; del building._translate; "
+        "import warm_rules; from outplay.compiler.driver import building; del building._translate; "
         "print(type(building.build(warm_rules.Sample())).__name__)"
     )
     assert run(python=("-c", program), cwd=project.folder).stdout == "Program\n"

@@ -5,19 +5,19 @@ import ctypes
 import warnings
 
 import outplay
-from outplay.compiler import translation
-from outplay.compiler.hook_code import HookWriter
-from outplay.compiler.model import data, layout, packing
-from outplay.compiler.model.cases import cases
-from outplay.compiler.model.code import SCRATCH_BYTES
-from outplay.compiler.model.discovery import Discovery
-from outplay.compiler.model.fields import FieldUse, PositionLayout
-from outplay.compiler.model.inference import Inference
-from outplay.compiler.model.llvm import POINTER
-from outplay.compiler.model.memory import load, store
-from outplay.compiler.model.object_use import ObjectUse
-from outplay.compiler.model.traversal import within
-from outplay.compiler.model.types import (
+from outplay.compiler.codegen.cases import cases
+from outplay.compiler.codegen.code import SCRATCH_BYTES
+from outplay.compiler.codegen.memory import load, store
+from outplay.compiler.codegen.unit import Unit
+from outplay.compiler.driver import translation
+from outplay.compiler.hooks.program import Program
+from outplay.compiler.hooks.writer import HookWriter
+from outplay.compiler.operations import lists, sequences
+from outplay.compiler.reading import data
+from outplay.compiler.syntax import functions
+from outplay.compiler.syntax.frame import Use
+from outplay.compiler.types import layout, packing
+from outplay.compiler.types.catalog import (
     NEVER,
     Array,
     InlineArray,
@@ -28,12 +28,13 @@ from outplay.compiler.model.types import (
     Union,
     View,
 )
-from outplay.compiler.model.unit import Unit
-from outplay.compiler.model.values import is_tuple, items_of, make_tuple
-from outplay.compiler.native import Program
-from outplay.compiler.operations import lists, sequences
-from outplay.compiler.syntax import functions
-from outplay.compiler.syntax.frame import Use
+from outplay.compiler.types.discovery import Discovery
+from outplay.compiler.types.fields import FieldUse, PositionLayout
+from outplay.compiler.types.inference import Inference
+from outplay.compiler.types.llvm import POINTER
+from outplay.compiler.types.object_use import ObjectUse
+from outplay.compiler.types.traversal import within
+from outplay.compiler.types.values import is_tuple, items_of, make_tuple
 from outplay.native import machine_code
 from outplay.native.rules import Rules
 from tests.support.native_values import decode, same

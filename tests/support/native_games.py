@@ -10,9 +10,9 @@ import warnings
 from collections import Counter, deque
 from enum import Enum
 
-from outplay.compiler.model.packing import Misfit
-from outplay.compiler.native import EXPORTS, NativeRules, Program
-from outplay.compiler.translation import Translation
+from outplay.compiler.driver.translation import Translation
+from outplay.compiler.hooks.program import EXPORTS, NativeRules, Program
+from outplay.compiler.types.packing import Misfit
 from outplay.contract import hooks
 from outplay.contract.fields import fields_of
 from outplay.native import machine_code

@@ -6,10 +6,10 @@ import struct
 import sys
 from typing import NamedTuple
 
-from outplay.compiler.model import layout, types
-from outplay.compiler.model.buffer_kinds import class_of
-from outplay.compiler.model.inference import Trait
 from outplay.compiler.operations import sequences
+from outplay.compiler.reading.buffer_kinds import class_of
+from outplay.compiler.types import catalog, layout
+from outplay.compiler.types.cells import Trait
 
 
 class Number(NamedTuple):
@@ -44,21 +44,21 @@ def _word(address, size=8, signed=False):
 def decode(type_, address):
     size = layout.size_of(type_)
     match type_:
-        case types.Int(low, high, kinds):
+        case catalog.Int(low, high, kinds):
             number = _word(address, size, low < 0)
             assert low <= number <= high
             return Number(number, kinds)
-        case types.Float(kinds):
+        case catalog.Float(kinds):
             return Number(struct.unpack("d", ctypes.string_at(address, size))[0], kinds)
-        case types.Static(value):
+        case catalog.Static(value):
             return value
-        case types.Symbol(_, atoms):
+        case catalog.Symbol(_, atoms):
             return atoms[_word(address, size)]
-        case types.Union(variants):
+        case catalog.Union(variants):
             return decode(variants[_word(address, 1)], address + 1)
-        case types.Product():
+        case catalog.Product():
             return _product(type_, _side_by_side(type_.items, address))
-        case types.Instance(kind, cells):
+        case catalog.Instance(kind, cells):
             start = _word(address)
             return Attributes(kind, dict(_set_attributes(cells, _word(start), start + 8)))
     return _row(type_, address)
@@ -70,11 +70,11 @@ def _side_by_side(items, address):
 
 
 def _product(type_, items):
-    if isinstance(type_, types.Record):
+    if isinstance(type_, catalog.Record):
         return Attributes(type_.kind, dict(zip(type_.names, items, strict=True)))
-    if isinstance(type_, types.Set):
+    if isinstance(type_, catalog.Set):
         return Items(type_.kind, items[1].items, is_ordered=False)
-    if isinstance(type_, types.Dict):
+    if isinstance(type_, catalog.Dict):
         pairs = zip(items[1].items, items[2].items, strict=True)
         return Items(type_.kind, [Items(tuple, [*pair]) for pair in pairs], items[1].is_ordered)
     return Items(type_.kind, items)
@@ -89,11 +89,11 @@ def _set_attributes(cells, flags, address):
 
 def _row(type_, address):
     start, length, is_scrambled = address, getattr(type_, "room", None), False
-    if isinstance(type_, types.List):
+    if isinstance(type_, catalog.List):
         header = _word(address)
         start, length = _word(header + sequences.DATA), _word(header + sequences.LENGTH)
         is_scrambled = type_.cell.has(Trait.UNORDERED) and _word(header + sequences.IS_SCRAMBLED, 1)
-    elif isinstance(type_, types.Span):
+    elif isinstance(type_, catalog.Span):
         start, length = _word(address), _word(address + 8) if type_.length is None else type_.length
         if type_.cell.room:
             length = _word(start - layout.LENGTH_BYTES, layout.LENGTH_BYTES)

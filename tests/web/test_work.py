@@ -11,7 +11,7 @@ import pytest
 
 import outplay
 from outplay.bots.random_bot import Random
-from outplay.compiler import building
+from outplay.compiler.driver import building
 from outplay.web import jobs, positions, searching, work
 from outplay.web.app import create_app
 from outplay.web.registry import Registry

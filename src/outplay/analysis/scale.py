@@ -6,7 +6,7 @@ import statistics
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from outplay.compiler.payoff_range import payoff_range
+from outplay.compiler.driver.payoff_range import payoff_range
 from outplay.contract import hooks
 
 SURVEY_GAMES = 24

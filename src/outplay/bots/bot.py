@@ -13,7 +13,7 @@ from outplay.bots.scope import DUELS, Scope
 from outplay.bots.task import Task
 from outplay.bots.watch import Stop, Tick, Watch
 from outplay.bots.watchdog import Watchdog
-from outplay.compiler.outer_state import outer_state
+from outplay.compiler.reading.outer_state import outer_state
 from outplay.errors import InputError
 from outplay.game import Game
 from outplay.native.rules import MAX_PLY

@@ -8,7 +8,7 @@ from outplay.bots.bot import Progress, reporter
 from outplay.bots.findings import Findings, MoveScore
 from outplay.bots.options import MAX_COUNT
 from outplay.bots.task import Task
-from outplay.compiler.payoff_range import payoff_range
+from outplay.compiler.driver.payoff_range import payoff_range
 from outplay.engine import scores
 from outplay.engine.judge import HORIZON, PRUNED
 from outplay.engine.minimax import Minimax

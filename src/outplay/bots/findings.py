@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from outplay.compiler.payoff_range import PayoffRange
+from outplay.compiler.driver.payoff_range import PayoffRange
 from outplay.engine import scores
 from outplay.engine.judge import HORIZON, PRUNED, REPETITION, SURE
 from outplay.result import Bound, Candidate, unreached

@@ -7,7 +7,7 @@ from outplay.bots import crew
 from outplay.bots.bot import Progress, reporter
 from outplay.bots.options import MAX_COUNT
 from outplay.bots.task import Task
-from outplay.compiler.payoff_range import payoff_range
+from outplay.compiler.driver.payoff_range import payoff_range
 from outplay.contract import hooks
 from outplay.engine import scores
 from outplay.engine.solver import Option, Solver

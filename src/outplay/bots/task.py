@@ -7,9 +7,9 @@ from weakref import WeakSet
 
 from outplay.bots.scope import DUELS, MetChance, Scope, SumVaries
 from outplay.bots.watch import Job, Watch
-from outplay.compiler import choice
-from outplay.compiler.callbacks import CallbackRules
-from outplay.compiler.native import NativeRules, Program
+from outplay.compiler.driver import choice
+from outplay.compiler.fallback.callbacks import CallbackRules
+from outplay.compiler.hooks.program import NativeRules, Program
 from outplay.contract import contents, hooks, notation, steadiness
 from outplay.errors import GameOver, InputError, LimitError, RulesError
 from outplay.native import rules as abi

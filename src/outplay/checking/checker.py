@@ -13,8 +13,8 @@ from outplay.checking.bounds import BoundsCheck
 from outplay.checking.keys import KeyCheck
 from outplay.checking.report import Obstacle, Problem, Report
 from outplay.checking.visit import Finding, Visit, outlook
-from outplay.compiler import choice, translation
-from outplay.compiler.native import Program
+from outplay.compiler.driver import choice, translation
+from outplay.compiler.hooks.program import Program
 from outplay.compiler.unsupported import Unsupported
 from outplay.contract import chance, contents, hooks
 from outplay.contract.fields import fields_of

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from outplay.checking.visit import Finding, Visit, changed_fields, outlook, snapshot
-from outplay.compiler.outer_state import outer_state
+from outplay.compiler.reading.outer_state import outer_state
 from outplay.contract import contents, hooks
 from outplay.contract.fields import fields_of
 from outplay.contract.notation import play

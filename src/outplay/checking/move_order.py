@@ -9,7 +9,7 @@ from numbers import Number
 from types import FrameType
 from typing import Any
 
-from outplay.compiler import source
+from outplay.compiler.reading import source
 from outplay.compiler.unsupported import Unsupported
 from outplay.contract import hooks
 from outplay.contract.fields import fields_of

@@ -9,8 +9,8 @@ from statistics import fmean
 from typing import Any
 
 from outplay.checking.report import Timing
-from outplay.compiler import stopwatch
-from outplay.compiler.native import NativeRules, Program
+from outplay.compiler.driver import stopwatch
+from outplay.compiler.hooks.program import NativeRules, Program
 from outplay.contract import hooks
 from outplay.contract.hooks import CHANCE
 from outplay.native.forms import OPTIONAL, Form

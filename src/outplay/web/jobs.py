@@ -11,7 +11,7 @@ from traceback import walk_stack
 from types import FrameType
 from typing import Any
 
-from outplay.compiler import choice
+from outplay.compiler.driver import choice
 from outplay.native.entry import entry_of
 from outplay.web.failures import BUSY, Refusal, Stuck, refusal_for, users_frame
 

@@ -16,8 +16,8 @@ from outplay.bots.auto import Auto
 from outplay.bots.bot import DEFAULT_SECONDS, Bot
 from outplay.bots.depth_first import AlphaBeta
 from outplay.bots.levels import Level
-from outplay.compiler import choice
-from outplay.compiler.native import Program
+from outplay.compiler.driver import choice
+from outplay.compiler.hooks.program import Program
 from outplay.contract import hooks
 from outplay.errors import EngineError, InputError, LimitError, UnsupportedGameError
 from outplay.loading.bots import Guest, NamedLevel

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from outplay.compiler import building
+from outplay.compiler.driver import building
 from outplay.native.entry import Entry
 from outplay.protocols.uci.position import Position
 from outplay.protocols.uci.request import read_request

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from types import FunctionType
 from typing import Any
 
-from outplay.compiler.source import nested_code
+from outplay.compiler.reading.source import nested_code
 
 _NOT_RULES = ("ask_move", "play", "get_move")
 

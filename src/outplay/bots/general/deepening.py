@@ -11,7 +11,7 @@ from outplay.bots.general.plan import Plan, draw_value
 from outplay.bots.options import MAX_COUNT
 from outplay.bots.probing import Kind
 from outplay.bots.task import Task
-from outplay.compiler.payoff_range import payoff_range
+from outplay.compiler.driver.payoff_range import payoff_range
 from outplay.contract import contents, hooks
 from outplay.engine.extent import Extent
 from outplay.engine.general import table, walk

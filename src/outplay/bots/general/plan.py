@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from outplay.bots.probing import Kind
-from outplay.compiler.payoff_range import PayoffRange
+from outplay.compiler.driver.payoff_range import PayoffRange
 
 
 @dataclass(frozen=True, kw_only=True)

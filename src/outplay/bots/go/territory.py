@@ -7,8 +7,8 @@ from contextlib import closing
 from statistics import fmean
 
 from outplay.bots import options
-from outplay.compiler import choice
-from outplay.compiler.native import NativeRules
+from outplay.compiler.driver import choice
+from outplay.compiler.hooks.program import NativeRules
 from outplay.games.go import Go, grid
 from outplay.games.go.grid import BLACK, EMPTY, WHITE, Place
 from outplay.native.random import Random, first_state

@@ -21,7 +21,7 @@ from outplay.bots.mcts.tallies import Count, Tally
 from outplay.bots.options import MAX_COUNT
 from outplay.bots.task import Task
 from outplay.bots.watch import TICK_SECONDS, Tick
-from outplay.compiler.choice import Mode
+from outplay.compiler.driver.choice import Mode
 from outplay.contract import hooks, notation
 from outplay.errors import InputError, OutplayError
 from outplay.native.random import first_state

@@ -17,7 +17,7 @@ from outplay.bots.mcts.tallies import Count
 from outplay.bots.scope import ANY_GAME
 from outplay.bots.task import Task
 from outplay.bots.watch import Watch
-from outplay.compiler.choice import Mode
+from outplay.compiler.driver.choice import Mode
 from outplay.contract import notation
 from outplay.remote import parcel
 from outplay.remote.child import IDLE_SECONDS, listen, take_pipes

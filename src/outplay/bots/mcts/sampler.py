@@ -6,7 +6,7 @@ from typing import Any
 from outplay.bots.mcts.tallies import Count
 from outplay.bots.task import Task
 from outplay.bots.watch import Tick
-from outplay.compiler.payoff_range import payoff_range
+from outplay.compiler.driver.payoff_range import payoff_range
 from outplay.contract import hooks
 from outplay.result import Result
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from outplay.bots.mcts.subtree import find_subtree, run_aside
 from outplay.bots.task import Task
-from outplay.compiler.payoff_range import payoff_range
+from outplay.compiler.driver.payoff_range import payoff_range
 from outplay.contract import hooks
 from outplay.engine.mcts import ledger, pruning
 from outplay.engine.mcts.hints import Hint, Sighting

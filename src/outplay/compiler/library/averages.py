@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from outplay.compiler.library.registry import implements, stop_unless
 from outplay.compiler.syntax.functions import standing_in
+from outplay.compiler.syntax.registry import implements, stop_unless
 
 _EXACT = 2**53
 

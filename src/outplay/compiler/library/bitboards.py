@@ -1,12 +1,12 @@
 """`outplay.bits`, Python's own ways to count bits, and the `rng` of a playout."""
 
 from outplay import bits
-from outplay.compiler.library.registry import implements, method
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.llvm import F64, I1, I64, IR
-from outplay.compiler.model.types import FLOAT, RNG, UNSIGNED, Int, Value
-from outplay.compiler.model.words import bits_of, integer, narrow
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.words import bits_of, integer, narrow
 from outplay.compiler.operations import arithmetic, order, sequences
+from outplay.compiler.syntax.registry import implements, method
+from outplay.compiler.types.catalog import FLOAT, RNG, UNSIGNED, Int, Value
+from outplay.compiler.types.llvm import F64, I1, I64, IR
 from outplay.native.random import INCREMENT, MAX_RANGE, MULTIPLIER
 
 

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.words import narrow
 from outplay.compiler.library import list_methods, stand_ins
-from outplay.compiler.library.registry import attribute, implements, method
-from outplay.compiler.model.buffer_kinds import ARRAYS, BYTES, TYPECODES, item_dtype
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.types import NONE, Int, Value
-from outplay.compiler.model.values import known, lift, make_tuple
-from outplay.compiler.model.words import narrow
 from outplay.compiler.operations import atoms, buffers, comparison, lists, sequences, special
+from outplay.compiler.reading.buffer_kinds import ARRAYS, BYTES, TYPECODES, item_dtype
 from outplay.compiler.syntax import functions
+from outplay.compiler.syntax.registry import attribute, implements, method
+from outplay.compiler.types.catalog import NONE, Int, Value
+from outplay.compiler.types.values import known, lift, make_tuple
 from outplay.compiler.unsupported import Unsupported
 
 

@@ -6,16 +6,23 @@ from typing import Any
 
 import numpy as np
 
-from outplay.compiler.library.registry import implements
-from outplay.compiler.model import data
-from outplay.compiler.model.buffer_kinds import ARRAYS
-from outplay.compiler.model.cases import cases
-from outplay.compiler.model.code import VOID, Code
-from outplay.compiler.model.llvm import I64, IR
-from outplay.compiler.model.memory import in_memory
-from outplay.compiler.model.symbols import atoms_of
-from outplay.compiler.model.traversal import within
-from outplay.compiler.model.types import (
+from outplay.compiler.codegen.cases import cases
+from outplay.compiler.codegen.code import VOID, Code
+from outplay.compiler.codegen.memory import in_memory
+from outplay.compiler.operations import (
+    comparison,
+    copies,
+    lists,
+    objects,
+    order,
+    sequences,
+    special,
+)
+from outplay.compiler.reading import data
+from outplay.compiler.reading.buffer_kinds import ARRAYS
+from outplay.compiler.syntax import attributes, construction, game_calls
+from outplay.compiler.syntax.registry import implements
+from outplay.compiler.types.catalog import (
     GAME,
     SIGNED,
     Closure,
@@ -36,17 +43,10 @@ from outplay.compiler.model.types import (
     Union,
     Value,
 )
-from outplay.compiler.model.values import assemble, is_number, items_of
-from outplay.compiler.operations import (
-    comparison,
-    copies,
-    lists,
-    objects,
-    order,
-    sequences,
-    special,
-)
-from outplay.compiler.syntax import attributes, construction, game_calls
+from outplay.compiler.types.llvm import I64, IR
+from outplay.compiler.types.symbols import atoms_of
+from outplay.compiler.types.traversal import within
+from outplay.compiler.types.values import assemble, is_number, items_of
 from outplay.compiler.unsupported import Unsupported
 
 _ADVICE = "copy the lists that you need from it"

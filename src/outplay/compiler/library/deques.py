@@ -2,15 +2,15 @@
 
 from collections import deque
 
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.memory import in_memory
 from outplay.compiler.library import list_methods, stand_ins
-from outplay.compiler.library.registry import attribute, implements, method, takes_unions
-from outplay.compiler.model import bounded
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.memory import in_memory
-from outplay.compiler.model.types import NONE, Value
-from outplay.compiler.model.values import known, lift
 from outplay.compiler.operations import arithmetic, lists, sequences
+from outplay.compiler.reading import bounded
 from outplay.compiler.syntax.functions import standing_in
+from outplay.compiler.syntax.registry import attribute, implements, method, takes_unions
+from outplay.compiler.types.catalog import NONE, Value
+from outplay.compiler.types.values import known, lift
 from outplay.compiler.unsupported import Unsupported
 
 

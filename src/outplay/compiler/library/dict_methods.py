@@ -3,13 +3,9 @@
 from collections import Counter, OrderedDict, defaultdict
 from functools import partial
 
+from outplay.compiler.codegen.accesses import RUNNING_TOTALS
+from outplay.compiler.codegen.code import Code
 from outplay.compiler.library import stand_ins
-from outplay.compiler.library.registry import implements, method, takes_unions
-from outplay.compiler.model.accesses import RUNNING_TOTALS
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.data import DICTS
-from outplay.compiler.model.types import NONE, Closure, Deferred, Int, Static, Value
-from outplay.compiler.model.values import known, lift
 from outplay.compiler.operations import (
     arithmetic,
     comparison,
@@ -21,7 +17,11 @@ from outplay.compiler.operations import (
     special,
 )
 from outplay.compiler.operations.arithmetic import ADD, SUBTRACT, Operator
+from outplay.compiler.reading.data import DICTS
 from outplay.compiler.syntax import functions
+from outplay.compiler.syntax.registry import implements, method, takes_unions
+from outplay.compiler.types.catalog import NONE, Closure, Deferred, Int, Static, Value
+from outplay.compiler.types.values import known, lift
 from outplay.compiler.unsupported import Unsupported
 
 

@@ -4,16 +4,11 @@ import sys
 from collections.abc import Callable
 from functools import partial
 
+from outplay.compiler.codegen.accesses import RUNNING_TOTALS
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.flow import Register, choose
+from outplay.compiler.codegen.words import as_float, integer
 from outplay.compiler.library import iterator_stand_ins
-from outplay.compiler.library.registry import implements
-from outplay.compiler.model.accesses import RUNNING_TOTALS
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.flow import Register, choose
-from outplay.compiler.model.inference import require
-from outplay.compiler.model.llvm import F64
-from outplay.compiler.model.types import UNBOUND, Float, Int, Maybe, Value
-from outplay.compiler.model.values import is_number, items_of, known, lift, make_tuple
-from outplay.compiler.model.words import as_float, integer
 from outplay.compiler.operations import (
     arithmetic,
     comparison,
@@ -27,6 +22,11 @@ from outplay.compiler.operations.arithmetic import ADD
 from outplay.compiler.operations.ties import Ties
 from outplay.compiler.syntax import calls, spreads
 from outplay.compiler.syntax.functions import standing_in
+from outplay.compiler.syntax.registry import implements
+from outplay.compiler.types.catalog import UNBOUND, Float, Int, Maybe, Value
+from outplay.compiler.types.joining import require
+from outplay.compiler.types.llvm import F64
+from outplay.compiler.types.values import is_number, items_of, known, lift, make_tuple
 
 
 def find(code: Code, iterable: Value, sought: bool) -> Value:

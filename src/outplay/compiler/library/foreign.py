@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.llvm import F64, I32, I64, IR, POINTER
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.types.llvm import F64, I32, I64, IR, POINTER
 
 
 def _addresses(code: Code, key: Any, make: Callable[[], tuple[Any, list[int]]]) -> list[IR]:

@@ -3,15 +3,15 @@
 import re
 from functools import partial
 
+from outplay.compiler.codegen.cases import by_cases
+from outplay.compiler.codegen.code import Code
 from outplay.compiler.library import text_stand_ins
-from outplay.compiler.library.registry import implements
-from outplay.compiler.model.cases import by_cases
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.symbols import atoms_of
-from outplay.compiler.model.types import Int, Value
-from outplay.compiler.model.values import known, lift
 from outplay.compiler.operations import sequences, strings
 from outplay.compiler.syntax.functions import standing_in
+from outplay.compiler.syntax.registry import implements
+from outplay.compiler.types.catalog import Int, Value
+from outplay.compiler.types.symbols import atoms_of
+from outplay.compiler.types.values import known, lift
 from outplay.compiler.unsupported import Unsupported
 
 _FEW_NUMBERS = 64

@@ -5,14 +5,14 @@ import operator
 from collections.abc import Callable, Iterable
 from typing import Any, cast
 
-from outplay.compiler.library.registry import implements, takes_unions
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.symbols import atoms_of
-from outplay.compiler.model.types import Closure, Deferred, Static, Value
-from outplay.compiler.model.values import known, lift
+from outplay.compiler.codegen.code import Code
 from outplay.compiler.operations import arithmetic, atoms, comparison, operators, sequences, special
 from outplay.compiler.syntax import closures
 from outplay.compiler.syntax.functions import standing_in
+from outplay.compiler.syntax.registry import implements, takes_unions
+from outplay.compiler.types.catalog import Closure, Deferred, Static, Value
+from outplay.compiler.types.symbols import atoms_of
+from outplay.compiler.types.values import known, lift
 from outplay.compiler.unsupported import Unsupported
 
 _SIGNS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!="}

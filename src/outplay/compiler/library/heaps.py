@@ -9,11 +9,11 @@ import heapq
 from functools import partial
 from typing import Any
 
-from outplay.compiler.library.registry import Implementation, implements
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.types import Value
+from outplay.compiler.codegen.code import Code
 from outplay.compiler.operations import sequences
 from outplay.compiler.syntax.functions import standing_in
+from outplay.compiler.syntax.registry import Implementation, implements
+from outplay.compiler.types.catalog import Value
 
 
 def _rise(heap: Any, item: Any, hole: int, top: int) -> None:

@@ -1,15 +1,9 @@
 """The built-in functions that make sequences and iterators."""
 
+from outplay.compiler.codegen.code import Code, DeadEnd
+from outplay.compiler.codegen.flow import Exits, Register
+from outplay.compiler.codegen.words import integer, narrow
 from outplay.compiler.library import iterator_stand_ins, zipping
-from outplay.compiler.library.registry import attribute, implements, takes_unions
-from outplay.compiler.model import data
-from outplay.compiler.model.code import Code, DeadEnd
-from outplay.compiler.model.flow import Exits, Register
-from outplay.compiler.model.llvm import I64, IR
-from outplay.compiler.model.traversal import holds_iterator
-from outplay.compiler.model.types import SIGNED, Int, Range, Value
-from outplay.compiler.model.values import items_of, lift, make_tuple
-from outplay.compiler.model.words import integer, narrow
 from outplay.compiler.operations import (
     arithmetic,
     arrays,
@@ -21,8 +15,14 @@ from outplay.compiler.operations import (
     sequences,
 )
 from outplay.compiler.operations.sequences import Items
+from outplay.compiler.reading import data
 from outplay.compiler.syntax import calls
 from outplay.compiler.syntax.functions import standing_in
+from outplay.compiler.syntax.registry import attribute, implements, takes_unions
+from outplay.compiler.types.catalog import SIGNED, Int, Range, Value
+from outplay.compiler.types.llvm import I64, IR
+from outplay.compiler.types.traversal import holds_iterator
+from outplay.compiler.types.values import items_of, lift, make_tuple
 from outplay.compiler.unsupported import Unsupported
 
 implements(len)(lambda code, sequence, /: sequences.length_of(code, sequence))

@@ -5,20 +5,20 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.flow import Exits
+from outplay.compiler.codegen.words import integer, narrow
 from outplay.compiler.library import iterator_stand_ins as stand_ins
 from outplay.compiler.library import zipping
-from outplay.compiler.library.registry import implements, method, takes_unions
-from outplay.compiler.model import layout
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.flow import Exits
-from outplay.compiler.model.llvm import I1, I64, IR
-from outplay.compiler.model.types import NONE, SIGNED, WIDE, Int, Value
-from outplay.compiler.model.values import UNKNOWN, items_of, known, lift, make_tuple
-from outplay.compiler.model.words import integer, narrow
 from outplay.compiler.operations import arithmetic, iterators, lists, order, sequences
 from outplay.compiler.operations.sequences import Body, Items
 from outplay.compiler.syntax import spreads
 from outplay.compiler.syntax.functions import standing_in
+from outplay.compiler.syntax.registry import implements, method, takes_unions
+from outplay.compiler.types import layout
+from outplay.compiler.types.catalog import NONE, SIGNED, WIDE, Int, Value
+from outplay.compiler.types.llvm import I1, I64, IR
+from outplay.compiler.types.values import UNKNOWN, items_of, known, lift, make_tuple
 from outplay.compiler.unsupported import Unsupported
 
 _ENDLESS = SIGNED[1] - 1

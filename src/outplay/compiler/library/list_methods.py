@@ -2,18 +2,18 @@
 
 from collections import deque
 
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.flow import Exits
+from outplay.compiler.codegen.words import integer
 from outplay.compiler.library import stand_ins
-from outplay.compiler.library.registry import method, takes_unions
-from outplay.compiler.model.buffer_kinds import ARRAYS
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.data import LISTS
-from outplay.compiler.model.flow import Exits
-from outplay.compiler.model.llvm import IR
-from outplay.compiler.model.types import NONE, Int, Value
-from outplay.compiler.model.values import lift, make_tuple
-from outplay.compiler.model.words import integer
 from outplay.compiler.operations import comparison, lists, sequences, views
+from outplay.compiler.reading.buffer_kinds import ARRAYS
+from outplay.compiler.reading.data import LISTS
 from outplay.compiler.syntax import functions
+from outplay.compiler.syntax.registry import method, takes_unions
+from outplay.compiler.types.catalog import NONE, Int, Value
+from outplay.compiler.types.llvm import IR
+from outplay.compiler.types.values import lift, make_tuple
 
 
 @method("append", list, bytearray, *ARRAYS.values())

@@ -7,15 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.words import as_float, integer, narrow
 from outplay.compiler.library import foreign, stand_ins, text_stand_ins
 from outplay.compiler.library.folds import fold
-from outplay.compiler.library.registry import implements, method, stop_unless
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.llvm import F64, I64, IR
-from outplay.compiler.model.symbols import atoms_of
-from outplay.compiler.model.types import FLOAT, SIGNED, Float, Int, Value
-from outplay.compiler.model.values import is_number, known, lift, make_tuple
-from outplay.compiler.model.words import as_float, integer, narrow
 from outplay.compiler.operations import (
     arithmetic,
     atoms,
@@ -28,6 +23,11 @@ from outplay.compiler.operations import (
 )
 from outplay.compiler.operations.arithmetic import boolean
 from outplay.compiler.syntax import functions
+from outplay.compiler.syntax.registry import implements, method, stop_unless
+from outplay.compiler.types.catalog import FLOAT, SIGNED, Float, Int, Value
+from outplay.compiler.types.llvm import F64, I64, IR
+from outplay.compiler.types.symbols import atoms_of
+from outplay.compiler.types.values import is_number, known, lift, make_tuple
 from outplay.compiler.unsupported import Unsupported
 
 _OUT_OF_DOMAIN = "a function of `math` with no finite value here"

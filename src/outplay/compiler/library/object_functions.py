@@ -6,68 +6,26 @@ from functools import partial
 from types import MemberDescriptorType
 from typing import Any
 
-from outplay.compiler import probes
-from outplay.compiler.library.registry import implements
-from outplay.compiler.model import key_hash
-from outplay.compiler.model.buffer_kinds import real_class
-from outplay.compiler.model.cases import by_cases, cases
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.flow import choose
-from outplay.compiler.model.symbols import atoms_of
-from outplay.compiler.model.types import (
-    GAME,
-    Copy,
-    Part,
-    Record,
-    Value,
-)
-from outplay.compiler.model.values import UNKNOWN, is_number, items_of, known, lift, make_tuple
+from outplay.compiler.codegen.cases import cases
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.flow import choose
 from outplay.compiler.operations import (
     atoms,
-    sequences,
     special,
     state,
 )
-from outplay.compiler.source import MISSING
+from outplay.compiler.operations.classes import by_class, classes_of, is_instance
+from outplay.compiler.reading import key_hash, probes
+from outplay.compiler.reading.source import MISSING
 from outplay.compiler.syntax import attributes, construction
+from outplay.compiler.syntax.registry import implements
+from outplay.compiler.types.catalog import GAME, Copy, Part, Record, Value
+from outplay.compiler.types.symbols import atoms_of
+from outplay.compiler.types.values import UNKNOWN, is_number, items_of, known, lift, make_tuple
 from outplay.compiler.unsupported import Unsupported
 
-
-def _classes(code: Code, value: Value) -> list[type]:
-    if is_number(value):
-        return list(value.type.kinds)
-    found: list[Any] = special.classes_of(code, value) or [real_class(sequences.kind_of(value))]
-    if None in found:
-        raise Unsupported(f"the class of {value.type.noun}", "leave out this test")
-    return found
-
-
-def _by_class(code: Code, value: Value, answer: Any) -> Value:
-    if atoms_of(value.type):
-        return atoms.tabulate(code, lambda atom: answer(type(atom)), value)
-    first, *others = map(answer, _classes(code, value))
-    if any(other is not first for other in others):
-        raise Unsupported(
-            "the class of a number that has several", "give it one, with int() or float()"
-        )
-    return lift(first)
-
-
-@by_cases(0)
-def is_instance(code: Code, value: Value, classes: Value, /) -> Value:
-    if (wanted := known(classes)) is UNKNOWN:
-        return cases(code, classes, lambda one: is_instance(code, value, _constant(one)), group=id)
-    return _by_class(code, value, lambda kind: issubclass(kind, wanted))
-
-
-def _constant(value: Value) -> Value:
-    if known(value) is UNKNOWN:
-        raise Unsupported("isinstance() with these classes", "name the classes")
-    return value
-
-
 implements(isinstance)(is_instance)
-implements(type)(lambda code, value, /: _by_class(code, value, lambda kind: kind))
+implements(type)(lambda code, value, /: by_class(code, value, lambda kind: kind))
 
 
 def _named(code: Code, name: Value, use: Any) -> Value:
@@ -105,7 +63,7 @@ def _has(code: Code, holder: Value, name: str) -> Value:
         is_there = name in type_.names
     else:
         raise Unsupported(f"hasattr() on {type_.noun}", "use isinstance()")
-    (kind,) = _classes(code, holder)
+    (kind,) = classes_of(code, holder)
     construction.require_plain(code, kind)
     member = special.member(code, kind, name)
     if is_there or member is MISSING or type(member) is MemberDescriptorType:
@@ -126,7 +84,7 @@ def _setattr(code: Code, holder: Value, name: Value, value: Value, /) -> Value:
 
 @implements(dataclasses.replace)
 def _replace(code: Code, original: Value, /, **changes: Value) -> Value:
-    (kind,) = _classes(code, original)
+    (kind,) = classes_of(code, original)
     if not construction.can_make(kind) or not key_hash.is_generated(kind, "__init__"):
         raise Unsupported(f"replace() on {original.type.noun}", "call its class")
     fields = code.unit.assumptions.read(probes.dataclass_fields, kind)
@@ -137,7 +95,7 @@ def _replace(code: Code, original: Value, /, **changes: Value) -> Value:
 
 @implements(dataclasses.astuple)
 def _astuple(code: Code, original: Value, /) -> Value:
-    (kind,) = _classes(code, original)
+    (kind,) = classes_of(code, original)
     fields = dataclasses.is_dataclass(kind) and code.unit.assumptions.read(
         probes.dataclass_fields, kind
     )

@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from outplay.compiler.library.registry import implements, method
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.types import NONE, Value
+from outplay.compiler.codegen.code import Code
 from outplay.compiler.operations import comparison, lookup, sequences, sets
 from outplay.compiler.operations.arithmetic import AND, OR, SUBTRACT, XOR, Operator
+from outplay.compiler.syntax.registry import implements, method
+from outplay.compiler.types.catalog import NONE, Value
 
 _BOTH = (set, frozenset)
 

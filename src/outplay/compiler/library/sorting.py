@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.flow import choose
 from outplay.compiler.library.folds import keyed
-from outplay.compiler.library.registry import implements, method
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.flow import choose
-from outplay.compiler.model.llvm import I1, I64, IR
-from outplay.compiler.model.types import BOOL, NONE, Value
-from outplay.compiler.model.values import UNKNOWN, items_of, known, lift, make_tuple
 from outplay.compiler.operations import comparison, lists, operators, order, resizing, sequences
 from outplay.compiler.operations.ties import Ties, require_ordered
+from outplay.compiler.syntax.registry import implements, method
+from outplay.compiler.types.catalog import BOOL, NONE, Value
+from outplay.compiler.types.llvm import I1, I64, IR
+from outplay.compiler.types.values import UNKNOWN, items_of, known, lift, make_tuple
 
 
 @implements(sorted)

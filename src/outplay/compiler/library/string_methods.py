@@ -3,16 +3,16 @@
 import string
 from functools import partial
 
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.words import narrow
 from outplay.compiler.library import formatting, stand_ins, text_stand_ins
-from outplay.compiler.library.registry import Implementation, implements, method
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.llvm import I1
-from outplay.compiler.model.symbols import atoms_of
-from outplay.compiler.model.types import SIGNED, Value
-from outplay.compiler.model.values import known, lift
-from outplay.compiler.model.words import narrow
 from outplay.compiler.operations import atoms, lists, sequences, strings
 from outplay.compiler.syntax import functions
+from outplay.compiler.syntax.registry import Implementation, implements, method
+from outplay.compiler.types.catalog import SIGNED, Value
+from outplay.compiler.types.llvm import I1
+from outplay.compiler.types.symbols import atoms_of
+from outplay.compiler.types.values import known, lift
 from outplay.compiler.unsupported import Unsupported
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from outplay.compiler.library.registry import stop_unless
+from outplay.compiler.syntax.registry import stop_unless
 
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 

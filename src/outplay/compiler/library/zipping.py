@@ -4,22 +4,23 @@ from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from outplay.compiler.codegen.accesses import Access, How
+from outplay.compiler.codegen.code import Code, DeadEnd
+from outplay.compiler.codegen.flow import Edge, Register, merge
+from outplay.compiler.codegen.words import integer, narrow
 from outplay.compiler.library import iterator_stand_ins
-from outplay.compiler.library.registry import implements, takes_unions
-from outplay.compiler.model import data
-from outplay.compiler.model.accesses import Access, How
-from outplay.compiler.model.code import Code, DeadEnd
-from outplay.compiler.model.flow import Edge, Register, merge
-from outplay.compiler.model.inference import Cell, require
-from outplay.compiler.model.llvm import I64
-from outplay.compiler.model.traversal import within
-from outplay.compiler.model.types import Int, Value
-from outplay.compiler.model.values import items_of, known, make_tuple
-from outplay.compiler.model.words import integer, narrow
 from outplay.compiler.operations import arithmetic, iterators, lists, sequences
 from outplay.compiler.operations.iterators import Tracked
 from outplay.compiler.operations.sequences import Body, Items
+from outplay.compiler.reading import data
 from outplay.compiler.syntax import functions, spreads
+from outplay.compiler.syntax.registry import implements, takes_unions
+from outplay.compiler.types.catalog import Int, Value
+from outplay.compiler.types.cells import Cell
+from outplay.compiler.types.joining import require
+from outplay.compiler.types.llvm import I64
+from outplay.compiler.types.traversal import within
+from outplay.compiler.types.values import items_of, known, make_tuple
 from outplay.compiler.unsupported import Unsupported
 
 

@@ -11,11 +11,12 @@ from typing import Any
 
 import numpy as np
 
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.conversion import convert
-from outplay.compiler.model.flow import Register, choose
-from outplay.compiler.model.llvm import F64, I64, IR
-from outplay.compiler.model.types import (
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.conversion import convert
+from outplay.compiler.codegen.flow import Register, choose
+from outplay.compiler.codegen.words import as_float, bits_of, confine, narrow
+from outplay.compiler.operations import floats, integers
+from outplay.compiler.types.catalog import (
     BOOL,
     EXACT_IN_FLOAT,
     FLOAT_KINDS,
@@ -28,9 +29,8 @@ from outplay.compiler.model.types import (
     Value,
     limits_of,
 )
-from outplay.compiler.model.values import UNKNOWN, known, lift
-from outplay.compiler.model.words import as_float, bits_of, confine, narrow
-from outplay.compiler.operations import floats, integers
+from outplay.compiler.types.llvm import F64, I64, IR
+from outplay.compiler.types.values import UNKNOWN, known, lift
 from outplay.compiler.unsupported import Unsupported
 
 OUT_OF_DTYPE = "a number outside the range of its NumPy type"

@@ -11,12 +11,13 @@ from typing import Any
 
 import numpy as np
 
-from outplay.compiler.model import layout
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.conversion import convert
-from outplay.compiler.model.llvm import I64, IR
-from outplay.compiler.model.memory import load
-from outplay.compiler.model.types import (
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.conversion import convert
+from outplay.compiler.codegen.memory import load
+from outplay.compiler.codegen.words import as_float, bits_of, integer, narrow
+from outplay.compiler.operations import arithmetic, comparison, floats, sequences, views
+from outplay.compiler.types import layout
+from outplay.compiler.types.catalog import (
     INTEGER_KINDS,
     Array,
     Float,
@@ -25,9 +26,8 @@ from outplay.compiler.model.types import (
     Value,
     limits_of,
 )
-from outplay.compiler.model.values import UNKNOWN, is_number, known, lift
-from outplay.compiler.model.words import as_float, bits_of, integer, narrow
-from outplay.compiler.operations import arithmetic, comparison, floats, sequences, views
+from outplay.compiler.types.llvm import I64, IR
+from outplay.compiler.types.values import UNKNOWN, is_number, known, lift
 from outplay.compiler.unsupported import Unsupported
 
 OTHER_SHAPE = "arrays of different shapes"

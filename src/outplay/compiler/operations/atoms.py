@@ -5,14 +5,14 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from outplay.compiler.model import layout, packing
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.llvm import I1, I8, I64, IR
-from outplay.compiler.model.memory import load, table
-from outplay.compiler.model.symbols import atoms_of
-from outplay.compiler.model.types import Int, Owner, Static, Symbol, Value
-from outplay.compiler.model.values import UNKNOWN, known, lift
-from outplay.compiler.model.words import bits_of
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.memory import load, table
+from outplay.compiler.codegen.words import bits_of
+from outplay.compiler.types import layout, packing
+from outplay.compiler.types.catalog import Int, Owner, Static, Symbol, Value
+from outplay.compiler.types.llvm import I1, I8, I64, IR
+from outplay.compiler.types.symbols import atoms_of
+from outplay.compiler.types.values import UNKNOWN, known, lift
 from outplay.compiler.unsupported import Unsupported
 
 MAX_TABLE = 4096
@@ -104,7 +104,7 @@ def as_number(code: Code, value: Value) -> Value:
 def spelled_out(code: Code, symbol: Value) -> Value:
     """One of several strings, as a row of characters."""
     texts = tuple(str.__str__(atom) for atom in symbol.type.atoms.values())
-    row = code.inference.text_layout(texts)
+    row = code.inference.constants.text_layout(texts)
     rows = code.constant_data(b"".join(packing.pack(row, text) for text in texts))
     address = code.at(rows, code.builder.mul(rank(code, symbol), I64(layout.size_of(row))))
     return load(code, row, address, frozenset({Static.owner}))

@@ -6,18 +6,18 @@ in Python. At its end it copies the field back, and stops if one list is then in
 
 from typing import Any
 
-from outplay.compiler.model import layout
-from outplay.compiler.model.cases import by_cases
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.conversion import convert
-from outplay.compiler.model.fields import is_column
-from outplay.compiler.model.inference import Cell
-from outplay.compiler.model.llvm import I64, IR, POINTER
-from outplay.compiler.model.memory import in_memory, load, store
-from outplay.compiler.model.traversal import within
-from outplay.compiler.model.types import InlineArray, Instance, List, Product, Span, Value
-from outplay.compiler.model.values import assemble, items_of
+from outplay.compiler.codegen.cases import by_cases
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.conversion import convert
+from outplay.compiler.codegen.memory import in_memory, load, store
 from outplay.compiler.operations import lists, order, sequences, storing
+from outplay.compiler.types import layout
+from outplay.compiler.types.catalog import InlineArray, Instance, List, Product, Span, Value
+from outplay.compiler.types.cells import Cell
+from outplay.compiler.types.fields import is_column
+from outplay.compiler.types.llvm import I64, IR, POINTER
+from outplay.compiler.types.traversal import within
+from outplay.compiler.types.values import assemble, items_of
 from outplay.compiler.unsupported import Unsupported
 
 _SLOTS = 16

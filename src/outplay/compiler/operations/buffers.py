@@ -5,15 +5,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from outplay.compiler.model.buffer_kinds import BYTES, TYPECODES, item_dtype
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.llvm import I8, I64, IR
-from outplay.compiler.model.memory import in_memory
-from outplay.compiler.model.types import Int, Union, Value, limits_of
-from outplay.compiler.model.values import is_number, lift
-from outplay.compiler.model.words import bits_of, integer, narrow
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.memory import in_memory
+from outplay.compiler.codegen.words import bits_of, integer, narrow
 from outplay.compiler.operations import array_memory, sequences
 from outplay.compiler.operations.arithmetic import MULTIPLY, calculate
+from outplay.compiler.reading.buffer_kinds import BYTES, TYPECODES, item_dtype
+from outplay.compiler.types.catalog import Int, Union, Value, limits_of
+from outplay.compiler.types.llvm import I8, I64, IR
+from outplay.compiler.types.values import is_number, lift
 from outplay.compiler.unsupported import Unsupported
 
 _BYTE = Int(0, 255)

@@ -7,14 +7,24 @@ from typing import Any
 
 import numpy as np
 
-from outplay.compiler.model import data
-from outplay.compiler.model.buffer_kinds import BYTES, TYPECODES
-from outplay.compiler.model.cases import attempt, by_cases, cases
-from outplay.compiler.model.code import Code, DeadEnd
-from outplay.compiler.model.flow import Exits
-from outplay.compiler.model.llvm import F64, I1, I64, IR
-from outplay.compiler.model.symbols import atoms_of
-from outplay.compiler.model.types import (
+from outplay.compiler.codegen.cases import attempt, by_cases, cases
+from outplay.compiler.codegen.code import Code, DeadEnd
+from outplay.compiler.codegen.flow import Exits
+from outplay.compiler.codegen.variants import is_one_of, symbol_number
+from outplay.compiler.codegen.words import bits_of, integer
+from outplay.compiler.operations import (
+    arithmetic,
+    atoms,
+    floats,
+    integers,
+    order,
+    sequences,
+    special,
+)
+from outplay.compiler.operations.arithmetic import boolean
+from outplay.compiler.reading import data
+from outplay.compiler.reading.buffer_kinds import BYTES, TYPECODES
+from outplay.compiler.types.catalog import (
     GAME,
     Closure,
     Copy,
@@ -28,19 +38,9 @@ from outplay.compiler.model.types import (
     Symbol,
     Value,
 )
-from outplay.compiler.model.values import UNKNOWN, is_number, is_tuple, items_of, known, lift
-from outplay.compiler.model.variants import is_one_of, symbol_number
-from outplay.compiler.model.words import bits_of, integer
-from outplay.compiler.operations import (
-    arithmetic,
-    atoms,
-    floats,
-    integers,
-    order,
-    sequences,
-    special,
-)
-from outplay.compiler.operations.arithmetic import boolean
+from outplay.compiler.types.llvm import F64, I1, I64, IR
+from outplay.compiler.types.symbols import atoms_of
+from outplay.compiler.types.values import UNKNOWN, is_number, is_tuple, items_of, known, lift
 from outplay.compiler.unsupported import USE_PLAIN_DATA, Unsupported
 
 TRUE, FALSE = lift(True), lift(False)

@@ -7,13 +7,13 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
-from outplay.compiler.model import data
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.llvm import I64
-from outplay.compiler.model.symbols import atoms_of
-from outplay.compiler.model.traversal import within
-from outplay.compiler.model.types import GAME, Array, Copy, Part, Static, Value
+from outplay.compiler.codegen.code import Code
 from outplay.compiler.operations import history, storing
+from outplay.compiler.reading import data
+from outplay.compiler.types.catalog import GAME, Array, Copy, Part, Static, Value
+from outplay.compiler.types.llvm import I64
+from outplay.compiler.types.symbols import atoms_of
+from outplay.compiler.types.traversal import within
 from outplay.compiler.unsupported import Unsupported
 
 ADVICE = "work out the answer from the position as it stands, or make a move and take it back"

@@ -5,13 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import Any
 
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.flow import choose
-from outplay.compiler.model.inference import Trait
-from outplay.compiler.model.llvm import IR
-from outplay.compiler.model.memory import in_memory
-from outplay.compiler.model.types import NONE, Dict, List, Static, Value, View
-from outplay.compiler.model.values import assemble, items_of, known, lift
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.flow import choose
+from outplay.compiler.codegen.memory import in_memory
 from outplay.compiler.operations import (
     arithmetic,
     atoms,
@@ -25,6 +21,10 @@ from outplay.compiler.operations import (
     storing,
 )
 from outplay.compiler.operations.comparison import TRUE
+from outplay.compiler.types.catalog import NONE, Dict, List, Static, Value, View
+from outplay.compiler.types.cells import Trait
+from outplay.compiler.types.llvm import IR
+from outplay.compiler.types.values import assemble, items_of, known, lift
 from outplay.compiler.unsupported import Unsupported
 
 _MISSING_KEY = "a key that is not in the dict"

@@ -2,9 +2,9 @@
 
 import math
 
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.llvm import F32, F64, IR, declare
+from outplay.compiler.codegen.code import Code
 from outplay.compiler.operations.integers import ZERO_DIVISOR
+from outplay.compiler.types.llvm import F32, F64, IR, declare
 
 
 def intrinsic(code: Code, name: str, *arguments: IR) -> IR:

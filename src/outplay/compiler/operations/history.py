@@ -4,11 +4,11 @@ A position holds only its length. The items lie in one stack that all positions 
 line of play agree on the items that they have in common, and a sibling overwrites the rest.
 """
 
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.fields import HISTORY_ITEM, HISTORY_LENGTH, no_history
-from outplay.compiler.model.llvm import I32, I64, IR, POINTER
-from outplay.compiler.model.types import UNSIGNED, History, Int, Value
-from outplay.compiler.model.words import bits_of, narrow
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.words import bits_of, narrow
+from outplay.compiler.types.catalog import UNSIGNED, History, Int, Value
+from outplay.compiler.types.fields import HISTORY_ITEM, HISTORY_LENGTH, no_history
+from outplay.compiler.types.llvm import I32, I64, IR, POINTER
 from outplay.compiler.unsupported import Unsupported
 
 

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 
 from llvmlite import ir
 
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.llvm import I1, I64, I128, IR, declare
-from outplay.compiler.model.types import SIGNED, UNSIGNED, WIDE, Int, Value
-from outplay.compiler.model.unit import ARITHMETIC
-from outplay.compiler.model.words import bits_of, confine, integer, narrow
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.unit import ARITHMETIC
+from outplay.compiler.codegen.words import bits_of, confine, integer, narrow
+from outplay.compiler.types.catalog import SIGNED, UNSIGNED, WIDE, Int, Value
+from outplay.compiler.types.llvm import I1, I64, I128, IR, declare
 
 TOO_LARGE = "an integer of more than 127 bits"
 NEGATIVE_SHIFT = "a shift by a negative count"

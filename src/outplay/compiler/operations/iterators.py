@@ -9,14 +9,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from outplay.compiler.model.accesses import Access, How
-from outplay.compiler.model.code import Code, DeadEnd
-from outplay.compiler.model.llvm import I64, IR
-from outplay.compiler.model.traversal import holds_iterator, rebuilt
-from outplay.compiler.model.types import SIGNED, Deferred, Int, Tuple, Union, Value
-from outplay.compiler.model.words import integer
+from outplay.compiler.codegen.accesses import Access, How
+from outplay.compiler.codegen.code import Code, DeadEnd
+from outplay.compiler.codegen.words import integer
 from outplay.compiler.operations import order, sequences, special
 from outplay.compiler.operations.sequences import Body, Items
+from outplay.compiler.types.catalog import SIGNED, Deferred, Int, Tuple, Union, Value
+from outplay.compiler.types.llvm import I64, IR
+from outplay.compiler.types.traversal import holds_iterator, rebuilt
 from outplay.compiler.unsupported import Unsupported
 
 _LOST, _EXHAUSTED = I64(-1), I64(SIGNED[1])

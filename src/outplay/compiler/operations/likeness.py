@@ -6,26 +6,35 @@ Which of two such values a set keeps, or `max` gives, depends on which came firs
 from functools import partial
 from typing import Any
 
-from outplay.compiler.model import data, key_hash
-from outplay.compiler.model.cases import by_cases
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.flow import Exits
-from outplay.compiler.model.memory import in_memory
-from outplay.compiler.model.symbols import atoms_of
-from outplay.compiler.model.traversal import within as types_within
-from outplay.compiler.model.types import Float, Instance, Int, Member, Record, Static, Tuple, Value
-from outplay.compiler.model.values import items_of
-from outplay.compiler.model.variants import symbol_number
+from outplay.compiler.codegen.cases import by_cases
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.flow import Exits
+from outplay.compiler.codegen.memory import in_memory
+from outplay.compiler.codegen.variants import symbol_number
 from outplay.compiler.operations import comparison, special
 from outplay.compiler.operations.arithmetic import boolean
 from outplay.compiler.operations.comparison import FALSE, TRUE
+from outplay.compiler.reading import data, key_hash
+from outplay.compiler.types.catalog import (
+    Float,
+    Instance,
+    Int,
+    Member,
+    Record,
+    Static,
+    Tuple,
+    Value,
+)
+from outplay.compiler.types.symbols import atoms_of
+from outplay.compiler.types.traversal import within as types_within
+from outplay.compiler.types.values import items_of
 
 
 def _forms(code: Code, type_: Any) -> list[Any]:
     """All that its values can reach, with constants opened."""
     forms = []
     for each in types_within(type_):
-        opened = code.inference.opened(each) if isinstance(each, Static) else each
+        opened = code.inference.constants.opened(each) if isinstance(each, Static) else each
         forms += [each] if opened is each else _forms(code, opened)
     return forms
 

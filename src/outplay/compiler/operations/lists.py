@@ -5,19 +5,12 @@ from functools import partial
 
 import numpy as np
 
-from outplay.compiler.model import data, layout
-from outplay.compiler.model.accesses import How, births
-from outplay.compiler.model.buffer_kinds import TYPECODES
-from outplay.compiler.model.cases import by_cases
-from outplay.compiler.model.code import SCRATCH_BYTES, VOID, Code
-from outplay.compiler.model.conversion import COPY_INTO_LIST, convert
-from outplay.compiler.model.inference import Trait
-from outplay.compiler.model.llvm import I1, I64, IR
-from outplay.compiler.model.memory import in_memory, store
-from outplay.compiler.model.symbols import atoms_of
-from outplay.compiler.model.types import History, List, Span, Tuple, Value
-from outplay.compiler.model.values import UNKNOWN, is_tuple, items_of, known, lift, make_tuple
-from outplay.compiler.model.words import bits_of, narrow
+from outplay.compiler.codegen.accesses import How, births
+from outplay.compiler.codegen.cases import by_cases
+from outplay.compiler.codegen.code import SCRATCH_BYTES, VOID, Code
+from outplay.compiler.codegen.conversion import COPY_INTO_LIST, convert
+from outplay.compiler.codegen.memory import in_memory, store
+from outplay.compiler.codegen.words import bits_of, narrow
 from outplay.compiler.operations import (
     atoms,
     buffers,
@@ -25,11 +18,18 @@ from outplay.compiler.operations import (
     order,
     resizing,
     sequences,
-    state,
     storing,
     views,
 )
 from outplay.compiler.operations.sequences import ANY_LENGTH, CAPACITY, DATA, IS_SCRAMBLED, LENGTH
+from outplay.compiler.reading import data
+from outplay.compiler.reading.buffer_kinds import TYPECODES
+from outplay.compiler.types import layout
+from outplay.compiler.types.catalog import History, List, Span, Tuple, Value
+from outplay.compiler.types.cells import Trait
+from outplay.compiler.types.llvm import I1, I64, IR
+from outplay.compiler.types.symbols import atoms_of
+from outplay.compiler.types.values import UNKNOWN, is_tuple, items_of, known, lift, make_tuple
 from outplay.compiler.unsupported import Unsupported
 
 SLICEABLE = (list, tuple, str, *TYPECODES)
@@ -105,7 +105,7 @@ def as_tuple(code: Code, iterable: Value) -> Value:
 
 def _fitted(code: Code, target: Value, item: Value) -> Value:
     item = in_memory(code, item) if sequences.kind_of(item) in (*data.LISTS, np.ndarray) else item
-    state.require_storable(code, item)
+    storing.require_storable(code, item)
     target.type.cell.admit(item.type)
     return convert(code, item, target.type.cell.type)
 

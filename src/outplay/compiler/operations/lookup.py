@@ -9,18 +9,28 @@ from typing import Any
 
 from llvmlite import ir
 
-from outplay.compiler.model import data, key_hash
-from outplay.compiler.model.accesses import How
-from outplay.compiler.model.cases import by_cases
-from outplay.compiler.model.code import VOID, Code
-from outplay.compiler.model.discovery import TAG
-from outplay.compiler.model.flow import Exits, choose
-from outplay.compiler.model.key_hash import STEP, TAG_SHIFT
-from outplay.compiler.model.layout import OVERREAD
-from outplay.compiler.model.llvm import F64, I1, I8, I32, I64, IR
-from outplay.compiler.model.memory import in_memory
-from outplay.compiler.model.symbols import atoms_of
-from outplay.compiler.model.types import (
+from outplay.compiler.codegen.accesses import How
+from outplay.compiler.codegen.cases import by_cases
+from outplay.compiler.codegen.code import VOID, Code
+from outplay.compiler.codegen.flow import Exits, choose
+from outplay.compiler.codegen.memory import in_memory
+from outplay.compiler.codegen.words import bits_of
+from outplay.compiler.operations import (
+    atoms,
+    comparison,
+    floats,
+    likeness,
+    lists,
+    meddling,
+    order,
+    resizing,
+    sequences,
+    special,
+)
+from outplay.compiler.operations.arithmetic import boolean
+from outplay.compiler.reading import data, key_hash
+from outplay.compiler.reading.key_hash import STEP, TAG_SHIFT
+from outplay.compiler.types.catalog import (
     SIGNED,
     UNSIGNED,
     Dict,
@@ -36,21 +46,11 @@ from outplay.compiler.model.types import (
     Value,
     View,
 )
-from outplay.compiler.model.values import UNKNOWN, assemble, is_tuple, items_of, known, lift
-from outplay.compiler.model.words import bits_of
-from outplay.compiler.operations import (
-    atoms,
-    comparison,
-    floats,
-    likeness,
-    lists,
-    meddling,
-    order,
-    resizing,
-    sequences,
-    special,
-)
-from outplay.compiler.operations.arithmetic import boolean
+from outplay.compiler.types.discovery import TAG
+from outplay.compiler.types.layout import OVERREAD
+from outplay.compiler.types.llvm import F64, I1, I8, I32, I64, IR
+from outplay.compiler.types.symbols import atoms_of
+from outplay.compiler.types.values import UNKNOWN, assemble, is_tuple, items_of, known, lift
 from outplay.compiler.unsupported import Unsupported
 
 ABSENT = -1

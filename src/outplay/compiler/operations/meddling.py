@@ -7,11 +7,11 @@ its own container and add to it requires that the count stand still.
 from collections.abc import Callable
 from typing import Any
 
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.inference import Trait
-from outplay.compiler.model.llvm import I64
-from outplay.compiler.model.types import Value
+from outplay.compiler.codegen.code import Code
 from outplay.compiler.operations import order
+from outplay.compiler.types.catalog import Value
+from outplay.compiler.types.cells import Trait
+from outplay.compiler.types.llvm import I64
 
 REMOVALS = 32
 """In the words that describe the heap."""

@@ -5,17 +5,27 @@ from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
-from outplay.compiler import probes
-from outplay.compiler.model import key_hash, layout
-from outplay.compiler.model.accesses import How
-from outplay.compiler.model.code import VOID, Code
-from outplay.compiler.model.conversion import convert
-from outplay.compiler.model.fields import POOL_SIZE, field_value, is_column
-from outplay.compiler.model.flow import choose
-from outplay.compiler.model.inference import Cell
-from outplay.compiler.model.llvm import I64, IR
-from outplay.compiler.model.memory import load, store
-from outplay.compiler.model.types import (
+from outplay.compiler.codegen.accesses import How
+from outplay.compiler.codegen.code import VOID, Code
+from outplay.compiler.codegen.conversion import convert
+from outplay.compiler.codegen.flow import choose
+from outplay.compiler.codegen.memory import load, store
+from outplay.compiler.codegen.words import bits_of, narrow
+from outplay.compiler.operations import (
+    arithmetic,
+    comparison,
+    lists,
+    sequences,
+    special,
+    state,
+    storing,
+)
+from outplay.compiler.operations.arithmetic import boolean
+from outplay.compiler.reading import key_hash, probes
+from outplay.compiler.reading.probes import field_value
+from outplay.compiler.reading.source import MISSING
+from outplay.compiler.types import layout
+from outplay.compiler.types.catalog import (
     NEVER,
     NONE,
     Instance,
@@ -28,19 +38,10 @@ from outplay.compiler.model.types import (
     Union,
     Value,
 )
-from outplay.compiler.model.values import items_of, lift, make_record, make_tuple
-from outplay.compiler.model.words import bits_of, narrow
-from outplay.compiler.operations import (
-    arithmetic,
-    comparison,
-    lists,
-    sequences,
-    special,
-    state,
-    storing,
-)
-from outplay.compiler.operations.arithmetic import boolean
-from outplay.compiler.source import MISSING
+from outplay.compiler.types.cells import Cell
+from outplay.compiler.types.fields import POOL_SIZE, is_column
+from outplay.compiler.types.llvm import I64, IR
+from outplay.compiler.types.values import items_of, lift, make_record, make_tuple
 from outplay.compiler.unsupported import Unsupported
 
 # An instance begins with a word of flags: that it has not moved into the position, then one for
@@ -171,7 +172,7 @@ def put(code: Code, holder: Value, name: str, value: Value) -> Value:
 
 
 def _put_in_instance(code: Code, instance: Value, name: str, value: Value) -> Value:
-    state.require_storable(code, value)
+    storing.require_storable(code, value)
     cell = _cell(code, instance, name)
     cell.admit(value.type)
     code.note(cell, How.WRITE)
@@ -217,7 +218,7 @@ def finished(code: Code, instance: Value) -> Value:
 
 def record(code: Code, kind: type, attributes: dict[str, Value]) -> Value:
     for value in attributes.values():
-        state.require_storable(code, value)
+        storing.require_storable(code, value)
     made = make_record(kind, attributes)
     if _nesting(made.type, kind) > _MAX_SELF_NESTING:  # a chain, which no copy could hold
         code.inference.objects.change(kind)

@@ -8,15 +8,9 @@ from functools import partial
 from types import NoneType, UnionType
 from typing import Any
 
-from outplay.compiler.model import bounded, data
-from outplay.compiler.model.accesses import RUNNING_TOTALS
-from outplay.compiler.model.buffer_kinds import BYTES, TYPECODES
-from outplay.compiler.model.cases import by_cases, cases, without_none
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.symbols import are_all, atoms_of
-from outplay.compiler.model.traversal import holds
-from outplay.compiler.model.types import NONE, Int, Static, Symbol, Tuple, Union, Value, View
-from outplay.compiler.model.values import is_number, items_of, known, lift, make_tuple
+from outplay.compiler.codegen.accesses import RUNNING_TOTALS
+from outplay.compiler.codegen.cases import by_cases, cases, without_none
+from outplay.compiler.codegen.code import Code
 from outplay.compiler.operations import (
     arithmetic,
     arrays,
@@ -35,6 +29,12 @@ from outplay.compiler.operations import (
 )
 from outplay.compiler.operations.arithmetic import ADD, MODULO, MULTIPLY, Operator
 from outplay.compiler.operations.arrays import Index, is_array
+from outplay.compiler.reading import bounded, data
+from outplay.compiler.reading.buffer_kinds import BYTES, TYPECODES
+from outplay.compiler.types.catalog import NONE, Int, Static, Symbol, Tuple, Union, Value, View
+from outplay.compiler.types.symbols import are_all, atoms_of
+from outplay.compiler.types.traversal import holds
+from outplay.compiler.types.values import is_number, items_of, known, lift, make_tuple
 from outplay.compiler.unsupported import USE_NUMBERS, Unsupported
 
 _IN_UNIONS = (type, UnionType, NoneType)

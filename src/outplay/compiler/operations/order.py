@@ -10,11 +10,11 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any
 
-from outplay.compiler.model.accesses import Access, How
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.inference import Cell, Trait
-from outplay.compiler.model.llvm import I1, IR
-from outplay.compiler.model.types import Value
+from outplay.compiler.codegen.accesses import Access, How
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.types.catalog import Value
+from outplay.compiler.types.cells import Cell, Trait
+from outplay.compiler.types.llvm import I1, IR
 from outplay.compiler.unsupported import Unsupported
 
 Body = Callable[[Value], None]

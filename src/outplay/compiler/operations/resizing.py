@@ -7,16 +7,17 @@ length. If it outgrows that, a check fails and the rules are compiled again with
 from collections import deque
 from typing import Any
 
-from outplay.compiler.model import data, layout
-from outplay.compiler.model.accesses import How
-from outplay.compiler.model.code import SCRATCH_BYTES, Code
-from outplay.compiler.model.inference import Trait
-from outplay.compiler.model.llvm import I32, I64, IR, POINTER
-from outplay.compiler.model.replacement import Aliasing
-from outplay.compiler.model.traversal import within
-from outplay.compiler.model.types import Inline, InlineArray, List, Owners, Span, Value
+from outplay.compiler.codegen.accesses import How
+from outplay.compiler.codegen.code import SCRATCH_BYTES, Code
+from outplay.compiler.codegen.replacement import Aliasing
 from outplay.compiler.operations import meddling, sequences
 from outplay.compiler.operations.sequences import CAPACITY, DATA, LENGTH
+from outplay.compiler.reading import data
+from outplay.compiler.types import layout
+from outplay.compiler.types.catalog import Inline, InlineArray, List, Owners, Span, Value
+from outplay.compiler.types.cells import Trait
+from outplay.compiler.types.llvm import I32, I64, IR, POINTER
+from outplay.compiler.types.traversal import within
 
 CAPACITIES = (16, 64, 256, 1024, 4096)
 

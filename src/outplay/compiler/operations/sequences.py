@@ -12,19 +12,27 @@ from typing import Any
 
 import numpy as np
 
-from outplay.compiler.model import bounded, data, layout
-from outplay.compiler.model.buffer_kinds import class_of
-from outplay.compiler.model.cases import branches, by_cases, cases, without_none
-from outplay.compiler.model.code import Code, DeadEnd
-from outplay.compiler.model.conversion import convert
-from outplay.compiler.model.flow import Edge, merge
-from outplay.compiler.model.inference import Trait, require
-from outplay.compiler.model.llvm import I1, I32, I64, IR, POINTER
-from outplay.compiler.model.memory import in_memory, load, store, table
-from outplay.compiler.model.replacement import field_name
-from outplay.compiler.model.symbols import are_all, atoms_of
-from outplay.compiler.model.traversal import holds_iterator, within
-from outplay.compiler.model.types import (
+from outplay.compiler.codegen.cases import branches, by_cases, cases, without_none
+from outplay.compiler.codegen.code import Code, DeadEnd
+from outplay.compiler.codegen.conversion import convert
+from outplay.compiler.codegen.flow import Edge, merge
+from outplay.compiler.codegen.memory import in_memory, load, store, table
+from outplay.compiler.codegen.replacement import field_name
+from outplay.compiler.codegen.words import bits_of, integer, narrow
+from outplay.compiler.operations import (
+    arithmetic,
+    atoms,
+    history,
+    integers,
+    meddling,
+    order,
+    special,
+    views,
+)
+from outplay.compiler.reading import bounded, data
+from outplay.compiler.reading.buffer_kinds import class_of
+from outplay.compiler.types import layout
+from outplay.compiler.types.catalog import (
     NEVER,
     SIGNED,
     Array,
@@ -43,18 +51,12 @@ from outplay.compiler.model.types import (
     Value,
     View,
 )
-from outplay.compiler.model.values import UNKNOWN, is_tuple, items_of, known, lift, make_tuple
-from outplay.compiler.model.words import bits_of, integer, narrow
-from outplay.compiler.operations import (
-    arithmetic,
-    atoms,
-    history,
-    integers,
-    meddling,
-    order,
-    special,
-    views,
-)
+from outplay.compiler.types.cells import Trait
+from outplay.compiler.types.joining import require
+from outplay.compiler.types.llvm import I1, I32, I64, IR, POINTER
+from outplay.compiler.types.symbols import are_all, atoms_of
+from outplay.compiler.types.traversal import holds_iterator, within
+from outplay.compiler.types.values import UNKNOWN, is_tuple, items_of, known, lift, make_tuple
 from outplay.compiler.unsupported import USE_PLAIN_DATA, Unsupported
 
 Body = Callable[[Value], None]

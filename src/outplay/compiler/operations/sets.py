@@ -3,15 +3,15 @@
 from functools import partial
 from typing import Any
 
-from outplay.compiler.model import data
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.flow import choose
-from outplay.compiler.model.llvm import I64
-from outplay.compiler.model.types import NONE, Deferred, Set, Value
-from outplay.compiler.model.values import lift
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.flow import choose
 from outplay.compiler.operations import arithmetic, comparison, likeness, lookup, order, sequences
 from outplay.compiler.operations.arithmetic import AND, OR, SUBTRACT, XOR, Operator
 from outplay.compiler.operations.comparison import FALSE
+from outplay.compiler.reading import data
+from outplay.compiler.types.catalog import NONE, Deferred, Set, Value
+from outplay.compiler.types.llvm import I64
+from outplay.compiler.types.values import lift
 from outplay.compiler.unsupported import Unsupported
 
 OPERATORS = (OR, AND, SUBTRACT, XOR)

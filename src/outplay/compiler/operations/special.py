@@ -4,13 +4,12 @@ from collections.abc import Callable, Sequence
 from types import FunctionType
 from typing import Any
 
-from outplay.compiler import probes
-from outplay.compiler.model import data
-from outplay.compiler.model.cases import cases
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.symbols import atoms_of
-from outplay.compiler.model.types import GAME, Copy, Object, Product, Static, Value
-from outplay.compiler.model.values import known, lift
+from outplay.compiler.codegen.cases import cases
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.reading import data, probes
+from outplay.compiler.types.catalog import GAME, Copy, Object, Product, Static, Value
+from outplay.compiler.types.symbols import atoms_of
+from outplay.compiler.types.values import known, lift
 
 CALL: list[Callable[[Code, Value, Sequence[Value]], Value]] = []
 """Calls any function. The module of calls, built on this one, supplies it."""

@@ -1,18 +1,16 @@
 """Reading and writing the game's own fields."""
 
-from outplay.compiler import probes
-from outplay.compiler.model import data, fields
-from outplay.compiler.model.cases import cases
-from outplay.compiler.model.code import VOID, Code
-from outplay.compiler.model.fields import Absence, written_as
-from outplay.compiler.model.joining import require
-from outplay.compiler.model.memory import load
-from outplay.compiler.model.symbols import atoms_of
-from outplay.compiler.model.traversal import holds, variants_of, within
-from outplay.compiler.model.types import GAME, Deferred, History, Instance, Part, Value
-from outplay.compiler.model.values import known, lift
+from outplay.compiler.codegen.cases import cases
+from outplay.compiler.codegen.code import VOID, Code
+from outplay.compiler.codegen.memory import load
 from outplay.compiler.operations import borrowing, history, storing
-from outplay.compiler.unsupported import Unsupported
+from outplay.compiler.reading import data, probes
+from outplay.compiler.types.catalog import GAME, History, Part, Value
+from outplay.compiler.types.fields import Absence, written_as
+from outplay.compiler.types.joining import require
+from outplay.compiler.types.symbols import atoms_of
+from outplay.compiler.types.traversal import variants_of
+from outplay.compiler.types.values import known, lift
 
 
 def read_field(code: Code, name: str) -> Value:
@@ -65,7 +63,7 @@ def _read_or_unset(code: Code, name: str) -> Value:
 
 def _constant_field(code: Code, name: str) -> Value:
     unit, objects = code.unit, code.inference.objects
-    value = fields.field_value(unit.game, name)
+    value = probes.field_value(unit.game, name)
     kind = type(value)
     if data.is_object_class(kind) and not data.is_frozen(kind) and kind not in objects.pooled:
         unit.assumptions.read(probes.field_type, name)
@@ -87,7 +85,7 @@ def write_field(code: Code, name: str, value: Value) -> None:
     if name == unit.layout.history:
         raise history.refusal()
     if name in unit.borrowed:
-        require_storable(code, value)
+        storing.require_storable(code, value)
         borrowing.write(code, name, value)
     elif name in unit.layout.offsets:
         unit.use.parts.discard(name)
@@ -95,14 +93,6 @@ def write_field(code: Code, name: str, value: Value) -> None:
         storing.put(
             code, unit.layout.cells[name], frozenset({storing.owner_of(name)}), address, value
         )
-
-
-def require_storable(code: Code, value: Value) -> None:
-    for each in within(value.type) if holds(value.type, Instance) else ():
-        if isinstance(each, Instance):
-            code.inference.objects.change(each.kind)  # or it would be copied once it is made
-    if holds(value.type, Deferred):
-        raise Unsupported("keeping a function or an iterator for later", "use it where it is made")
 
 
 def skips_append(code: Code, name: str) -> bool:

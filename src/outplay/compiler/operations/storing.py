@@ -5,21 +5,21 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from outplay.compiler.model import data, layout
-from outplay.compiler.model.accesses import NEW_ARRAYS, How
-from outplay.compiler.model.code import VOID, Code
-from outplay.compiler.model.conversion import convert
-from outplay.compiler.model.inference import Cell, Trait, require
-from outplay.compiler.model.llvm import I8, I64, IR
-from outplay.compiler.model.memory import in_memory, item_places, store, view_of_row
-from outplay.compiler.model.placing import Placer
-from outplay.compiler.model.replacement import Replacement, field_name
-from outplay.compiler.model.traversal import variants_of, within
-from outplay.compiler.model.types import (
+from outplay.compiler.codegen.accesses import NEW_ARRAYS, How
+from outplay.compiler.codegen.code import VOID, Code
+from outplay.compiler.codegen.conversion import convert
+from outplay.compiler.codegen.memory import in_memory, item_places, store, view_of_row
+from outplay.compiler.codegen.replacement import Replacement, field_name
+from outplay.compiler.codegen.variants import alternatives
+from outplay.compiler.operations import array_memory, history, resizing, sequences
+from outplay.compiler.reading import data
+from outplay.compiler.types import layout
+from outplay.compiler.types.catalog import (
     NEVER,
     SIGNED,
     UNSIGNED,
     Array,
+    Deferred,
     History,
     Inline,
     InlineArray,
@@ -36,10 +36,13 @@ from outplay.compiler.model.types import (
     Union,
     Value,
 )
-from outplay.compiler.model.values import items_of
-from outplay.compiler.model.variants import alternatives
-from outplay.compiler.model.widening import paired
-from outplay.compiler.operations import array_memory, history, resizing, sequences
+from outplay.compiler.types.cells import Cell, Trait
+from outplay.compiler.types.joining import require
+from outplay.compiler.types.llvm import I8, I64, IR
+from outplay.compiler.types.placing import Placer
+from outplay.compiler.types.traversal import holds, variants_of, within
+from outplay.compiler.types.values import items_of
+from outplay.compiler.types.widening import paired
 from outplay.compiler.unsupported import Unsupported
 
 ADOPT: list[Callable[[Code, Value], Value]] = []
@@ -244,3 +247,11 @@ def _in_one_word(old: Any, new: Any) -> Any:
         return new
 
     return paired(old, new, guess)
+
+
+def require_storable(code: Code, value: Value) -> None:
+    for each in within(value.type) if holds(value.type, Instance) else ():
+        if isinstance(each, Instance):
+            code.inference.objects.change(each.kind)  # or it would be copied once it is made
+    if holds(value.type, Deferred):
+        raise Unsupported("keeping a function or an iterator for later", "use it where it is made")

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from outplay.compiler.model.cases import by_cases, without_none
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.flow import Exits
-from outplay.compiler.model.llvm import I64, IR
-from outplay.compiler.model.symbols import atoms_of
-from outplay.compiler.model.types import SIGNED, Int, Value
-from outplay.compiler.model.values import UNKNOWN, is_number, is_tuple, items_of, known, lift
-from outplay.compiler.model.words import bits_of, integer, narrow
+from outplay.compiler.codegen.cases import by_cases, without_none
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.flow import Exits
+from outplay.compiler.codegen.words import bits_of, integer, narrow
 from outplay.compiler.operations import arithmetic, atoms, comparison, lists, sequences, special
+from outplay.compiler.types.catalog import SIGNED, Int, Value
+from outplay.compiler.types.llvm import I64, IR
+from outplay.compiler.types.symbols import atoms_of
+from outplay.compiler.types.values import UNKNOWN, is_number, is_tuple, items_of, known, lift
 from outplay.compiler.unsupported import Unsupported
 
 _FEW_NUMBERS = 16

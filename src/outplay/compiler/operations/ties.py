@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.flow import choose
-from outplay.compiler.model.llvm import I1
-from outplay.compiler.model.types import Float, Tuple, Value
-from outplay.compiler.model.values import items_of
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.flow import choose
 from outplay.compiler.operations import comparison, floats, likeness, operators, order
 from outplay.compiler.operations.comparison import FALSE
+from outplay.compiler.types.catalog import Float, Tuple, Value
+from outplay.compiler.types.llvm import I1
+from outplay.compiler.types.values import items_of
 from outplay.compiler.unsupported import Unsupported
 
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from llvmlite import ir
 
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.llvm import F32, F64, I64, IR
-from outplay.compiler.model.memory import array_of, axis_words
-from outplay.compiler.model.types import SIGNED, Axis, Float, Int, Owner, Value, limits_of
-from outplay.compiler.model.values import UNKNOWN, known, lift
-from outplay.compiler.model.words import bits_of, integer, narrow
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.memory import array_of, axis_words
+from outplay.compiler.codegen.words import bits_of, integer, narrow
+from outplay.compiler.types.catalog import SIGNED, Axis, Float, Int, Owner, Value, limits_of
+from outplay.compiler.types.llvm import F32, F64, I64, IR
+from outplay.compiler.types.values import UNKNOWN, known, lift
 
 OUT_OF_RANGE = "an index out of range"
 

@@ -4,13 +4,13 @@ import ast
 
 import numpy as np
 
-from outplay.compiler.model.buffer_kinds import ARRAYS
-from outplay.compiler.model.traversal import holds_iterator
-from outplay.compiler.model.types import UNBOUND, List, Symbol, Union, Value
-from outplay.compiler.model.values import items_of
 from outplay.compiler.operations import arrays, copies, lists, operators, sequences, state, storing
+from outplay.compiler.reading.buffer_kinds import ARRAYS
 from outplay.compiler.syntax import attributes, displays, expressions, unpacking
 from outplay.compiler.syntax.frame import Frame, Use, handles
+from outplay.compiler.types.catalog import UNBOUND, List, Symbol, Union, Value
+from outplay.compiler.types.traversal import holds_iterator
+from outplay.compiler.types.values import items_of
 from outplay.compiler.unsupported import Unsupported
 
 

@@ -9,12 +9,15 @@ from operator import attrgetter
 from types import FunctionType, MemberDescriptorType, ModuleType, NoneType
 from typing import Any
 
-from outplay.compiler import probes
-from outplay.compiler.library import registry
-from outplay.compiler.model import data
-from outplay.compiler.model.cases import by_cases, cases
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.types import (
+from outplay.compiler.codegen.cases import by_cases, cases
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.operations import atoms, comparison, copies, objects, special, state
+from outplay.compiler.reading import data, probes
+from outplay.compiler.reading.source import MISSING
+from outplay.compiler.syntax import caches, closures, construction, functions, game_calls, registry
+from outplay.compiler.syntax.frame import Frame, Use, handles
+from outplay.compiler.syntax.game_calls import SELF
+from outplay.compiler.types.catalog import (
     GAME,
     NONE,
     Copy,
@@ -27,12 +30,7 @@ from outplay.compiler.model.types import (
     Union,
     Value,
 )
-from outplay.compiler.model.values import items_of, known, lift, make_tuple
-from outplay.compiler.operations import atoms, comparison, copies, objects, special, state
-from outplay.compiler.source import MISSING
-from outplay.compiler.syntax import caches, closures, construction, functions, game_calls
-from outplay.compiler.syntax.frame import Frame, Use, handles
-from outplay.compiler.syntax.game_calls import SELF
+from outplay.compiler.types.values import items_of, known, lift, make_tuple
 from outplay.compiler.unsupported import USE_PLAIN_DATA, Unsupported
 from outplay.contract import hooks
 from outplay.game import Game

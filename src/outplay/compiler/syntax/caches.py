@@ -9,17 +9,16 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
-from outplay.compiler import probes
-from outplay.compiler.model import data
-from outplay.compiler.model.accesses import NEW_ARRAYS, RUNNING_TOTALS, How
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.symbols import atoms_of
-from outplay.compiler.model.traversal import within
-from outplay.compiler.model.types import Float, Int, Range, Record, Static, Tuple, Union, Value
+from outplay.compiler.codegen.accesses import NEW_ARRAYS, RUNNING_TOTALS, How
+from outplay.compiler.codegen.code import Code
 from outplay.compiler.operations import copies, lookup, sequences
+from outplay.compiler.reading import data, probes
 from outplay.compiler.syntax import call_counts, functions, memo, recursion
 from outplay.compiler.syntax.callees import Arguments, Keywords, bind, callee_of
 from outplay.compiler.syntax.frame import Use
+from outplay.compiler.types.catalog import Float, Int, Range, Record, Static, Tuple, Union, Value
+from outplay.compiler.types.symbols import atoms_of
+from outplay.compiler.types.traversal import within
 from outplay.compiler.unsupported import Unsupported
 
 CACHED = type(functools.cache(len))

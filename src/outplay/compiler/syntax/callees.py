@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
 
-from outplay.compiler import probes, source
-from outplay.compiler.model.code import Code, DeadEnd
-from outplay.compiler.model.flow import RESULT, Variables, merge
-from outplay.compiler.model.inference import require
-from outplay.compiler.model.types import Deferred, Named, Owner, Value
-from outplay.compiler.model.values import assemble, items_of, known, lift, make_tuple
+from outplay.compiler.codegen.code import Code, DeadEnd
+from outplay.compiler.codegen.flow import RESULT, Variables, merge
 from outplay.compiler.operations import dicts, sequences
+from outplay.compiler.reading import probes, source
 from outplay.compiler.syntax.captures import SharingFrame
 from outplay.compiler.syntax.frame import Frame, Use
 from outplay.compiler.syntax.scopes import Scope, scope_of
+from outplay.compiler.types.catalog import Deferred, Named, Owner, Value
+from outplay.compiler.types.joining import require
+from outplay.compiler.types.values import assemble, items_of, known, lift, make_tuple
 
 Arguments = Sequence[Value]
 Keywords = Mapping[str, Value]

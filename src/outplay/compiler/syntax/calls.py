@@ -5,15 +5,10 @@ import operator
 from functools import partial
 from types import FunctionType
 
-from outplay.compiler import probes
-from outplay.compiler.library import registry
-from outplay.compiler.model import data
-from outplay.compiler.model.cases import cases, without_none
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.symbols import atoms_of
-from outplay.compiler.model.types import Closure, Deferred, Named, Static, Symbol, Union, Value
-from outplay.compiler.model.values import UNKNOWN, items_of, known, lift, make_tuple
+from outplay.compiler.codegen.cases import cases, without_none
+from outplay.compiler.codegen.code import Code
 from outplay.compiler.operations import dicts, sequences, special
+from outplay.compiler.reading import data, probes
 from outplay.compiler.syntax import (
     attributes,
     caches,
@@ -24,6 +19,7 @@ from outplay.compiler.syntax import (
     functions,
     local_caches,
     refusals,
+    registry,
     spreads,
 )
 from outplay.compiler.syntax.callees import (
@@ -34,6 +30,9 @@ from outplay.compiler.syntax.callees import (
     positional_names,
 )
 from outplay.compiler.syntax.frame import Frame, Use, handles
+from outplay.compiler.types.catalog import Closure, Deferred, Named, Static, Symbol, Union, Value
+from outplay.compiler.types.symbols import atoms_of
+from outplay.compiler.types.values import UNKNOWN, items_of, known, lift, make_tuple
 from outplay.compiler.unsupported import Unsupported
 
 MAX_SPREAD = 64

@@ -4,12 +4,12 @@ One that some function declares `nonlocal` lives in a box: a list on the scratch
 until the variable is assigned. Any other cannot change while the local function runs.
 """
 
-from outplay.compiler.model.llvm import I64
-from outplay.compiler.model.types import Value
-from outplay.compiler.model.values import lift
 from outplay.compiler.operations import lists, sequences
 from outplay.compiler.syntax.frame import Frame
 from outplay.compiler.syntax.scopes import box_name
+from outplay.compiler.types.catalog import Value
+from outplay.compiler.types.llvm import I64
+from outplay.compiler.types.values import lift
 
 
 class SharingFrame(Frame):

@@ -9,17 +9,17 @@ from dataclasses import dataclass, field
 from functools import partial
 from types import FunctionType, MethodType
 
-from outplay.compiler import source
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.flow import Variables
-from outplay.compiler.model.traversal import holds
-from outplay.compiler.model.types import UNBOUND, Closure, Conflict, Deferred, Maybe, Value
-from outplay.compiler.model.values import assemble, items_of
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.flow import Variables
+from outplay.compiler.reading import source
 from outplay.compiler.syntax import functions
 from outplay.compiler.syntax.callees import Arguments, Callee, Keywords, callee_of
 from outplay.compiler.syntax.captures import Captured, box_of, owner_of
 from outplay.compiler.syntax.frame import Frame, Use
 from outplay.compiler.syntax.scopes import Scope, box_name
+from outplay.compiler.types.catalog import UNBOUND, Closure, Conflict, Deferred, Maybe, Value
+from outplay.compiler.types.traversal import holds
+from outplay.compiler.types.values import assemble, items_of
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,16 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
-from outplay.compiler.model.accesses import seen_by_caller
-from outplay.compiler.model.code import VOID, Code, DeadEnd, define_function, write_function
-from outplay.compiler.model.conversion import convert
-from outplay.compiler.model.flow import Variables
-from outplay.compiler.model.inference import as_argument
-from outplay.compiler.model.llvm import I64, POINTER
-from outplay.compiler.model.traversal import holds
-from outplay.compiler.model.types import (
+from outplay.compiler.codegen.accesses import seen_by_caller
+from outplay.compiler.codegen.code import VOID, Code, DeadEnd, define_function, write_function
+from outplay.compiler.codegen.conversion import convert
+from outplay.compiler.codegen.flow import Variables
+from outplay.compiler.codegen.unit import Unit
+from outplay.compiler.syntax import recursion
+from outplay.compiler.syntax.callees import Callee, result_of
+from outplay.compiler.syntax.frame import Frame, Use
+from outplay.compiler.syntax.recursion import Effects
+from outplay.compiler.types.catalog import (
     NEVER,
     Array,
     Copy,
@@ -23,12 +25,10 @@ from outplay.compiler.model.types import (
     Tuple,
     Value,
 )
-from outplay.compiler.model.unit import Unit
-from outplay.compiler.model.values import items_of
-from outplay.compiler.syntax import recursion
-from outplay.compiler.syntax.callees import Callee, result_of
-from outplay.compiler.syntax.frame import Frame, Use
-from outplay.compiler.syntax.recursion import Effects
+from outplay.compiler.types.llvm import I64, POINTER
+from outplay.compiler.types.traversal import holds
+from outplay.compiler.types.values import items_of
+from outplay.compiler.types.widening import as_argument
 
 Body = Callable[[Code, Variables], Value]
 Opener = Callable[[Code, Variables], Frame]

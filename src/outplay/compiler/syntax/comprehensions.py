@@ -2,14 +2,14 @@
 
 import ast
 
-from outplay.compiler.model.types import Value
-from outplay.compiler.model.values import make_tuple
 from outplay.compiler.operations import dicts, lists, order, sequences, sets
 from outplay.compiler.syntax import walruses
 from outplay.compiler.syntax.assignments import assign
 from outplay.compiler.syntax.displays import evaluate_to_read
 from outplay.compiler.syntax.frame import Frame, handles
 from outplay.compiler.syntax.scopes import stored_names
+from outplay.compiler.types.catalog import Value
+from outplay.compiler.types.values import make_tuple
 
 Comprehension = ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp
 

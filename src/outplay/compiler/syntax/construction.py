@@ -6,15 +6,14 @@ from enum import EnumType, Flag
 from types import SimpleNamespace
 from typing import Any
 
-from outplay.compiler import probes
-from outplay.compiler.model import data, key_hash
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.types import NONE, Owner, Value
-from outplay.compiler.model.values import is_number, lift, make_tuple
+from outplay.compiler.codegen.code import Code
 from outplay.compiler.operations import atoms, dicts, objects, special
+from outplay.compiler.reading import data, key_hash, probes
 from outplay.compiler.syntax import functions
 from outplay.compiler.syntax.frame import Use
 from outplay.compiler.syntax.functions import Arguments, Keywords
+from outplay.compiler.types.catalog import NONE, Owner, Value
+from outplay.compiler.types.values import is_number, lift, make_tuple
 from outplay.compiler.unsupported import Unsupported
 from outplay.game import Game
 

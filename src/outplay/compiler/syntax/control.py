@@ -6,13 +6,9 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from outplay.compiler.model.cases import cases
-from outplay.compiler.model.code import DeadEnd
-from outplay.compiler.model.flow import Edge, Loop, Register
-from outplay.compiler.model.llvm import I1, IR
-from outplay.compiler.model.traversal import holds_iterator
-from outplay.compiler.model.types import NONE, UNBOUND, Conflict, Int, Union, Value
-from outplay.compiler.model.values import known, lift
+from outplay.compiler.codegen.cases import cases
+from outplay.compiler.codegen.code import DeadEnd
+from outplay.compiler.codegen.flow import Edge, Loop, Register
 from outplay.compiler.operations import iterators, order, sequences
 from outplay.compiler.syntax import set_loops
 from outplay.compiler.syntax.assignments import assign
@@ -20,6 +16,10 @@ from outplay.compiler.syntax.comprehensions import generator_of
 from outplay.compiler.syntax.displays import evaluate_to_read
 from outplay.compiler.syntax.frame import Frame, handles
 from outplay.compiler.syntax.scopes import own_nodes, stored_names
+from outplay.compiler.types.catalog import NONE, UNBOUND, Conflict, Int, Union, Value
+from outplay.compiler.types.llvm import I1, IR
+from outplay.compiler.types.traversal import holds_iterator
+from outplay.compiler.types.values import known, lift
 
 _IN_FLUX = Value(
     Conflict("a generator that reads a variable which its own loop assigns", "make it a list")

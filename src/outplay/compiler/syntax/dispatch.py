@@ -9,14 +9,14 @@ from dataclasses import dataclass, replace
 from types import FunctionType
 from typing import Any
 
-from outplay.compiler.model import data
-from outplay.compiler.model.cases import Group, cases
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.types import NONE, Closure, Value
-from outplay.compiler.model.values import items_of, known
+from outplay.compiler.codegen.cases import Group, cases
+from outplay.compiler.codegen.code import Code
 from outplay.compiler.operations import sequences
+from outplay.compiler.reading import data
 from outplay.compiler.syntax import closures
 from outplay.compiler.syntax.frame import Use
+from outplay.compiler.types.catalog import NONE, Closure, Value
+from outplay.compiler.types.values import items_of, known
 
 
 @dataclass(frozen=True)

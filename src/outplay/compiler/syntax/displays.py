@@ -2,11 +2,11 @@
 
 import ast
 
-from outplay.compiler.model.accesses import births
-from outplay.compiler.model.types import Value
-from outplay.compiler.model.values import lift, make_tuple
+from outplay.compiler.codegen.accesses import births
 from outplay.compiler.operations import arithmetic, dicts, lists, operators, sets, special, strings
 from outplay.compiler.syntax.frame import Frame, handles
+from outplay.compiler.types.catalog import Value
+from outplay.compiler.types.values import lift, make_tuple
 
 _CONVERSIONS = {ord("s"): str, ord("r"): repr, ord("a"): ascii}
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.flow import Variables
-from outplay.compiler.model.types import UNBOUND, Value
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.flow import Variables
 from outplay.compiler.syntax.callees import Callee, LocalFunction
 from outplay.compiler.syntax.captures import Captured, box_of, owner_of
 from outplay.compiler.syntax.frame import Frame
 from outplay.compiler.syntax.scopes import box_name
+from outplay.compiler.types.catalog import UNBOUND, Value
 from outplay.compiler.unsupported import Unsupported
 
 _OUTER = "outer "

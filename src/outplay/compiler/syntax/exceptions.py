@@ -10,14 +10,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from outplay.compiler.model.code import DeadEnd
-from outplay.compiler.model.flow import RESULT, Edge
-from outplay.compiler.model.traversal import holds
-from outplay.compiler.model.types import UNBOUND, Conflict, Deferred, Value
-from outplay.compiler.model.values import known
+from outplay.compiler.codegen.code import DeadEnd
+from outplay.compiler.codegen.flow import RESULT, Edge
 from outplay.compiler.syntax import refusals
 from outplay.compiler.syntax.frame import Frame, handles
 from outplay.compiler.syntax.scopes import own_nodes
+from outplay.compiler.types.catalog import UNBOUND, Conflict, Deferred, Value
+from outplay.compiler.types.traversal import holds
+from outplay.compiler.types.values import known
 from outplay.compiler.unsupported import Unsupported
 
 _USUAL = (IndexError, KeyError, ValueError, ZeroDivisionError, StopIteration)

@@ -5,11 +5,8 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from outplay.compiler.library import iterator_stand_ins
-from outplay.compiler.model.cases import without_none
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.types import NONE, Int, Value
-from outplay.compiler.model.values import UNKNOWN, is_number, known, lift
+from outplay.compiler.codegen.cases import without_none
+from outplay.compiler.codegen.code import Code
 from outplay.compiler.operations import (
     arithmetic,
     comparison,
@@ -21,10 +18,12 @@ from outplay.compiler.operations import (
     views,
 )
 from outplay.compiler.operations.arrays import MATRIX_MULTIPLY, Index
-from outplay.compiler.syntax import refusals
+from outplay.compiler.syntax import refusals, slice_stand_ins
 from outplay.compiler.syntax.displays import evaluate_to_read
 from outplay.compiler.syntax.frame import Frame, Use, handles
 from outplay.compiler.syntax.functions import standing_in
+from outplay.compiler.types.catalog import NONE, Int, Value
+from outplay.compiler.types.values import UNKNOWN, is_number, known, lift
 from outplay.compiler.unsupported import Unsupported
 
 _BINARY = {
@@ -255,10 +254,10 @@ def _sliced(
 ) -> Value:
     kind, given = sequences.kind_of(whole), (whole, start or NONE, stop or NONE, step)
     if kind is range:
-        return standing_in(iterator_stand_ins.range_slice)(code, *given)
+        return standing_in(slice_stand_ins.range_slice)(code, *given)
     if _is_stride(step):
         return operators.get_item(code, whole, [views.Slice(start, stop, known(step))])
-    return lists.collect(code, standing_in(iterator_stand_ins.stepped)(code, *given), kind or list)
+    return lists.collect(code, standing_in(slice_stand_ins.stepped)(code, *given), kind or list)
 
 
 @handles(ast.Yield)

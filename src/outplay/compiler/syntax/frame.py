@@ -10,17 +10,18 @@ from functools import lru_cache
 from types import FunctionType
 from typing import Any, TypeVar
 
-from outplay.compiler import probes, source
-from outplay.compiler.model.cases import attempt, branches
-from outplay.compiler.model.code import Code, DeadEnd
-from outplay.compiler.model.flow import RESULT, Edge, Loop, Register, Variables, merge
-from outplay.compiler.model.inference import require
-from outplay.compiler.model.symbols import atoms_of
-from outplay.compiler.model.types import UNBOUND, Maybe, Owner, Union, Value
-from outplay.compiler.model.values import UNKNOWN, known, lift
+from outplay.compiler.codegen.cases import attempt, branches
+from outplay.compiler.codegen.code import Code, DeadEnd
+from outplay.compiler.codegen.flow import RESULT, Edge, Loop, Register, Variables, merge
+from outplay.compiler.codegen.replacement import Replacement
 from outplay.compiler.operations import comparison, iterators
-from outplay.compiler.syntax import holders, refusals, survey
+from outplay.compiler.reading import probes, source
+from outplay.compiler.syntax import refusals, survey
 from outplay.compiler.syntax.scopes import Scope, own_nodes
+from outplay.compiler.types.catalog import UNBOUND, Maybe, Owner, Union, Value
+from outplay.compiler.types.joining import require
+from outplay.compiler.types.symbols import atoms_of
+from outplay.compiler.types.values import UNKNOWN, known, lift
 from outplay.compiler.unsupported import Place, Unsupported
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -131,7 +132,21 @@ class Frame:
             before = len(self.code.replacements)
             _handler(statement)(self, statement)
             if not hasattr(statement, "body") and not isinstance(statement, ast.Match):
-                holders.require_none(self, statement, self.code.replacements[before:])
+                self._require_no_holder(statement, self.code.replacements[before:])
+
+    def _require_no_holder(self, statement: ast.stmt, replacements: list[Replacement]) -> None:
+        """No variable that is still needed, and no running loop, may hold a replaced list."""
+        for replacement in replacements:
+            live = self.scope.live_after.get(statement, ())
+            held = [self.variables[name].type for name in live if name in self.variables]
+            held += [loop.iterable for loop in self.loops]
+            targets = getattr(statement, "targets", [None])
+            is_whole = replacement.is_swap or (
+                len(targets) == 1 and not hasattr(targets[0], "elts")
+            )
+            is_plain = is_whole and not self.parent and not self.sink
+            if not is_plain or any(map(replacement.may_be_held_by, held)):
+                raise replacement.refusal("while another name or a loop may still use one of them")
 
     def read(self, name: str) -> Value:
         if name not in self.names:

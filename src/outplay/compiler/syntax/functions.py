@@ -10,10 +10,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.flow import Variables
-from outplay.compiler.model.traversal import holds
-from outplay.compiler.model.types import Deferred, Value
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.flow import Variables
 from outplay.compiler.operations import sequences
 from outplay.compiler.syntax import compiled_calls, local_caches, recursion, recursive_generators
 from outplay.compiler.syntax.callees import (
@@ -28,6 +26,8 @@ from outplay.compiler.syntax.callees import (
 )
 from outplay.compiler.syntax.environments import Environment
 from outplay.compiler.syntax.frame import Use
+from outplay.compiler.types.catalog import Deferred, Value
+from outplay.compiler.types.traversal import holds
 
 __all__ = ["Arguments", "Callee", "Keywords", "callee_of"]
 

@@ -4,18 +4,14 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
-from outplay.compiler import probes, source
-from outplay.compiler.model.code import Code, DeadEnd
-from outplay.compiler.model.flow import Exits, Register
-from outplay.compiler.model.types import (
-    GAME,
-    Deferred,
-    Value,
-)
-from outplay.compiler.model.values import lift, make_tuple
+from outplay.compiler.codegen.code import Code, DeadEnd
+from outplay.compiler.codegen.flow import Exits, Register
 from outplay.compiler.operations import copies, order, special
+from outplay.compiler.reading import probes, source
 from outplay.compiler.syntax import functions, game_methods
 from outplay.compiler.syntax.frame import Use
+from outplay.compiler.types.catalog import GAME, Deferred, Value
+from outplay.compiler.types.values import lift, make_tuple
 from outplay.compiler.unsupported import Unsupported
 from outplay.game import Game
 

@@ -3,11 +3,11 @@
 import ast
 from typing import Any
 
-from outplay.compiler import probes
-from outplay.compiler.model.values import lift
-from outplay.compiler.source import MISSING
+from outplay.compiler.reading import probes
+from outplay.compiler.reading.source import MISSING
 from outplay.compiler.syntax import attributes, refusals
 from outplay.compiler.syntax.frame import Frame, handles
+from outplay.compiler.types.values import lift
 
 
 def _module(frame: Frame, node: ast.stmt, name: str) -> Any:

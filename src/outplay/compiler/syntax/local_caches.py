@@ -7,14 +7,14 @@ import ast
 import functools
 from collections.abc import Callable
 
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.symbols import atoms_of
-from outplay.compiler.model.traversal import variants_of
-from outplay.compiler.model.types import Float, Int, Value
-from outplay.compiler.model.values import known, make_tuple
+from outplay.compiler.codegen.code import Code
 from outplay.compiler.operations import dicts
 from outplay.compiler.syntax.callees import Arguments, Keywords
 from outplay.compiler.syntax.frame import Frame
+from outplay.compiler.types.catalog import Float, Int, Value
+from outplay.compiler.types.symbols import atoms_of
+from outplay.compiler.types.traversal import variants_of
+from outplay.compiler.types.values import known, make_tuple
 from outplay.compiler.unsupported import Unsupported
 
 RESULTS = "its results"

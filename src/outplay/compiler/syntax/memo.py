@@ -8,13 +8,13 @@ from collections.abc import Callable, Hashable
 
 from llvmlite import ir
 
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.flow import RESULT, Edge, merge
-from outplay.compiler.model.llvm import I64, IR, POINTER
-from outplay.compiler.model.types import Int, Tuple, Value
-from outplay.compiler.model.values import items_of
-from outplay.compiler.model.words import bits_of, integer, narrow
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.flow import RESULT, Edge, merge
+from outplay.compiler.codegen.words import bits_of, integer, narrow
 from outplay.compiler.operations import copies
+from outplay.compiler.types.catalog import Int, Tuple, Value
+from outplay.compiler.types.llvm import I64, IR, POINTER
+from outplay.compiler.types.values import items_of
 
 _KEY_BITS, _RESULT_BITS, _INDEX_BITS = 40, 23, 18
 _MAX_NUMBERS = 5

@@ -6,17 +6,17 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
-from outplay.compiler.library.object_functions import is_instance
-from outplay.compiler.model.buffer_kinds import ARRAYS
-from outplay.compiler.model.cases import branches
-from outplay.compiler.model.code import DeadEnd
-from outplay.compiler.model.flow import Edge, Variables
-from outplay.compiler.model.types import Union, Value
-from outplay.compiler.model.values import UNKNOWN, known, lift
+from outplay.compiler.codegen.cases import branches
+from outplay.compiler.codegen.code import DeadEnd
+from outplay.compiler.codegen.flow import Edge, Variables
 from outplay.compiler.operations import arithmetic, comparison, operators, sequences, special
+from outplay.compiler.operations.classes import is_instance
+from outplay.compiler.reading.buffer_kinds import ARRAYS
 from outplay.compiler.syntax import attributes, unpacking
 from outplay.compiler.syntax.frame import Frame, handles
 from outplay.compiler.syntax.scopes import stored_names
+from outplay.compiler.types.catalog import Union, Value
+from outplay.compiler.types.values import UNKNOWN, known, lift
 from outplay.compiler.unsupported import Unsupported
 
 _SUBJECT = "the subject"

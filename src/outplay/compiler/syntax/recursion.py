@@ -8,16 +8,17 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
-from outplay.compiler import probes
-from outplay.compiler.model.accesses import Access
-from outplay.compiler.model.code import VOID, Code
-from outplay.compiler.model.inference import as_argument, require, widened
-from outplay.compiler.model.llvm import I8, I64
-from outplay.compiler.model.replacement import Replacement
-from outplay.compiler.model.traversal import holds
-from outplay.compiler.model.types import NEVER, Deferred
+from outplay.compiler.codegen.accesses import Access
+from outplay.compiler.codegen.code import VOID, Code
+from outplay.compiler.codegen.replacement import Replacement
+from outplay.compiler.reading import probes
 from outplay.compiler.syntax.callees import Callee
 from outplay.compiler.syntax.scopes import frames_of
+from outplay.compiler.types.catalog import NEVER, Deferred
+from outplay.compiler.types.joining import require
+from outplay.compiler.types.llvm import I8, I64
+from outplay.compiler.types.traversal import holds
+from outplay.compiler.types.widening import as_argument, widened
 from outplay.compiler.unsupported import USE_NUMBERS, Unsupported
 
 DEPTH = 24

@@ -7,16 +7,16 @@ and if the loop does not leave early from a generator that changes anything.
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
-from outplay.compiler.model.accesses import Access, How
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.flow import Variables
-from outplay.compiler.model.traversal import within
-from outplay.compiler.model.types import NONE, RNG, Value
-from outplay.compiler.model.values import make_tuple
+from outplay.compiler.codegen.accesses import Access, How
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.flow import Variables
 from outplay.compiler.operations import lists, sequences
 from outplay.compiler.syntax import compiled_calls
 from outplay.compiler.syntax.callees import Callee, feed
 from outplay.compiler.syntax.frame import Use
+from outplay.compiler.types.catalog import NONE, RNG, Value
+from outplay.compiler.types.traversal import within
+from outplay.compiler.types.values import make_tuple
 from outplay.compiler.unsupported import Unsupported
 
 _ITEMS = "the items"

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.flow import choose
-from outplay.compiler.model.types import Type, Value
-from outplay.compiler.model.values import lift
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.flow import choose
 from outplay.compiler.operations import arithmetic, lists, sequences
 from outplay.compiler.syntax.callees import Callee, positional_names
+from outplay.compiler.types.catalog import Type, Value
+from outplay.compiler.types.values import lift
 from outplay.compiler.unsupported import Unsupported
 
 TAKERS: set[int] = set()

@@ -6,20 +6,28 @@ The code that such a pass writes is never run.
 import ast
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-from outplay.compiler.model.code import DeadEnd
-from outplay.compiler.model.flow import Loop
-from outplay.compiler.model.replacement import Aliasing
-from outplay.compiler.model.types import UNKNOWABLE, Value
+from outplay.compiler.codegen.code import Code, DeadEnd
+from outplay.compiler.codegen.flow import Edge, Loop, Variables
+from outplay.compiler.codegen.replacement import Aliasing
 from outplay.compiler.syntax.scopes import stored_names
+from outplay.compiler.types.catalog import UNKNOWABLE, Value
 from outplay.compiler.unsupported import Unsupported
 
-if TYPE_CHECKING:
-    from outplay.compiler.syntax.frame import Frame
+
+class Frame(Protocol):
+    code: Code
+    variables: Variables
+    loops: list[Loop]
+    returns: list[Edge]
+
+    def run(self, block: list[ast.stmt]) -> None: ...
+
+    def here(self, result: Value | None = None) -> Edge: ...
 
 
-def run_or_note(frame: "Frame", statement: ast.stmt, run: Callable[[ast.stmt], None]) -> None:
+def run_or_note(frame: Frame, statement: ast.stmt, run: Callable[[ast.stmt], None]) -> None:
     code, variables, depth = frame.code, dict(frame.variables), len(frame.loops)
     try:
         run(statement)

@@ -2,12 +2,12 @@
 
 from collections.abc import Hashable
 
-from outplay.compiler.model.cases import by_cases
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.types import SIGNED, Tuple, Value
-from outplay.compiler.model.values import items_of, lift, make_tuple
-from outplay.compiler.model.words import narrow
+from outplay.compiler.codegen.cases import by_cases
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.words import narrow
 from outplay.compiler.operations import lists, sequences, views
+from outplay.compiler.types.catalog import SIGNED, Tuple, Value
+from outplay.compiler.types.values import items_of, lift, make_tuple
 
 
 def around_star(code: Code, value: Value, star: int, count: int, role: Hashable) -> list[Value]:

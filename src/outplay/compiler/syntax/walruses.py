@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Iterable
 
-from outplay.compiler.model.flow import Register
-from outplay.compiler.model.types import UNBOUND, Conflict, Value
+from outplay.compiler.codegen.flow import Register
 from outplay.compiler.syntax.frame import Frame
 from outplay.compiler.syntax.scopes import USE_AT_ONCE
+from outplay.compiler.types.catalog import UNBOUND, Conflict, Value
 from outplay.compiler.unsupported import Unsupported
 
 _PROBLEM = "a variable that `:=` sets in a generator which may run later", "use a `for` loop"

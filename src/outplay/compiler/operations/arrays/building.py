@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from outplay.compiler.model import layout
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.llvm import I64
-from outplay.compiler.model.memory import in_memory
-from outplay.compiler.model.types import Deferred, List, Tuple, Value
-from outplay.compiler.model.values import UNKNOWN, is_number, items_of, known, lift, make_tuple
-from outplay.compiler.model.words import narrow
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.memory import in_memory
+from outplay.compiler.codegen.words import narrow
 from outplay.compiler.operations import array_memory as memory
 from outplay.compiler.operations import sequences, views
 from outplay.compiler.operations.arrays import reshaping
+from outplay.compiler.types import layout
+from outplay.compiler.types.catalog import Deferred, List, Tuple, Value
+from outplay.compiler.types.llvm import I64
+from outplay.compiler.types.values import UNKNOWN, is_number, items_of, known, lift, make_tuple
 from outplay.compiler.unsupported import Unsupported
 
 _SEQUENCES = (list, tuple, range, np.ndarray)

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.memory import in_memory
-from outplay.compiler.model.types import Int, Value
-from outplay.compiler.model.values import is_tuple, items_of, known
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.memory import in_memory
 from outplay.compiler.operations import array_memory as memory
 from outplay.compiler.operations import sequences, views
 from outplay.compiler.operations.arrays import reshaping, storing, traversal
 from outplay.compiler.operations.arrays.building import Flat, as_array, is_array, is_array_like
 from outplay.compiler.operations.arrays.selection import Index, Selection, select
+from outplay.compiler.types.catalog import Int, Value
+from outplay.compiler.types.values import is_tuple, items_of, known
 from outplay.compiler.unsupported import Unsupported
 
 

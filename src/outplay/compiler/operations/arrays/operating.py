@@ -4,15 +4,15 @@ import operator
 
 import numpy as np
 
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.memory import in_memory
-from outplay.compiler.model.types import INTEGER_KINDS, Value
-from outplay.compiler.model.values import known
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.memory import in_memory
 from outplay.compiler.operations import arithmetic, views
 from outplay.compiler.operations import array_memory as memory
 from outplay.compiler.operations.arrays import reshaping, sums
 from outplay.compiler.operations.arrays.building import as_array, as_operand
 from outplay.compiler.operations.arrays.traversal import element_kinds, elementwise, require_fit
+from outplay.compiler.types.catalog import INTEGER_KINDS, Value
+from outplay.compiler.types.values import known
 from outplay.compiler.unsupported import Unsupported
 
 MATRIX_MULTIPLY = arithmetic.Operator("@", operator.matmul, None, None)

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.flow import choose
-from outplay.compiler.model.inference import Cell
-from outplay.compiler.model.llvm import I1, I64, IR
-from outplay.compiler.model.types import BOOL, NEVER, SIGNED, Int, Value
-from outplay.compiler.model.values import UNKNOWN, known, lift
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.flow import choose
 from outplay.compiler.operations import array_memory as memory
 from outplay.compiler.operations import storing, views
+from outplay.compiler.types.catalog import BOOL, NEVER, SIGNED, Int, Value
+from outplay.compiler.types.cells import Cell
+from outplay.compiler.types.llvm import I1, I64, IR
+from outplay.compiler.types.values import UNKNOWN, known, lift
 from outplay.compiler.unsupported import Unsupported
 
 

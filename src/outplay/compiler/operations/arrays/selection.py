@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.llvm import I64
-from outplay.compiler.model.memory import in_memory
-from outplay.compiler.model.types import BOOLEAN_KINDS, INTEGER_KINDS, SIGNED, Int, Value
-from outplay.compiler.model.values import UNKNOWN, is_number, known, lift
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.memory import in_memory
 from outplay.compiler.operations import array_memory as memory
 from outplay.compiler.operations import views
 from outplay.compiler.operations.arrays import traversal
 from outplay.compiler.operations.arrays.building import as_array, is_array_like
+from outplay.compiler.types.catalog import BOOLEAN_KINDS, INTEGER_KINDS, SIGNED, Int, Value
+from outplay.compiler.types.llvm import I64
+from outplay.compiler.types.values import UNKNOWN, is_number, known, lift
 from outplay.compiler.unsupported import Unsupported
 
 Index = Value | views.Slice

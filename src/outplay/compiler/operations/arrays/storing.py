@@ -1,12 +1,12 @@
 """Assignment to the elements of an array, from a source that may overlap it."""
 
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.llvm import I64, IR
-from outplay.compiler.model.types import Value
+from outplay.compiler.codegen.code import Code
 from outplay.compiler.operations import array_memory as memory
 from outplay.compiler.operations import views
 from outplay.compiler.operations.arrays import reshaping
 from outplay.compiler.operations.arrays.building import as_array, is_array, is_array_like
+from outplay.compiler.types.catalog import Value
+from outplay.compiler.types.llvm import I64, IR
 
 
 def assign(code: Code, target: Value, source: Value) -> None:

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from outplay.compiler.model.code import Code, define_function, write_function
-from outplay.compiler.model.llvm import F64, I64, IR, POINTER
-from outplay.compiler.model.types import FLOAT_KINDS, Array, Axis, Float, Value
-from outplay.compiler.model.values import lift
+from outplay.compiler.codegen.code import Code, define_function, write_function
 from outplay.compiler.operations import arithmetic, floats, views
 from outplay.compiler.operations import array_memory as memory
+from outplay.compiler.types.catalog import FLOAT_KINDS, Array, Axis, Float, Value
+from outplay.compiler.types.llvm import F64, I64, IR, POINTER
+from outplay.compiler.types.values import lift
 from outplay.compiler.unsupported import Unsupported
 
 # NumPy sums floats pairwise: blocks of up to this many, each in eight lanes.

@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from outplay.compiler.model.code import Code
-from outplay.compiler.model.llvm import I64, IR
-from outplay.compiler.model.memory import in_memory
-from outplay.compiler.model.types import INTEGER_KINDS, Int, Kinds, Value, limits_of
-from outplay.compiler.model.values import is_number
-from outplay.compiler.model.words import bits_of, integer, narrow
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.memory import in_memory
+from outplay.compiler.codegen.words import bits_of, integer, narrow
 from outplay.compiler.operations import arithmetic, comparison, sequences, views
 from outplay.compiler.operations import array_memory as memory
 from outplay.compiler.operations.arrays.building import Flat, is_array
+from outplay.compiler.types.catalog import INTEGER_KINDS, Int, Kinds, Value, limits_of
+from outplay.compiler.types.llvm import I64, IR
+from outplay.compiler.types.values import is_number
 from outplay.compiler.unsupported import Unsupported
 
 

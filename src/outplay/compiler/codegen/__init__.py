@@ -1,0 +1,1 @@
+"""Writing LLVM: functions, checks, branches, loops, conversions and memory."""

@@ -1,0 +1,141 @@
+"""One pass's LLVM module, with its tables of constants and the list of its checks."""
+
+import copy
+from dataclasses import dataclass
+from types import ModuleType
+from typing import Any
+
+from llvmlite import ir
+
+from outplay.compiler.reading import data, probes
+from outplay.compiler.reading.assumptions import Assumptions, is_data
+from outplay.compiler.reading.probes import field_value
+from outplay.compiler.reading.source import MISSING
+from outplay.compiler.types.catalog import Member
+from outplay.compiler.types.fields import FieldUse, PositionLayout, not_set
+from outplay.compiler.types.inference import Inference
+from outplay.compiler.types.llvm import I8
+from outplay.compiler.types.traversal import within
+from outplay.compiler.unsupported import Place, Unsupported
+from outplay.contract import hooks
+from outplay.native.rules import FIRST_CHECK
+
+MAX_EMBEDDED_TABLE = 4096
+"""A table up to this many bytes goes into the code, where LLVM can fold it."""
+
+ARITHMETIC = "*"
+"""As `Check.widens`: all arithmetic, and not one field."""
+
+Foreign = dict[Any, tuple[int, Any, list[int]]]
+"""Functions of this process: a place in the pool, their owner, and their addresses."""
+
+
+@dataclass(frozen=True)
+class Check:
+    """A test in compiled rules. If it fails they stop, and Python takes over."""
+
+    what: str
+    place: Place | None
+    widens: frozenset[str] = frozenset()
+    """What would pass the test if it had 128 bits: these fields, or ARITHMETIC."""
+    advice: str = ""
+
+
+class Unit:
+    def __init__(
+        self,
+        game: Any,
+        inference: Inference,
+        use: FieldUse,
+        layout: PositionLayout,
+        wide: frozenset[str],
+    ) -> None:
+        self.module = ir.Module()
+        self.game = game
+        self.inference = inference
+        self.use = use
+        self.layout = layout
+        self.assumptions = Assumptions(game)
+        self.wide = wide
+        self.checks: dict[Check, int] = {}
+        self.pool = bytearray()
+        """The large tables. They stay out of the code, which would compile slowly with them."""
+        self.foreign: Foreign = {}
+        self.functions: dict[Any, Any] = {}
+        self.refusals: dict[Place | None, Unsupported] | None = None
+        """If all are wanted, and not only the first: one for each line."""
+        self.borrowed: frozenset[str] = frozenset()
+        """The fields that the hook at hand has taken out of the position."""
+        self.may_write = False
+        """Whether the hook at hand changes the position, if any code depends on that."""
+        self.memos: dict[Any, Any] = {}
+        self.in_progress: set[Any] = set()
+        self._orders: dict[str, bool] = {}
+        self._tables: dict[bytes, Any] = {}
+
+    def constant_field(self, name: str) -> Any:
+        value = field_value(self.game, name)
+        if value is MISSING:
+            self.assumptions.read(probes.field, name)
+            raise not_set(name)
+        if (
+            is_data(value)
+            or data.is_atom(value)
+            or callable(value)
+            or isinstance(value, ModuleType)
+        ):
+            return self.assumptions.read(probes.field, name)
+        # Nothing can be done with any other object, but to see that it is not None.
+        self.assumptions.read(probes.field_type, name)
+        return value
+
+    def keeps_set_order(self, name: str) -> bool:
+        """Whether the sets in a constant field have one order in all copies of the position."""
+        if name not in self._orders:
+            first, *others = (probes.set_orders(game, name) for game in _copies(self.game))
+            self._orders[name] = bool(others) and all(other == first for other in others)
+            if self._orders[name]:
+                self.assumptions.read(probes.set_orders, name)
+        return self._orders[name]
+
+    def require_fixed_objects(self, table_layout: Any) -> None:
+        for member in within(table_layout):
+            if isinstance(member, Member):
+                raise Unsupported(
+                    f"{member.noun} outside the game, where others of its class change or are "
+                    "compared by identity",
+                    "make the class a frozen dataclass or an Enum, and compare with ==",
+                )
+
+    def note_refusal(self, problem: Unsupported) -> None:
+        assert self.refusals is not None
+        self.refusals.setdefault(problem.place, problem)
+
+    def fault_code(self, check: Check) -> int:
+        return self.checks.setdefault(check, FIRST_CHECK + len(self.checks))
+
+    def table(self, packed: bytes) -> Any:
+        """A global that holds these bytes, or else their offset in the pool."""
+        if packed not in self._tables:
+            if len(packed) > MAX_EMBEDDED_TABLE:
+                self._tables[packed] = len(self.pool)
+                self.pool += packed + bytes(-len(packed) % 64)
+            else:
+                self._tables[packed] = self._embed(packed)
+        return self._tables[packed]
+
+    def _embed(self, packed: bytes) -> Any:
+        contents = ir.Constant(ir.ArrayType(I8, len(packed)), bytearray(packed))
+        table = ir.GlobalVariable(self.module, contents.type, f"table.{len(self._tables)}")
+        table.initializer, table.global_constant, table.align = contents, True, 16
+        table.type = ir.PointerType()
+        return table
+
+
+def _copies(game: Any) -> list[Any]:
+    """The game, then its copies. The rules may call `deepcopy`, which reorders a set."""
+    try:
+        copies = hooks.copy_of(game), copy.deepcopy(game)
+    except TypeError:
+        return [game]
+    return [game, *copies, *map(hooks.copy_of, copies)]

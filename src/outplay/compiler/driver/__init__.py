@@ -1,0 +1,1 @@
+"""What to compile for a position: translating, caching, comparing with Python, or falling back."""

@@ -1,0 +1,124 @@
+"""From a position to a `Program`: recall it; or translate, then load or compile and compare."""
+
+import json
+import logging
+from typing import Any
+
+from outplay.compiler.codegen.unit import Check
+from outplay.compiler.driver import comparison, warm_start
+from outplay.compiler.driver.translation import Translation, class_place
+from outplay.compiler.hooks.program import EXPORTS, Blueprint, Program
+from outplay.compiler.reading.assumptions import Assumptions
+from outplay.compiler.unsupported import Unsupported
+from outplay.native import cache, machine_code
+
+# An entry of the cache is object code, or else the advice to widen these names and try again.
+_WIDEN = b"widen "
+
+
+class Refusal(Exception):
+    """Rules that do not compile, and what that verdict rests on."""
+
+    def __init__(self, problem: Unsupported, translation: Translation) -> None:
+        super().__init__(problem)
+        self.problem = problem
+        self.problem.place = problem.place or class_place(translation.game)
+        self.assumptions: Assumptions = translation.unit.assumptions
+        self.fields = translation.use.read.keys() | translation.use.written
+
+
+def build(game: Any) -> Program:
+    return _recall(game) or _translate(game)
+
+
+def _recall(game: Any) -> Program | None:
+    for blueprint, assumptions in warm_start.candidates(game):
+        entry = _entry(blueprint.key)
+        if entry and not entry.startswith(_WIDEN):
+            program = Program(blueprint, entry, assumptions, {})
+            if program.suits(game):
+                return program
+    return None
+
+
+def _entry(key: str) -> bytes | None:
+    return _wider.get(key) or cache.read(key)
+
+
+def _translate(game: Any) -> Program:
+    wide: frozenset[str] = frozenset()
+    while True:
+        translation = Translation(game, wide)
+        try:
+            outcome = _build(game, translation)
+        except Unsupported as problem:
+            raise Refusal(problem, translation) from None
+        except Exception as error:
+            # A bug in the compiler must cost speed, and not the answer.
+            what = f"these rules, owing to an internal error ({type(error).__name__}: {error})"
+            raise Refusal(Unsupported(what, "please report this"), translation) from error
+        if isinstance(outcome, Program):
+            unit = translation.unit
+            if not unit.foreign:
+                warm_start.save(game, Blueprint.of(unit, outcome.key), unit.assumptions)
+            return outcome
+        wide = outcome
+
+
+def _build(game: Any, translation: Translation) -> Program | frozenset[str]:
+    unit = translation.run()
+    unit.layout.require_fit(game)
+    text = str(unit.module)
+    # The key is the code itself, so no edit to the rules, however indirect, can leave it stale.
+    key = cache.key_for(text, bytes(unit.pool), *sorted(unit.wide))
+    entry = _entry(key)
+    if entry and entry.startswith(_WIDEN):
+        return frozenset(json.loads(entry.removeprefix(_WIDEN)))
+    if entry:
+        return Program.of(unit, entry, key)
+
+    logging.getLogger("outplay").info(f"outplay: compiling the rules of {type(game).__name__}.")
+    code = machine_code.build(machine_code.parse(text), EXPORTS)
+    program = Program.of(unit, code, key)
+    try:
+        comparison.compare(game, program)
+    except comparison.Fault as fault:
+        check = program.checks[fault.code]
+        if wider := widen(program, check):
+            return wider
+        raise problem_at(check) from None
+    cache.write(key, code)
+    return program
+
+
+_wider: dict[str, bytes] = {}
+
+
+def widen(program: Program, check: Check) -> frozenset[str] | None:
+    """If more bits would pass this check, see that the next build of these rules has them."""
+    if check.widens <= program.wide:
+        return None
+    wide = program.wide | check.widens
+    _wider[program.key] = entry = _WIDEN + json.dumps(sorted(wide)).encode()
+    cache.write(program.key, entry)
+    return wide
+
+
+def problem_at(check: Check) -> Unsupported:
+    """A check that failed although Python found nothing wrong."""
+    advice = next((text for phrase, text in _ADVICE.items() if phrase in check.what), _OTHERWISE)
+    return Unsupported(check.what, check.advice or advice, check.place)
+
+
+# By a phrase in the name of the check.
+_ADVICE = {
+    "a move that needs": "make the move smaller: name a square by its number, not by its bit",
+    "one list in two places": "store a copy; build rows anew, as in `[[0] * n for _ in range(n)]`",
+    "a list of more": "keep only what the rules need, such as a count",
+    "a history that grows": "append at most a few numbers in each move",
+    "scratch memory": "make fewer lists in one call, or loop without building them",
+    "127 bits": "keep numbers smaller; mask a hash or a bitboard with `& outplay.bits.FULL`",
+    "crossing lines": "use .copy() on the right-hand side",
+    "sum of fractions": "add the items in a loop, or .copy() the part before .sum()",
+}
+_OTHERWISE = "avoid this case, or convert the numbers with int() or float() first"

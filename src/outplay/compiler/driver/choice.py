@@ -1,0 +1,152 @@
+"""Chooses between compiled rules and callbacks for a position, and remembers why."""
+
+import dis
+import logging
+from collections import OrderedDict, deque
+from dataclasses import dataclass, field
+from types import FunctionType
+from typing import Any, Literal
+
+from outplay.compiler.codegen.unit import Check
+from outplay.compiler.driver import building
+from outplay.compiler.driver.building import Refusal
+from outplay.compiler.driver.translation import class_place
+from outplay.compiler.fallback.callbacks import CallbackRules
+from outplay.compiler.fallback.replay import replay
+from outplay.compiler.hooks.move_codecs import TOO_WIDE
+from outplay.compiler.hooks.program import NativeRules, Program
+from outplay.compiler.reading import data, probes, source
+from outplay.compiler.reading.probes import field_value
+from outplay.compiler.unsupported import Unsupported
+from outplay.errors import CompileError
+from outplay.native import machine_code
+from outplay.native.binding import Binding
+from outplay.native.rules import NO_FAULT
+
+Mode = bool | Literal["auto"]
+
+MAX_CLASSES = 64
+MAX_VARIANTS = 16
+
+
+@dataclass
+class _Known:
+    """What has been tried for one class."""
+
+    programs: deque[Program] = field(default_factory=lambda: deque(maxlen=MAX_VARIANTS))
+    refusals: deque[Refusal] = field(default_factory=lambda: deque(maxlen=MAX_VARIANTS))
+    has_been_told: bool = False
+
+
+_known: OrderedDict[type, _Known] = OrderedDict()
+
+
+def _known_of(game: Any) -> _Known:
+    known = _known.get(type(game))
+    if known is None:
+        with machine_code.COMPILING:
+            known = _known.setdefault(type(game), _Known())
+            if len(_known) > MAX_CLASSES:
+                _known.popitem(last=False)
+    return known
+
+
+def choose(game: Any, mode: Mode) -> Program | None:
+    """The compiled rules for this position. None if it is to run as Python."""
+    if mode is False:
+        return None
+    outcome = attempt(game)
+    if isinstance(outcome, Program):
+        return outcome
+    fall_back(game, mode, outcome)
+    return None
+
+
+def bind(game: Any, program: Program | None) -> Binding:
+    return NativeRules(game, program) if program else CallbackRules(game)
+
+
+def attempt(game: Any) -> Program | Unsupported:
+    if library := getattr(game, "_outplay_library", None):
+        return Unsupported(f"a game of {library}", "write its rules as an outplay.Game")
+    known = _known_of(game)
+    if found := _recall(known, game):
+        return found
+    with machine_code.COMPILING:
+        if found := _recall(known, game):
+            return found
+        try:
+            known.programs.appendleft(program := building.build(game))
+        except Refusal as refusal:
+            _generalise(refusal, game)
+            known.refusals.appendleft(refusal)
+            return refusal.problem
+        return program
+
+
+def _recall(known: _Known, game: Any) -> Program | Unsupported | None:
+    for program in list(known.programs):
+        if program.suits(game):
+            return program
+    for refusal in list(known.refusals):
+        if refusal.assumptions.hold_for(game):
+            return refusal.problem
+    return None
+
+
+def _generalise(refusal: Refusal, game: Any) -> None:
+    """A refusal should hold for the game's later positions too, but not for other settings."""
+    assigned = _assigned_outside_init(type(game))
+    for name in refusal.fields:
+        is_setting = name not in assigned
+        refusal.assumptions.forget(probes.field, name)
+        refusal.assumptions.read(_outline, name, is_setting)
+
+
+def _outline(game: Any, name: str, exact: bool) -> Any:
+    value = field_value(game, name)
+    if type(value) in (list, tuple):
+        return tuple(sorted({type(item).__name__ for item in value}))
+    is_scalar = isinstance(value, int | float | range) or data.is_atom(value)
+    return value if exact and is_scalar else type(value)
+
+
+def _assigned_outside_init(cls: type) -> set[str]:
+    methods = [
+        member
+        for base in cls.__mro__
+        for name, member in vars(base).items()
+        if isinstance(member, FunctionType) and name not in ("__init__", "__post_init__")
+    ]
+    codes = [code for method in methods for code in source.nested_code(method.__code__)]
+    instructions = (each for code in codes for each in dis.get_instructions(code))
+    return {each.argval for each in instructions if each.opname == "STORE_ATTR"}
+
+
+def fall_back(game: Any, mode: Mode, problem: Unsupported) -> None:
+    name = type(game).__name__
+    if mode is True:
+        raise CompileError(f"{name} cannot run as native code, and compile=True.\n  {problem}")
+    known = _known_of(game)
+    # An adapted game has no line that its user could change.
+    if not known.has_been_told and not hasattr(game, "_outplay_library"):
+        known.has_been_told = True
+        logging.getLogger("outplay").warning(
+            f"outplay: {name} runs as Python: the same answers, but slower.\n  {problem}"
+        )
+
+
+def recover(game: Any, mode: Mode, binding: NativeRules) -> Program | None:
+    """After a fault: raise what Python raises there, or else choose the rules to go on with."""
+    if binding.rules.fault == NO_FAULT:  # a root move had no code
+        fall_back(game, mode, building.problem_at(Check(TOO_WIDE, class_place(game))))
+        return None
+    program, check = binding.program, binding.program.checks[binding.rules.fault]
+    replay(game, binding)
+    if building.widen(program, check):
+        with machine_code.COMPILING:
+            if program in (programs := _known_of(game).programs):
+                programs.remove(program)
+        return choose(game, mode)
+    fall_back(game, mode, building.problem_at(check))
+    return None

@@ -1,0 +1,251 @@
+"""Writes the hooks of the table of rules around a game's own methods."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from outplay.compiler.codegen.cases import cases
+from outplay.compiler.codegen.code import SCRATCH_BYTES, Code, define_function, write_function
+from outplay.compiler.codegen.flow import choose
+from outplay.compiler.codegen.unit import Unit
+from outplay.compiler.codegen.words import integer, narrow
+from outplay.compiler.hooks import answers
+from outplay.compiler.hooks.hashing import Hasher
+from outplay.compiler.hooks.move_format import MoveFormat, as_move
+from outplay.compiler.hooks.playout import write_playout
+from outplay.compiler.operations import arithmetic, atoms, borrowing, state
+from outplay.compiler.operations.meddling import REMOVALS
+from outplay.compiler.reading import probes
+from outplay.compiler.syntax import attributes, game_calls, recursion
+from outplay.compiler.syntax.frame import Use
+from outplay.compiler.syntax.game_calls import SELF, call_hook
+from outplay.compiler.types.catalog import NEVER, UNKNOWABLE, Int, Value
+from outplay.compiler.types.llvm import F64, I1, I8, I32, I64, IR, POINTER, hook_function
+from outplay.compiler.types.values import lift
+from outplay.contract.hooks import CHANCE, MAX_MOVES
+from outplay.native.forms import FORMS, HOOKS, OPTIONAL, Form
+from outplay.native.rules import OVER
+
+Step = Callable[[Code, IR, IR, IR], IR | None]
+"""Writes one job, given the move stack and two integers. It may give a result."""
+
+
+class HookWriter:
+    """Each job is a function of its own, so that a playout can call the others."""
+
+    def __init__(self, unit: Unit) -> None:
+        self.unit = unit
+        self.move_cell = unit.inference.cell("move")
+        self.players = unit.assumptions.read(probes.players)
+        self._jobs: dict[str, Any] = {}
+        self._impure: set[str] = set()
+
+    def defines(self, hook: str) -> bool:
+        return self.unit.assumptions.read(probes.defines, hook)
+
+    def plan(self) -> list[tuple[str, Step]]:
+        """The hooks that this game needs. Those that give moves come first."""
+        optional = [
+            (hook, partial(self._optional, each.method, each.form))
+            for hook, each in OPTIONAL.items()
+            if self.defines(each.method)
+        ]
+        return [
+            ("moves", self._moves),
+            ("play", self._play),
+            ("turn", self._turn),
+            ("payoff", partial(self._optional, "payoff", Form.NUMBER)),
+            ("key", self._position_key),
+            *optional,
+            ("playout", partial(write_playout, self)),
+        ]
+
+    def _optional(self, method: str, form: Form, code: Code, stack: IR, a: IR, b: IR) -> IR | None:
+        match form:
+            case Form.LIST:
+                return self._list(method, code, stack, a)
+            case Form.RATING | Form.PAIR_RATING:
+                self._rate(method, form, code, stack, a, b)
+                return None
+            case Form.KEY:
+                return answers.key(code, method)
+            case Form.TRUTH | Form.SKIP:
+                return answers.truth(code, method)
+            case Form.MOVE_TRUTH:
+                return answers.truth(code, method, self._unpack(code, a))
+            case Form.MOVE_INDEX:
+                return answers.index(code, method, self._unpack(code, a))
+        player = integer(code, a, Int(0, self.players - 1))
+        if form is Form.NUMBER:
+            return answers.number(code, method, player)
+        return answers.bounds(code, method, player)[form is Form.HIGHEST]
+
+    def write(self, hook: str, step: Step) -> None:
+        job = define_function(self.unit, f"job.{hook}", [POINTER] * 2 + [I64] * 2)
+        _, position, heap, out, stack, a, b = job.args
+        for pointer in (position, heap, out, stack):
+            pointer.add_attribute("noalias")
+
+        def body(code: Code) -> None:
+            borrowing.take(code)
+            result = step(code, stack, a, b)
+            borrowing.give_back(code)
+            code.write(I64(0) if result is None else result, out)
+
+        inference = self.unit.inference
+        self.unit.borrowed = self.unit.use.borrowed.get(hook, frozenset()).intersection(
+            self.unit.layout.cells
+        )
+        self.unit.may_write = inference.replaces_rows and hook in inference.writing_hooks
+        if write_function(self.unit, job, hook, body).writes_state:
+            self._impure.add(hook)
+            inference.is_stale |= inference.replaces_rows and not self.unit.may_write
+            inference.writing_hooks.add(hook)
+        self._jobs[hook] = job
+        self._write_entry(hook, job)
+
+    def _write_entry(self, hook: str, job: Any) -> None:
+        """The function in the table: it finds the position, and records a fault."""
+        function = hook_function(self.unit.module, hook)
+        code, size = Code(self.unit, function, hook), I64(self.unit.layout.size)
+        builder, (table, ply, a, b) = code.builder, function.args
+        position = code.at(
+            code.read(POINTER, code.rules_field("positions")), builder.mul(ply, size)
+        )
+        if FORMS[hook] in (Form.PLAY, Form.SKIP):
+            code.copy_bytes(code.at(position, size), position, size)
+            position, ply = code.at(position, size), builder.add(ply, I64(1))
+        if hook == "playout":
+            a = ply
+        heap, out = code.local(POINTER, 5), code.local(I64)
+        scratch = code.read(POINTER, code.rules_field("scratch"))
+        code.write(scratch, heap)
+        code.write(I64(0), heap, recursion.DEPTH)
+        code.write(I64(0), heap, REMOVALS)
+        code.write(code.at(scratch, SCRATCH_BYTES), heap, 8)
+        stack = code.read(POINTER, code.rules_field("move_stack"))
+        fault = builder.call(job, [table, position, heap, out, stack, a, b])
+        result = function.ftype.return_type
+        with builder.if_then(builder.icmp_signed("!=", fault, I32(0)), likely=False):
+            played = code.read(I64, code.rules_field("playout_length"))
+            code.write(builder.add(ply, played), code.rules_field("fault_ply"))
+            code.write(I64(HOOKS.index(hook)), code.rules_field("fault_hook"))
+            if hook != "playout":
+                code.write(a, code.rules_field("fault_argument"))
+            code.write(builder.zext(fault, I64), code.rules_field("fault"))
+            builder.ret(result(OVER if hook == "playout" else 0))
+        builder.ret(code.read(result, out))
+
+    def run(self, code: Code, hook: str, stack: IR, argument: IR) -> IR:
+        if hook not in self._jobs:
+            code.fail("a hook that did not compile")
+        out, top = code.local(I64), code.read(POINTER, code.heap)
+        given = [code.table, code.state, code.heap, out, stack, argument, I64(0)]
+        code.pass_on_fault(code.builder.call(self._jobs[hook], given))
+        code.write(top, code.heap)
+        return code.read(I64, out)
+
+    def pack(self, code: Code, move: Value) -> IR:
+        move = as_move(code, move)
+        self.move_cell.admit(move.type)
+        return MoveFormat(self.move_cell.type, self.unit.wide).pack(code, move)
+
+    def _unpack(self, code: Code, packed: IR) -> Value:
+        if self.unit.refusals and self.move_cell.type is NEVER:
+            return Value(UNKNOWABLE)
+        return MoveFormat(self.move_cell.type, self.unit.wide).unpack(code, packed)
+
+    def _list(self, method: str, code: Code, stack: IR, start: IR) -> IR:
+        builder, counter = code.builder, code.local(I64)
+        code.write(I64(0), counter)
+
+        def add(move: Value) -> None:
+            packed, count = self.pack(code, move), code.read(I64, counter)
+            code.check(builder.icmp_unsigned("<", count, I64(MAX_MOVES)), "too many moves")
+            code.write(packed, code.word_at(stack, builder.add(start, count)))
+            code.write(builder.add(count, I64(1), flags=["nuw"]), counter)
+
+        game_calls.for_each_move(code, method, add)
+        return code.read(I64, counter)
+
+    def _moves(self, code: Code, stack: IR, start: IR, _: IR) -> IR:
+        builder, count = code.builder, self._list("moves", code, stack, start)
+        has_moves = builder.icmp_signed("!=", count, I64(0))
+        if self.defines("is_over"):
+            may_be_over = builder.trunc(code.read(I8, code.rules_field("lists_finished_games")), I1)
+            code.check(builder.or_(has_moves, may_be_over), "no move in an unfinished game")
+        if not self.defines("chance_weight"):
+            return count
+        kept = code.local(I64)
+        code.write(count, kept)
+
+        def weigh() -> None:
+            is_chance = builder.icmp_signed("==", self.mover(code).ir, I64(CHANCE))
+            code.only_if(is_chance, lambda: self._drop_impossible(code, stack, start, kept))
+
+        code.only_if(has_moves, weigh)
+        return code.read(I64, kept)
+
+    def _drop_impossible(self, code: Code, stack: IR, start: IR, counter: IR) -> None:
+        """Keep the outcomes that have a weight, and leave those weights in `priorities`."""
+        builder, count = code.builder, code.read(I64, counter)
+        weights = code.read(POINTER, code.rules_field("priorities"))
+        code.write(I64(0), counter)
+
+        def consider(offset: IR) -> None:
+            packed = code.read(I64, code.word_at(stack, builder.add(start, offset)))
+            weight = answers.number(code, "chance_weight", self._unpack(code, packed))
+            kept = code.read(I64, counter)
+            code.write(packed, code.word_at(stack, builder.add(start, kept)))
+            code.write(weight, code.word_at(weights, builder.add(start, kept)))
+            is_possible = builder.fcmp_ordered(">", weight, F64(0.0))
+            code.write(builder.add(kept, builder.zext(is_possible, I64)), counter)
+
+        code.repeat(count, consider)
+        code.check(builder.icmp_signed("!=", code.read(I64, counter), I64(0)), "no outcome")
+
+    def _play(self, code: Code, stack: IR, packed: IR, _: IR) -> None:
+        call_hook(code, "play", self._unpack(code, packed), use=Use.NOTHING)
+
+    def _turn(self, code: Code, *_: IR) -> IR:
+        if self.defines("is_over"):
+            is_over = Use.TRUTH.of(code, call_hook(code, "is_over", use=Use.TRUTH))
+        else:
+            is_over = game_calls.has_no_move(code, is_pure="moves" not in self._impure)
+        return choose(code, is_over.ir, lambda: lift(OVER), lambda: self.mover(code)).ir
+
+    def mover(self, code: Code) -> Value:
+        what = "a turn that is no player's number"
+
+        def as_player(turn: Value) -> Value:
+            if not isinstance((turn := atoms.as_number(code, turn)).type, Int):
+                code.fail(what)
+            return narrow(code, arithmetic.to_int(code, turn), (CHANCE, self.players - 1), what)
+
+        return cases(code, attributes.get(code, SELF, "turn"), as_player)
+
+    def _rate(self, method: str, form: Form, code: Code, stack: IR, start: IR, end: IR) -> None:
+        fields = ("priorities", "prior_visits")[: 1 + (form is Form.PAIR_RATING)]
+        arrays = [code.read(POINTER, code.rules_field(name)) for name in fields]
+        top = code.read(POINTER, code.heap)
+
+        def rate(place: IR) -> None:
+            move = self._unpack(code, code.read(I64, code.word_at(stack, place)))
+            if form is Form.PAIR_RATING:
+                numbers = answers.prior(code, method, move)
+            else:
+                numbers = [answers.number(code, method, move)]
+            for array, number in zip(arrays, numbers, strict=True):
+                code.write(number, code.word_at(array, place))
+            code.write(top, code.heap)
+
+        code.count(lambda place: code.builder.icmp_signed("<", place, end), rate, start)
+
+    def _position_key(self, code: Code, *_: IR) -> IR:
+        if self.defines("position_key"):
+            return answers.key(code, "position_key")
+        hasher = Hasher(code, has_pools=True)
+        hasher.add_bytes(code.state, self.unit.layout.keyed_size)
+        for name in self.unit.layout.with_sets:
+            hasher.add(state.read_field(code, name))
+        return hasher.result()

@@ -1,0 +1,73 @@
+"""Arrays and NumPy's scalars as Python's own numbers and lists."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.conversion import convert
+from outplay.compiler.numpy import arguments
+from outplay.compiler.operations import (
+    arithmetic,
+    arrays,
+    lists,
+    sequences,
+)
+from outplay.compiler.operations import array_memory as memory
+from outplay.compiler.operations.arrays.building import (
+    as_array,
+)
+from outplay.compiler.syntax.registry import method
+from outplay.compiler.types.catalog import Float, Value
+from outplay.compiler.types.values import is_tuple, items_of, lift
+from outplay.compiler.unsupported import Unsupported
+
+
+def _plain(code: Code, number: Value) -> Value:
+    kinds = arithmetic.result_kinds(_item_of, number.type.kinds)
+    if isinstance(number.type, Float):
+        return Value(Float(kinds), number.parts)
+    return convert(code, number, replace(number.type, kinds=kinds))
+
+
+def _item_of(number: Any) -> Any:
+    return number.item()
+
+
+# A NumPy integer has no receiver of its own.
+@method("item", None, Float)
+def _scalar_item(code: Code, number: Value, /) -> Value:
+    if not number.type.kinds.isdisjoint((int, bool, float)):
+        raise Unsupported("`.item()` on what may be a Python number", "use int() or float()")
+    return _plain(code, number)
+
+
+@method("item", np.ndarray)
+def _item(code: Code, array: Value, /, *index: Value) -> Value:
+    array = as_array(code, array)
+    if not index:
+        memory.require(code, memory.size_of(code, array), "==", lift(1), "`.item()` on many items")
+    if len(index) == 1 and is_tuple(index[0]):
+        index = tuple(items_of(index[0])) or index
+    offsets = [arguments.whole(code, each) for each in index or [lift(0)]]
+    if len(offsets) not in (1, len(array.type.axes)):
+        code.fail("too few or too many indexes for `.item()`")
+    container = arrays.elements(code, array) if len(offsets) == 1 else array
+    return _plain(code, arrays.get_item(code, container, offsets))
+
+
+@method("tolist", np.ndarray)
+def _tolist(code: Code, array: Value, /) -> Value:
+    array = as_array(code, array)
+    result = lists.new(code, role=len(array.type.axes))
+
+    def visit(item: Value) -> None:
+        lists.push(
+            code, result, _tolist(code, item) if arrays.is_array(item) else _plain(code, item)
+        )
+
+    sequences.iterate(code, array, visit)
+    if array.type.axes[0].is_fixed:
+        result.type.cell.first_length = array.type.axes[0].length
+    return result

@@ -1,0 +1,49 @@
+"""The class of a value, and `isinstance`."""
+
+from typing import Any
+
+from outplay.compiler.codegen.cases import by_cases, cases
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.operations import (
+    atoms,
+    sequences,
+    special,
+)
+from outplay.compiler.reading.buffer_kinds import real_class
+from outplay.compiler.types.catalog import Value
+from outplay.compiler.types.symbols import atoms_of
+from outplay.compiler.types.values import UNKNOWN, is_number, known, lift
+from outplay.compiler.unsupported import Unsupported
+
+
+def classes_of(code: Code, value: Value) -> list[type]:
+    if is_number(value):
+        return list(value.type.kinds)
+    found: list[Any] = special.classes_of(code, value) or [real_class(sequences.kind_of(value))]
+    if None in found:
+        raise Unsupported(f"the class of {value.type.noun}", "leave out this test")
+    return found
+
+
+def by_class(code: Code, value: Value, answer: Any) -> Value:
+    if atoms_of(value.type):
+        return atoms.tabulate(code, lambda atom: answer(type(atom)), value)
+    first, *others = map(answer, classes_of(code, value))
+    if any(other is not first for other in others):
+        raise Unsupported(
+            "the class of a number that has several", "give it one, with int() or float()"
+        )
+    return lift(first)
+
+
+@by_cases(0)
+def is_instance(code: Code, value: Value, classes: Value, /) -> Value:
+    if (wanted := known(classes)) is UNKNOWN:
+        return cases(code, classes, lambda one: is_instance(code, value, _constant(one)), group=id)
+    return by_class(code, value, lambda kind: issubclass(kind, wanted))
+
+
+def _constant(value: Value) -> Value:
+    if known(value) is UNKNOWN:
+        raise Unsupported("isinstance() with these classes", "name the classes")
+    return value

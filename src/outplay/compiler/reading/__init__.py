@@ -1,0 +1,1 @@
+"""Python's side of a game: its source, its data, and what the compiler assumed of them."""

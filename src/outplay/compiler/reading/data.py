@@ -1,0 +1,77 @@
+"""The sorts of Python data that compiled rules can hold, and what each is made of."""
+
+import dataclasses
+import sys
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Iterable, Iterator
+from enum import Enum
+from types import BuiltinFunctionType, FunctionType, NoneType, SimpleNamespace
+from typing import Any
+
+from outplay.compiler.reading.buffer_kinds import ARRAYS
+from outplay.contract.copying import is_plain_class
+from outplay.contract.fields import fields_of
+
+SETS = (set, frozenset)
+DICTS = (dict, defaultdict, Counter, OrderedDict)
+LISTS = (list, deque, bytearray, *ARRAYS.values())
+ROWS = (*LISTS, tuple, str, bytes)
+"""The classes whose items lie side by side."""
+IMMUTABLE = (tuple, str, bytes, frozenset)
+
+_ATOMS = (NoneType, str, FunctionType, BuiltinFunctionType, object)
+_NUMBERS = frozenset({bool, int, float})
+_LIBRARIES = sys.stdlib_module_names | {"numpy"}
+
+
+def is_atom(value: Any) -> bool:
+    """Whether it has no parts that could change, and a copy of a position shares it."""
+    return type(value) in _ATOMS or isinstance(value, Enum | type)
+
+
+def atom_key(atom: Any) -> tuple[Any, Any]:
+    """An `IntEnum` equals its number and the members of other such classes. Their keys differ."""
+    return type(atom), atom
+
+
+def is_from_library(thing: Any) -> bool:
+    return (getattr(thing, "__module__", None) or "").partition(".")[0] in _LIBRARIES
+
+
+def is_named_tuple(kind: type) -> bool:
+    return issubclass(kind, tuple) and hasattr(kind, "_fields")
+
+
+def is_object_class(kind: type) -> bool:
+    """Whether it is one of the rules' own classes, whose instances are just their attributes."""
+    if kind is SimpleNamespace:
+        return True
+    if issubclass(kind, Enum | type) or is_from_library(kind):
+        return False
+    # A frozen dataclass with slots has methods for pickling, which change nothing.
+    return is_plain_class(kind) or (is_frozen(kind) and vars(kind).get("__slots__") is not None)
+
+
+def is_frozen(kind: type) -> bool:
+    return dataclasses.is_dataclass(kind) and kind.__dataclass_params__.frozen  # type: ignore[attr-defined]
+
+
+def contents_of(value: Any) -> Iterable[Any]:
+    kind = type(value)
+    if kind in (list, tuple, deque, *SETS) or is_named_tuple(kind):
+        return value  # type: ignore[no-any-return]
+    if kind in DICTS:
+        return [*value, *value.values()]
+    return fields_of(value).values() if is_object_class(kind) else ()
+
+
+def reachable(roots: Iterable[Any], barrier: Any = None) -> Iterator[Any]:
+    """All that these values hold, but numbers, nearest first. Each is opened once."""
+    pending, seen = list(roots), {id(barrier)}
+    for value in pending:
+        if type(value) not in _NUMBERS:
+            yield value
+            if id(value) not in seen:
+                seen.add(id(value))
+                inner = contents_of(value)
+                pending += () if _NUMBERS.issuperset(map(type, inner)) else inner

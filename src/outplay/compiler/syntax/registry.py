@@ -1,0 +1,140 @@
+"""Finds the implementation of a library function or method.
+
+An implementation takes the `Code` and then the call's own arguments, as compiled values.
+"""
+
+import functools
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+
+from outplay.compiler.codegen.cases import cases
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.operations import comparison, lookup, sequences
+from outplay.compiler.types.catalog import NONE, RNG, Deferred, Int, Product, Union, Value
+from outplay.compiler.types.values import known
+from outplay.compiler.unsupported import Unsupported
+
+Implementation = Callable[..., Value]
+F = TypeVar("F", bound=Implementation)
+
+# By identity, since what a user calls may be anything, hashable or not.
+_FUNCTIONS: dict[int, Implementation] = {}
+_METHODS: dict[tuple[Any, str], Implementation] = {}
+_PROPERTIES: dict[tuple[Any, str], Implementation] = {}
+_TAKE_UNIONS: set[Implementation] = set()
+
+
+def _registrar(table: dict[Any, Implementation], keys: Sequence[Any]) -> Callable[[F], F]:
+    def register(implementation: F) -> F:
+        table.update(dict.fromkeys(keys, implementation))
+        return implementation
+
+    return register
+
+
+def implements(*functions: Any) -> Callable[[F], F]:
+    return _registrar(_FUNCTIONS, [id(function) for function in functions])
+
+
+def method(name: str, *receivers: Any) -> Callable[[F], F]:
+    return _registrar(_METHODS, [(receiver, name) for receiver in receivers])
+
+
+def attribute(name: str, *receivers: Any) -> Callable[[F], F]:
+    return _registrar(_PROPERTIES, [(receiver, name) for receiver in receivers])
+
+
+def takes_unions(implementation: F) -> F:
+    """Any other is written out once for each variant of an argument."""
+    _TAKE_UNIONS.add(implementation)
+    return implementation
+
+
+def stop_unless(condition: object) -> None:
+    """For stand-ins, which are compiled and never run. Python may yet have an answer."""
+
+
+@implements(stop_unless)
+def _stop_unless(code: Code, condition: Value, /) -> Value:
+    code.check(comparison.truth(code, condition).ir, "a library call that only Python can answer")
+    return NONE
+
+
+def function_for(function: Any) -> Implementation | None:
+    return _FUNCTIONS.get(id(function))
+
+
+def serial_number(function: Any) -> int | None:
+    """Of a function on the whitelist. It is the same in every process."""
+    return list(_FUNCTIONS).index(id(function)) if id(function) in _FUNCTIONS else None
+
+
+def member_of(code: Code, value: Value, name: str) -> Value | None:
+    key = _receiver(value), name
+    if key in _PROPERTIES:
+        return _PROPERTIES[key](code, value)
+    if key not in _METHODS:
+        return None
+
+    def call(arguments: Sequence[Value], keywords: Mapping[str, Value], use: object) -> Value:
+        return apply(code, _METHODS[key], name, [value, *arguments], keywords)
+
+    return Value(Deferred("a method", call=call))
+
+
+def member_of_class(code: Code, kind: type, name: str) -> Value | None:
+    """Such as `dict.fromkeys`, or `set.union`, whose first argument is the set."""
+
+    def call(arguments: Sequence[Value], keywords: Mapping[str, Value], use: object) -> Value:
+        if (implementation := _METHODS.get((type[kind], name))) is None:
+            implementation = _METHODS[kind, name]
+            if not arguments or _receiver(arguments[0]) is not kind:
+                raise Unsupported(
+                    f"{kind.__name__}.{name}() on this", "call the value's own method"
+                )
+        return apply(code, implementation, name, arguments, keywords)
+
+    is_there = (kind, name) in _METHODS or (type[kind], name) in _METHODS
+    return Value(Deferred("a method", call=call)) if is_there else None
+
+
+def _receiver(value: Value) -> Any:
+    type_ = value.type
+    if isinstance(type_, Int):
+        return int if type_.kinds <= {int, bool} else None
+    if isinstance(known(value), np.ufunc):
+        return np.ufunc
+    kind = sequences.kind_of(value) or lookup.kind_of(value)
+    return kind or (
+        RNG if type_ is RNG else type_.kind if isinstance(type_, Product) else type(type_)
+    )
+
+
+def apply(
+    code: Code,
+    implementation: Implementation,
+    name: str,
+    arguments: Sequence[Value],
+    keywords: Mapping[str, Value],
+) -> Value:
+    try:
+        _signature(implementation).bind(code, *arguments, **keywords)
+    except TypeError:
+        taken = [each for each in _signature(implementation).parameters if each != "code"]
+        advice = f"give it only these: {', '.join(taken)}"
+        raise Unsupported(f"{name}() with these arguments", advice) from None
+    unions = [at for at, each in enumerate(arguments) if isinstance(each.type, Union)]
+    if not unions or implementation in _TAKE_UNIONS:
+        return implementation(code, *arguments, **keywords)
+    before, (union, *after) = arguments[: unions[0]], arguments[unions[0] :]
+    return cases(
+        code,
+        union,
+        lambda form: apply(code, implementation, name, [*before, form, *after], keywords),
+    )
+
+
+_signature = functools.cache(inspect.signature)

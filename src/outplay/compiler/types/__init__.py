@@ -1,0 +1,1 @@
+"""What the compiler knows of a value: its type, how that is inferred, and its layout."""

@@ -1,0 +1,47 @@
+"""Type inference: translate the rules, widen each type that proved too narrow, and repeat.
+
+A pass in which nothing widened has checked every type against every store, so its code is right.
+"""
+
+from collections.abc import Hashable
+from typing import Any
+
+from outplay.compiler.types.catalog import NEVER, Type
+from outplay.compiler.types.cells import Cell, Passes
+from outplay.compiler.types.constants import Constants
+from outplay.compiler.types.discovery import Discovery
+from outplay.compiler.types.joining import Joiner, require
+from outplay.compiler.types.object_use import ObjectUse
+from outplay.compiler.types.symbols import Symbols
+from outplay.compiler.types.widening import rounded, widened
+
+
+class Inference(Passes):
+    def __init__(self, objects: ObjectUse | None = None) -> None:
+        super().__init__(NEVER)
+        self.loop_types: dict[Hashable, tuple[Type, int]] = {}
+        self.objects = objects or ObjectUse(None)
+        self.symbols = Symbols()
+        self.constants = Constants(Discovery(self, self.symbols, self.objects))
+        self.joiner = Joiner(self, self.symbols, self.objects, self.constants)
+        self.join = self.joiner.join
+        self.copies_game = False
+        self.recursions: dict[Hashable, dict[Hashable, Any]] = {}
+        """For each function that calls itself, what is known of each of its versions."""
+        self.writing_hooks: set[str] = set()
+        self.attribute_cells: dict[type, dict[str, Cell]] = {}
+        """For the instances of each class that the rules make."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A layout is saved with its cells, which by then need nothing that is kept here."""
+        return Inference, ()
+
+    def join_or_refuse(self, a: Any, b: Any) -> Any:
+        return require(self.join(a, b))
+
+    def widen(self, old: Any, new: Any) -> Any:
+        return widened(old, new, both_ends=True)
+
+    def layout_of(self, value: Any) -> Type:
+        """For a field."""
+        return rounded(Discovery(self, self.symbols, self.objects, rounded).common([value]))

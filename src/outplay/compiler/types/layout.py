@@ -1,0 +1,80 @@
+"""How much room data takes in a position or a table: each number is as narrow as its range."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from outplay.compiler.types.catalog import (
+    FLOAT_KINDS,
+    INTEGER_KINDS,
+    Array,
+    Axis,
+    Inline,
+    InlineArray,
+    Int,
+    Member,
+    Product,
+    Static,
+    Symbol,
+    Union,
+)
+from outplay.compiler.unsupported import Unsupported
+
+MAX_SHORT_TUPLE = 8
+"""A tuple up to this long is held in registers, and its items may differ in type."""
+LENGTH_BYTES = 4
+OVERREAD = 32
+"""A search for a key reads this many tags at once, so memory must go on so far past any set."""
+MEMBER_NUMBER = Int(0, 2**16 - 1)
+
+
+def is_array(value: Any) -> bool:
+    return type(value) is np.ndarray
+
+
+def require_plain_array(value: Any) -> None:
+    if value.dtype.type not in INTEGER_KINDS | FLOAT_KINDS or not value.dtype.isnative:
+        raise Unsupported(
+            f"a NumPy array of {value.dtype}", "use an integer, bool, float32 or float64 dtype"
+        )
+    if not value.ndim:
+        raise Unsupported("a NumPy array with no axis", "use a number")
+
+
+def c_axes(kind: type, lengths: Sequence[int]) -> tuple[Axis, ...]:
+    size = np.dtype(kind).itemsize
+    return tuple(Axis(n, size * math.prod(lengths[at + 1 :])) for at, n in enumerate(lengths))
+
+
+def array_type(constant: Static) -> Array:
+    value = constant.value
+    require_plain_array(value)
+    kind = value.dtype.type
+    owners = frozenset({constant.owner})
+    return Array(kind, c_axes(kind, value.shape), owners, not value.flags.c_contiguous)
+
+
+def as_number(type_: Any) -> Int | None:
+    """The integer that lies in memory for a value of this type, if that is all."""
+    if isinstance(type_, Symbol):
+        return type_.as_int
+    return MEMBER_NUMBER if isinstance(type_, Member) else type_ if isinstance(type_, Int) else None
+
+
+def size_of(type_: Any) -> int:
+    if number := as_number(type_):
+        low, high = number.low, number.high
+        bits = max(high, ~low).bit_length() + 1 if low < 0 else high.bit_length()
+        return 1 << (max(bits - 1, 0) // 8).bit_length()
+    match type_:
+        case Product(items):
+            return sum(map(size_of, items))
+        case Union(variants):
+            return 1 + max(map(size_of, variants))
+        case Inline():
+            return type_.has_length * LENGTH_BYTES + type_.room * size_of(type_.cell.type)
+        case InlineArray(kind, shape):
+            return int(np.dtype(kind).itemsize * math.prod(shape))
+    return 8 * len(type_.parts)

@@ -1,0 +1,63 @@
+"""Walking through a type: its variants, its items, and all that it can reach."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from outplay.compiler.types.catalog import (
+    NEVER,
+    Inline,
+    Instance,
+    List,
+    Maybe,
+    Product,
+    Span,
+    Type,
+    Union,
+)
+
+
+def variants_of(type_: Type) -> tuple[Any, ...]:
+    return type_.variants if isinstance(type_, Union) else () if type_ is NEVER else (type_,)
+
+
+def one_of(variants: Iterable[Type]) -> Type:
+    variants = tuple(variants)
+    return Union(variants) if len(variants) > 1 else variants[0] if variants else NEVER
+
+
+def rebuilt(type_: Type, change: Callable[[Any], Type]) -> Type:
+    """The type with each leaf changed, within its products and unions."""
+    if isinstance(type_, Product):
+        return type_.having(rebuilt(item, change) for item in type_.items)
+    if isinstance(type_, Union):
+        return Union(tuple(rebuilt(variant, change) for variant in type_.variants))
+    return change(type_)
+
+
+def within(*types: Any) -> Iterator[Any]:
+    """These types, and those of all that their values can reach."""
+    pending, seen = list(types), set()
+    for type_ in pending:
+        yield type_
+        match type_:
+            case Product(inner) | Union(inner):
+                pending += inner
+            case Maybe(value):
+                pending.append(value)
+            case List() | Span() | Inline() | Instance():
+                cells = type_.cells.values() if isinstance(type_, Instance) else [type_.cell]
+                pending += [cell.type for cell in cells if cell.root not in seen]
+                seen |= {cell.root for cell in cells}
+
+
+def holds(type_: Any, *forms: type) -> bool:
+    """Whether it is of one of these forms, or has one among its items or variants."""
+    inner = type_.items if isinstance(type_, Product) else getattr(type_, "variants", ())
+    return isinstance(type_, forms) or any(holds(each, *forms) for each in inner)
+
+
+def holds_iterator(type_: Any) -> bool:
+    if isinstance(type_, Maybe):
+        return holds_iterator(type_.inner)
+    inner = type_.items if isinstance(type_, Product) else getattr(type_, "variants", ())
+    return bool(getattr(type_, "iterate", None)) or any(map(holds_iterator, inner))
