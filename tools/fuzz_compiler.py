@@ -8,6 +8,7 @@ import argparse
 import contextlib
 import itertools
 import multiprocessing
+import os
 import signal
 import sys
 import tempfile
@@ -18,6 +19,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
+from outplay.compiler.unsupported import STRICT
 from tests.support.generated import trials
 
 HANG_SECONDS = 180
@@ -116,6 +118,7 @@ def parse_options() -> argparse.Namespace:
 
 def main() -> int:
     options, has_failed = parse_options(), False
+    os.environ[STRICT] = "1"
     tallies = {name: trials.Tally() for name in options.only or trials.GENERATORS}
     started = reported = time.monotonic()
     running = outcomes(list(tallies), options.seed)

@@ -245,5 +245,9 @@ def test_a_bug_in_the_compiler_costs_only_speed(monkeypatch, caplog):
 
     monkeypatch.setattr(layout, "size_of", None)
     game = sample().Sample()
+    with pytest.raises(TypeError, match="not callable"):
+        answers(game, "auto")
+    monkeypatch.delenv("OUTPLAY_RAISE_COMPILER_BUGS")
     assert answers(game, "auto") == answers(game, False)
-    assert "an internal error (TypeError" in caplog.text
+    assert "a bug in outplay's compiler, and no fault of your rules (TypeError at " in caplog.text
+    assert "cannot compile" not in caplog.text

@@ -1,7 +1,13 @@
 """Why rules do not compile."""
 
 import linecache
+import os
+import traceback
+from pathlib import Path
 from typing import NamedTuple
+
+STRICT = "OUTPLAY_RAISE_COMPILER_BUGS"
+"""The environment variable that tests and fuzzers set, so that no fallback hides a bug."""
 
 
 class Place(NamedTuple):
@@ -29,6 +35,27 @@ class Unsupported(Exception):
         return (
             f"{self.place}: cannot compile {self.construct}.{quoted}\n"
             f"  To compile it: {self.advice}."
+        )
+
+
+class CompilerBug(Unsupported):
+    """An exception in the compiler itself. It must cost the user speed, and not the answer."""
+
+    @classmethod
+    def of(cls, error: Exception) -> "CompilerBug":
+        if os.environ.get(STRICT):
+            raise error
+        last = traceback.extract_tb(error.__traceback__)[-1]
+        where = "/".join(Path(last.filename).parts[-2:])
+        return cls(
+            f"{type(error).__name__} at {where}:{last.lineno}: {error}",
+            f"please report it, with the traceback that you get with {STRICT}=1",
+        )
+
+    def __str__(self) -> str:
+        return (
+            f"This is a bug in outplay's compiler, and no fault of your rules ({self.construct}).\n"
+            f"  {self.advice[0].upper()}{self.advice[1:]}."
         )
 
 

@@ -9,7 +9,7 @@ from outplay.compiler.driver import comparison, warm_start
 from outplay.compiler.driver.translation import Translation, class_place
 from outplay.compiler.hooks.program import EXPORTS, Blueprint, Program
 from outplay.compiler.reading.assumptions import Assumptions
-from outplay.compiler.unsupported import Unsupported
+from outplay.compiler.unsupported import CompilerBug, Unsupported
 from outplay.native import cache, machine_code
 
 # An entry of the cache is object code, or else the advice to widen these names and try again.
@@ -54,9 +54,7 @@ def _translate(game: Any) -> Program:
         except Unsupported as problem:
             raise Refusal(problem, translation) from None
         except Exception as error:
-            # A bug in the compiler must cost speed, and not the answer.
-            what = f"these rules, owing to an internal error ({type(error).__name__}: {error})"
-            raise Refusal(Unsupported(what, "please report this"), translation) from error
+            raise Refusal(CompilerBug.of(error), translation) from error
         if isinstance(outcome, Program):
             unit = translation.unit
             if not unit.foreign:
