@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import outplay
-from outplay.bots.levels import near_best
+from outplay.bots.levels import NODES, SIMULATIONS, STRENGTHS, near_best
 from outplay.games.connect4 import ConnectFour
+from tests.support.games import Stones
 from tests.support.shared import EXAMPLES
 
 LEVELS = ("easy", "medium", "hard", "expert")
@@ -76,6 +77,18 @@ def test_a_seed_fixes_the_move_and_a_higher_level_does_more_work(spec):
 def test_easy_plays_the_same_whether_or_not_the_rules_compile():
     game = outplay.load_game(EXAMPLES / "domineering.py")
     assert moves_of("easy", game, 5, ",compile=False") == moves_of("easy", game, 5, ",compile=True")
+
+
+def test_the_notice_of_python_rules_says_what_expert_really_gets(caplog):
+    class Complex(Stones):
+        def play(self, move):
+            super().play(int((move * 1j).imag))
+
+    result = outplay.load_bot("expert:seed=1").search(Complex(61), root_moves=[1])
+    assert not result.compiled
+    for work, unit in ((NODES, "nodes"), (SIMULATIONS, "simulations")):
+        assert f"{work.at(1, False):,} {unit} in place of {work.at(1, True):,}" in caplog.text
+        assert work.at(STRENGTHS["easy"], False) == work.at(STRENGTHS["easy"], True)
 
 
 def test_expert_never_loses_tictactoe():

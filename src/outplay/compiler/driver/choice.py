@@ -132,7 +132,9 @@ def fall_back(game: Any, mode: Mode, problem: Unsupported) -> None:
     if not known.has_been_told and not hasattr(game, "_outplay_library"):
         known.has_been_told = True
         logging.getLogger("outplay").warning(
-            f"outplay: {name} runs as Python: the same answers, but slower.\n  {problem}"
+            f"outplay: {name} runs as Python, which is far slower. A timed search sees less, and "
+            "the levels above easy are weaker: expert gets 4,901 nodes in place of 200,000, and "
+            f"696 simulations in place of 25,000.\n  {problem}"
         )
 
 
