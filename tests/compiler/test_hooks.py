@@ -3,6 +3,7 @@
 import ctypes
 import math
 from collections import Counter
+from functools import partial
 
 import pytest
 
@@ -81,9 +82,10 @@ def playouts(binding, game, count):
     rules, rolls = binding.rules, []
     rules.random_state = 7
     native = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 5)(rules.playout_hook)
+    playout = partial(native, ctypes.addressof(rules)) if binding.compiled else binding.playout
     for _ in range(count):
         binding.set_root(game)
-        last = native(ctypes.addressof(rules), 0, 0, 0) if binding.compiled else binding.playout(0)
+        last = playout(0, 0, 99)
         assert (last, rules.fault, rules.met_chance) == (OVER, 0, True)
         if binding.compiled:
             assert rules.movers[: rules.playout_length] == [0, outplay.CHANCE]

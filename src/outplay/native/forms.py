@@ -28,12 +28,14 @@ class Form(Enum):
     """Writes to `priorities` a number for each move between two places."""
     PAIR_RATING = auto()
     """The same with a pair of numbers, of which the second goes to `prior_visits`."""
+    PLAYOUT = auto()
+    """Plays on in place, for at most as many moves as its second integer, and gives the turn."""
 
     @property
     def arguments(self) -> int:
         if self in (Form.SKIP, Form.POSITION, Form.KEY, Form.TRUTH):
             return 0
-        return 2 if self in (Form.RATING, Form.PAIR_RATING) else 1
+        return 2 if self in (Form.RATING, Form.PAIR_RATING, Form.PLAYOUT) else 1
 
 
 class OptionalHook(NamedTuple):
@@ -67,7 +69,7 @@ FORMS = {
     "moves": Form.LIST,
     "payoff": Form.NUMBER,
     "key": Form.KEY,
-    "playout": Form.POSITION,
+    "playout": Form.PLAYOUT,
     **{hook: optional.form for hook, optional in OPTIONAL.items()},
 }
 HOOKS = tuple(FORMS)

@@ -255,9 +255,13 @@ class Rules(Struct):
         `trail` and `movers` from `ply` on, `playout_length` of them; Python rules note them only
         if `has_move_index`. The caller reads the payoffs, then sets `playout_length` back to zero.
         """
+        return self.short_playout(ply, MAX_PLAYOUT)
+
+    def short_playout(self, ply: int, most_moves: int) -> int:
+        """As `playout`, with a lower limit."""
         if self.fault != NO_FAULT:
             return OVER
-        return self.playout_hook(address_of(self), ply, 0, 0)
+        return self.playout_hook(address_of(self), ply, 0, most_moves)
 
     def random_below(self, count: int) -> int:
         self.random_state = self.random_state * MULTIPLIER + INCREMENT

@@ -17,7 +17,7 @@ from outplay.native import memory
 from outplay.native.binding import POLL_SECONDS, Binding
 from outplay.native.forms import HOOKS
 from outplay.native.random import INCREMENT, MASK, MULTIPLIER, Random
-from outplay.native.rules import MAX_PLAYOUT, MAX_PLY, MOVE_STACK, OVER, STOPPED
+from outplay.native.rules import MAX_PLY, MOVE_STACK, OVER, STOPPED
 
 # Such a result needs no further check. These hooks run at every node, where each call counts.
 _PLAIN = (int, float)
@@ -220,11 +220,11 @@ class CallbackRules(Binding):
     def symmetry_key(self, ply: int) -> int:
         return contents.digest(self.positions[ply].outplay_symmetry_key())
 
-    def playout(self, ply: int) -> int:
+    def playout(self, ply: int, _: int, most_moves: int) -> int:
         game, rules = self.positions[ply], self.rules
         rng, keeps_trail = Random(rules.random_state & MASK), rules.has_move_index
         turn = hooks.turn_of(game, rules.num_players)
-        for place in range(ply, ply + MAX_PLAYOUT):
+        for place in range(ply, ply + most_moves):
             if perf_counter() >= self._next_poll:
                 self._look_at_clock()
                 if rules.stop:

@@ -9,7 +9,7 @@ from outplay.compiler.syntax.game_calls import call_hook
 from outplay.compiler.types.catalog import RNG, SIGNED, Int, Value
 from outplay.compiler.types.llvm import F64, I8, I32, I64, IR, POINTER
 from outplay.contract.hooks import CHANCE
-from outplay.native.rules import MAX_PLAYOUT, OVER
+from outplay.native.rules import OVER
 
 
 class Jobs(Protocol):
@@ -24,7 +24,7 @@ class Jobs(Protocol):
     def mover(self, code: Code) -> Value: ...
 
 
-def write_playout(hooks: Jobs, code: Code, stack: IR, ply: IR, _: IR) -> IR:
+def write_playout(hooks: Jobs, code: Code, stack: IR, ply: IR, most_moves: IR) -> IR:
     builder, out, turn = code.builder, code.function.args[3], code.local(I64)
     trail = code.word_at(code.read(POINTER, code.rules_field("trail")), ply)
     movers = code.at(code.read(POINTER, code.rules_field("movers")), ply)
@@ -77,7 +77,7 @@ def write_playout(hooks: Jobs, code: Code, stack: IR, ply: IR, _: IR) -> IR:
             code.write(hooks.run(code, "turn", stack, I64(0)), turn)
             finish_if(builder.icmp_signed("==", code.read(I64, turn), I64(OVER)))
 
-    code.repeat(I64(MAX_PLAYOUT), step)
+    code.repeat(most_moves, step)
     return hooks.run(code, "turn", stack, I64(0))
 
 
