@@ -13,7 +13,8 @@ from outplay.checking.bounds import BoundsCheck
 from outplay.checking.keys import KeyCheck
 from outplay.checking.report import Obstacle, Problem, Report
 from outplay.checking.visit import Finding, Visit, outlook
-from outplay.compiler.driver import choice, translation
+from outplay.compiler.codegen.unit import Check
+from outplay.compiler.driver import building, choice, translation
 from outplay.compiler.hooks.program import Program
 from outplay.compiler.unsupported import Unsupported
 from outplay.contract import chance, contents, hooks
@@ -47,11 +48,17 @@ def check(game: Game, *, games: int = 100, seconds: float = 10.0, seed: int = 0)
     outcome = choice.attempt(start := hooks.copy_of(game))
     if isinstance(outcome, Program):
         times = timing.of_methods(start, outcome, seed)
+        problems += tuple(_deferred(each) for each in outcome.checks.values() if each.refusal)
         return Report(problems, True, None, checker.positions, (), times)
     refusals = translation.all_refusals(start, outcome) if outcome.place else [outcome]
     obstacles = tuple(map(_obstacle, refusals))
     why_not, times = "\n  ".join(map(str, refusals)), timing.of_methods(start, None, seed)
     return Report(problems, False, why_not, checker.positions, obstacles, times)
+
+
+def _deferred(check: Check) -> Problem:
+    message = f"A search that reaches this line runs as Python. {building.problem_at(check)}"
+    return Problem("warning", message, ())
 
 
 def _obstacle(refusal: Unsupported) -> Obstacle:

@@ -21,6 +21,11 @@ class Place(NamedTuple):
 class Unsupported(Exception):
     """A construct outside the whitelist, and a way to write it that is inside."""
 
+    can_wait = True
+    """Whether the rest may be compiled, so that only a search that gets here runs as Python."""
+    hook: str | None = None
+    """The one in the table of rules that got here, if that is known."""
+
     def __init__(self, construct: str, advice: str, place: Place | None = None) -> None:
         super().__init__(construct)
         self.construct = construct
@@ -36,6 +41,10 @@ class Unsupported(Exception):
             f"{self.place}: cannot compile {self.construct}.{quoted}\n"
             f"  To compile it: {self.advice}."
         )
+
+
+class Randomness(Unsupported):
+    """A random number, on which the rules may depend."""
 
 
 class CompilerBug(Unsupported):

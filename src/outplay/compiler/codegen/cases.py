@@ -9,7 +9,7 @@ from llvmlite import ir
 
 from outplay.compiler.codegen.code import Code, DeadEnd
 from outplay.compiler.codegen.flow import Exits
-from outplay.compiler.codegen.replacement import Aliasing
+from outplay.compiler.codegen.unit import Check
 from outplay.compiler.codegen.variants import alternatives
 from outplay.compiler.types.catalog import Union, Value
 from outplay.compiler.types.symbols import atoms_of
@@ -18,6 +18,7 @@ from outplay.compiler.types.values import known
 from outplay.compiler.unsupported import Unsupported
 
 F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
 Group = Callable[[Any], object]
 
 
@@ -56,28 +57,46 @@ def _parts_by(type_: Any, group: Group | None) -> bool:
 
 def attempt(code: Code, write: Callable[[], object]) -> Unsupported | None:
     """If this code is refused, the rules stop where it would have begun."""
+    if refusal := tentatively(code, write):
+        with suppress(DeadEnd):
+            place = refusal.place or code.place
+            code.stop_at(Check(refusal.construct, place, advice=refusal.advice))
+    return refusal
+
+
+def tentatively(code: Code, write: Callable[[], object]) -> Unsupported | None:
+    """If this code is refused, what was written of it is closed off, and can never run."""
     start, blocks = code.builder.block, code.function.blocks
-    first, outer = len(blocks), code.place
+    first = len(blocks)
     code.resume(inside := code.new_block())
     try:
         write()
     except DeadEnd:
         ir.IRBuilder(start).branch(inside)
         raise
-    except Aliasing:
-        raise
     except Unsupported as refusal:
+        if not refusal.can_wait:
+            raise
         for block in blocks[first:]:
             if not block.is_terminated:
                 ir.IRBuilder(block).unreachable()
         code.resume(start)
-        code.place = refusal.place or outer
-        with suppress(DeadEnd):
-            code.fail(refusal.construct, advice=refusal.advice)
-        code.place = outer
         return refusal
     ir.IRBuilder(start).branch(inside)
     return None
+
+
+def or_deferred(code: Code, write: Callable[[], T]) -> T:
+    """Code on a path that may never be taken. If it is refused, that waits until it is reached."""
+    if code.unit.deferred is None:
+        return write()
+    results: list[T] = []
+    if refusal := tentatively(code, lambda: results.append(write())):
+        refusal.place = refusal.place or code.place
+        code.unit.deferred.append(refusal)
+        what, place = refusal.construct, refusal.place
+        code.stop_at(Check(what, place, advice=refusal.advice, refusal=type(refusal)))
+    return results[0]
 
 
 def by_cases(*positions: int) -> Callable[[F], F]:

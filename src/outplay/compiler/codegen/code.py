@@ -138,7 +138,9 @@ class Code:
         self._exit_unless(condition, self.unit.fault_code(check))
 
     def fail(self, what: str, widens: Iterable[str] = (), advice: str = "") -> NoReturn:
-        check = Check(what, self.place, frozenset(widens), advice)
+        self.stop_at(Check(what, self.place, frozenset(widens), advice))
+
+    def stop_at(self, check: Check) -> NoReturn:
         self.builder.ret(I32(self.unit.fault_code(check)))
         raise DeadEnd
 
@@ -233,6 +235,7 @@ def write_function(unit: Unit, function: Any, key: Any, body: Callable[[Code], N
             with suppress(DeadEnd):
                 body(code)
                 code.builder.ret(I32(0))
+                unit.finishing.add(key)
         except Unsupported:
             if not code.is_stale:
                 raise

@@ -40,6 +40,7 @@ class Loop:
 
 def merge(code: Code, edges: list[Edge], live: Collection[str] | None = None) -> Variables:
     """Go on where these edges meet, with each variable in a type that suits them all."""
+    edges = [edge for edge in edges if not edge.block.is_terminated]  # refused code is closed off
     if not edges:
         raise DeadEnd
     if len(edges) == 1:

@@ -17,6 +17,8 @@ from outplay.compiler.unsupported import Unsupported
 class Aliasing(Unsupported):
     """A refusal that would not arise if these fields were borrowed."""
 
+    can_wait = False
+
     def __init__(self, construct: str, advice: str, owners: Owners) -> None:
         super().__init__(construct, advice)
         self.fields = frozenset(field_name(owner) for owner in owners if owner.is_field)

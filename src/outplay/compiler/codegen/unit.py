@@ -39,6 +39,8 @@ class Check:
     widens: frozenset[str] = frozenset()
     """What would pass the test if it had 128 bits: these fields, or ARITHMETIC."""
     advice: str = ""
+    refusal: type[Unsupported] | None = None
+    """Where the check stands in for code that does not compile."""
 
 
 class Unit:
@@ -64,11 +66,15 @@ class Unit:
         self.functions: dict[Any, Any] = {}
         self.refusals: dict[Place | None, Unsupported] | None = None
         """If all are wanted, and not only the first: one for each line."""
+        self.deferred: list[Unsupported] | None = None
+        """If refusals may wait until their code is reached: those that do."""
         self.borrowed: frozenset[str] = frozenset()
         """The fields that the hook at hand has taken out of the position."""
         self.may_write = False
         """Whether the hook at hand changes the position, if any code depends on that."""
         self.memos: dict[Any, Any] = {}
+        self.finishing: set[Any] = set()
+        """The keys of the functions and hooks that have a way to their end."""
         self.in_progress: set[Any] = set()
         self._orders: dict[str, bool] = {}
         self._tables: dict[bytes, Any] = {}

@@ -84,7 +84,7 @@ def _build(game: Any, translation: Translation) -> Program | frozenset[str]:
         check = program.checks[fault.code]
         if wider := widen(program, check):
             return wider
-        raise problem_at(check) from None
+        raise problem_at(check, fault.hook) from None
     cache.write(key, code)
     return program
 
@@ -102,10 +102,12 @@ def widen(program: Program, check: Check) -> frozenset[str] | None:
     return wide
 
 
-def problem_at(check: Check) -> Unsupported:
+def problem_at(check: Check, hook: str | None = None) -> Unsupported:
     """A check that failed although Python found nothing wrong."""
     advice = next((text for phrase, text in _ADVICE.items() if phrase in check.what), _OTHERWISE)
-    return Unsupported(check.what, check.advice or advice, check.place)
+    problem = (check.refusal or Unsupported)(check.what, check.advice or advice, check.place)
+    problem.hook = hook
+    return problem
 
 
 # By a phrase in the name of the check.

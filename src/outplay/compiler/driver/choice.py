@@ -21,6 +21,7 @@ from outplay.compiler.unsupported import Unsupported
 from outplay.errors import CompileError
 from outplay.native import machine_code
 from outplay.native.binding import Binding
+from outplay.native.forms import HOOKS
 from outplay.native.rules import NO_FAULT
 
 Mode = bool | Literal["auto"]
@@ -150,5 +151,5 @@ def recover(game: Any, mode: Mode, binding: NativeRules) -> Program | None:
             if program in (programs := _known_of(game).programs):
                 programs.remove(program)
         return choose(game, mode)
-    fall_back(game, mode, building.problem_at(check))
+    fall_back(game, mode, building.problem_at(check, HOOKS[binding.rules.fault_hook]))
     return None

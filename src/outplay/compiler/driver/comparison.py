@@ -1,4 +1,7 @@
-"""Plays seeded random games with new native rules and with Python, and compares each answer."""
+"""Plays seeded random games with new native rules and with Python, and compares each answer.
+
+It then goes through those games again, and tries every move of each position.
+"""
 
 import contextlib
 import ctypes
@@ -18,8 +21,10 @@ from outplay.native.rules import OVER
 GAMES = 12
 PLIES = 300
 SECONDS = 0.25
+SHARE_OF_GAMES = 0.6
+"""Of that time. The rest is for the moves that the games passed by."""
 LEAST_PLIES = 40
-"""So many are compared however slow the rules or the machine are."""
+"""So many of either sort are compared however slow the rules or the machine are."""
 
 _SIGNATURES = {
     is_float: ctypes.CFUNCTYPE(result, ctypes.c_void_p, *[ctypes.c_int64] * 3)
@@ -30,9 +35,9 @@ _SIGNATURES = {
 class Fault(Exception):
     """A check failed in compiled rules, where Python went on."""
 
-    def __init__(self, code: int) -> None:
+    def __init__(self, code: int, hook: str) -> None:
         super().__init__(code)
-        self.code = code
+        self.code, self.hook = code, hook
 
 
 class _RulesRaised(Exception):
@@ -41,12 +46,14 @@ class _RulesRaised(Exception):
 
 def compare(game: Any, program: Program) -> None:
     """Raises `Fault`, or `Unsupported` if the answers differ."""
-    referee = _Referee(game, program)
-    for seed in range(GAMES):
-        with contextlib.suppress(_RulesRaised):
-            referee.play_game(seed)
-        if referee.is_late():
-            break
+    referee, start = _Referee(game, program), time.perf_counter()
+    for tries_all, share in ((False, SHARE_OF_GAMES), (True, 1)):
+        referee.begin_round(start + share * SECONDS)
+        for seed in range(GAMES):
+            with contextlib.suppress(_RulesRaised):
+                referee.play_game(seed, tries_all)
+            if referee.is_late():
+                break
 
 
 def _applies(hook: str, turn: int) -> bool:
@@ -62,34 +69,62 @@ class _Referee:
         self.program = program
         self.native = NativeRules(game, program)
         self.python = CallbackRules(game)
-        self._plies = 0
-        self._deadline = time.perf_counter() + SECONDS
+        self._tried: set[tuple[int, ...]] = set()
+        """The lines after which every move has been tried."""
+
+    def begin_round(self, deadline: float) -> None:
+        self._plies, self._deadline = 0, deadline
 
     def is_late(self) -> bool:
         return self._plies >= LEAST_PLIES and time.perf_counter() > self._deadline
 
-    def play_game(self, seed: int) -> None:
-        rng, rules = random.Random(seed), self.native.rules
+    def play_game(self, seed: int, tries_all: bool) -> None:
+        rng = random.Random(seed)
+        line: tuple[int, ...] = ()
         for side in (self.native, self.python):
             side.set_root(self.game)
         for ply in range(PLIES):
-            if (turn := self._same("turn", ply)) == OVER:
-                for player in range(rules.num_players):
-                    self._same("payoff", ply, player)
+            if (turn := self._compare_turn(ply)) == OVER or self.is_late():
                 return
             moves = self._listed("moves", ply)
-            move = rng.choice(moves)
-            self._compare_unfinished(ply, turn, moves, move)
-            self._play(ply, move)
-            self._plies += 1
+            choice = rng.randrange(len(moves))
+            if not tries_all:
+                self._compare_unfinished(ply, turn, moves, moves[choice])
+            elif line not in self._tried:
+                self._tried.add(line)
+                self._try_each(ply, turn, random.Random(ply).sample(moves, len(moves)))
+            self._play(ply, moves[choice])
+            line += (choice,)
+
+    def _try_each(self, ply: int, turn: int, moves: list[Any]) -> None:
+        """With what a search asks of a move, and of the leaf that it leads to."""
+        for move in moves:
             if self.is_late():
                 return
+            with contextlib.suppress(_RulesRaised):
+                for hook in self._optional_hooks(turn):
+                    if FORMS[hook] in (Form.MOVE_TRUTH, Form.MOVE_INDEX):
+                        self._compare_hook(hook, ply, moves, move)
+                self._play(ply, move)
+                if (after := self._compare_turn(ply + 1)) != OVER:
+                    self._listed("moves", ply + 1)
+                    if "evaluate" in self._optional_hooks(after):
+                        self._compare_hook("evaluate", ply + 1, moves, move)
+
+    def _compare_turn(self, ply: int) -> int:
+        turn: int = self._same("turn", ply)
+        for player in range(self.native.rules.num_players if turn == OVER else 0):
+            self._same("payoff", ply, player)
+        return turn
+
+    def _optional_hooks(self, turn: int) -> list[str]:
+        defined = (hook for hook, each in OPTIONAL.items() if getattr(self.native.rules, each.flag))
+        return [hook for hook in defined if _applies(hook, turn)]
 
     def _compare_unfinished(self, ply: int, turn: int, moves: list[Any], move: Any) -> None:
         self._both("key", ply, (), ())
-        for hook, optional in OPTIONAL.items():
-            if getattr(self.native.rules, optional.flag) and _applies(hook, turn):
-                self._compare_hook(hook, ply, moves, move)
+        for hook in self._optional_hooks(turn):
+            self._compare_hook(hook, ply, moves, move)
 
     def _compare_hook(self, hook: str, ply: int, moves: list[Any], move: Any) -> None:
         sides = self.native, self.python
@@ -127,6 +162,7 @@ class _Referee:
         return moves
 
     def _play(self, ply: int, move: Any) -> None:
+        self._plies += 1
         self._both("play", ply, (self.native.code_of(move),), (self.python.code_of(move),))
         self._require_same_position(ply + 1, "play")
 
@@ -153,7 +189,7 @@ class _Referee:
         function = _SIGNATURES[hook in FLOAT_HOOKS](self.program.hooks[hook])
         ours = function(ctypes.addressof(rules), ply, *(*native, 0, 0)[:2])
         if rules.fault:
-            raise Fault(rules.fault)
+            raise Fault(rules.fault, hook)
         return ours, theirs
 
     def _require(self, agree: bool, hook: str) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from outplay.compiler import numpy  # noqa: F401
 from outplay.compiler.codegen.replacement import Aliasing
 from outplay.compiler.codegen.unit import Unit
-from outplay.compiler.hooks.writer import HookWriter
+from outplay.compiler.hooks.writer import HookWriter, Step
 
 # Importing these fills the tables of syntax and of library functions.
 from outplay.compiler.library import (  # noqa: F401
@@ -63,6 +63,8 @@ class Translation:
 
     def __init__(self, game: Any, wide: frozenset[str], lists_all: bool = False) -> None:
         self._lists_all = lists_all
+        self._defers = False
+        """Whether code that is refused becomes a stop, in the hope that it is never reached."""
         self.problems: list[Unsupported] = []
         """Of the latest pass."""
         self.game = game
@@ -82,13 +84,24 @@ class Translation:
 
     @_fewer_collections()
     def run(self) -> Unit:
+        history = self.use.history
         try:
             return self._settle()
-        except Unsupported:
-            if not self.use.history:
-                raise
-        # The rules may do things to their history that only an ordinary list allows.
-        self.use = FieldUse()
+        except Unsupported as error:
+            problem = error
+        if history:
+            # The rules may do things to their history that only an ordinary list allows.
+            try:
+                return self._settle_anew(None)
+            except Unsupported as error:
+                history, problem = history if error.place == problem.place else None, error
+        if self._lists_all or not problem.can_wait:
+            raise problem
+        self._defers = True
+        return self._settle_anew(history) if history else self._settle()
+
+    def _settle_anew(self, history: str | None) -> Unit:
+        self.use = FieldUse(history)
         self._start_over()
         return self._settle()
 
@@ -144,6 +157,13 @@ class Translation:
             self.use.borrowed[hook] = before | more
             self.inference.is_stale |= not more <= before
 
+    def _write(self, writer: HookWriter, hook: str, step: Step) -> None:
+        deferred = [] if self.unit.deferred is None else self.unit.deferred
+        before = len(deferred)
+        writer.write(hook, step)
+        if hook not in self.unit.finishing and len(deferred) > before:
+            raise deferred[-1]  # no path avoids it
+
     def _translate(self) -> bool:
         """One pass. Whether its code stands."""
         if self._version != self.objects.version:
@@ -161,12 +181,14 @@ class Translation:
         self.unit = Unit(self.game, self.inference, self.use, positions, self.wide)
         self.unit.assumptions.read(probes.storage_hints)
         self.unit.refusals = {} if self._lists_all else None
+        self.unit.deferred = [] if self._defers else None
         self._refuse_odd_classes()
         writer, problems = HookWriter(self.unit), list(self._odd_fields)
         for hook, step in writer.plan():
             try:
-                writer.write(hook, step)
+                self._write(writer, hook, step)
             except Unsupported as problem:
+                problem.hook = hook
                 problems.append(problem)
                 self._borrow_for(hook, problem)
         # A refusal may come only of types that this pass has since corrected.

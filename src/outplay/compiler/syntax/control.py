@@ -126,15 +126,18 @@ class _Carried:
         frame, loop = self.frame, Loop(iterable.type, self.breaks)
         first_break, first_return = len(self.breaks), len(frame.returns)
         frame.loops.append(loop)
-        with suppress(DeadEnd):
-            frame.run(self.node.body)
-            loop.continues.append(frame.here())
-        frame.loops.pop()
+        try:
+            with suppress(DeadEnd):
+                frame.run(self.node.body)
+                loop.continues.append(frame.here())
+        finally:
+            frame.loops.pop()
         for edges, first in ((self.breaks, first_break), (frame.returns, first_return)):
             while self.waiting and len(edges) > first:
-                frame.code.resume((edge := edges.pop()).block)
-                frame.code.write(I1(1), self.waiting[-1])
-                loop.continues.append(edge)
+                if not (edge := edges.pop()).block.is_terminated:
+                    frame.code.resume(edge.block)
+                    frame.code.write(I1(1), self.waiting[-1])
+                    loop.continues.append(edge)
         frame.meet(loop.continues, self.registers)
         for name, register in self.registers.items():
             register.set(frame.variables[name])

@@ -6,11 +6,11 @@ import enum
 import itertools
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from types import FunctionType
 from typing import Any, TypeVar
 
-from outplay.compiler.codegen.cases import attempt, branches
+from outplay.compiler.codegen.cases import attempt, branches, or_deferred
 from outplay.compiler.codegen.code import Code, DeadEnd
 from outplay.compiler.codegen.flow import RESULT, Edge, Loop, Register, Variables, merge
 from outplay.compiler.codegen.replacement import Replacement
@@ -123,7 +123,7 @@ class Frame:
     def run(self, block: list[ast.stmt]) -> None:
         for statement in block:
             if self.code.unit.refusals is None:
-                self._run(statement)
+                or_deferred(self.code, partial(self._run, statement))
             else:
                 survey.run_or_note(self, statement, self._run)
 
@@ -213,7 +213,7 @@ class Frame:
             self.code.resume(block)
             self.variables = dict(before)
             with suppress(DeadEnd):
-                edges.append(self.here(arm()))
+                edges.append(self.here(or_deferred(self.code, arm)))
         return self.meet(edges, live)
 
     def branch_on(
@@ -230,7 +230,7 @@ class Frame:
         for arrivals, arm in zip(self.outcomes(test), (yes, no), strict=True):
             with suppress(DeadEnd):
                 self.meet(arrivals)
-                edges.append(self.here(arm()))
+                edges.append(self.here(or_deferred(self.code, arm)))
         return self.meet(edges, live)
 
     def narrows(self, test: ast.expr) -> bool:

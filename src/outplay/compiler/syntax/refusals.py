@@ -3,7 +3,7 @@
 import ast
 from typing import Any
 
-from outplay.compiler.unsupported import USE_PLAIN_DATA, Unsupported
+from outplay.compiler.unsupported import USE_PLAIN_DATA, Randomness, Unsupported
 
 _OUTER = "a change to an outer variable", "keep what changes in an attribute of the game"
 _IMPORT = "an import inside a function", "move it to the top of the file"
@@ -37,10 +37,19 @@ def of_call(callee: Any) -> Unsupported:
     module = (
         getattr(callee, "__module__", None) or type(getattr(callee, "__self__", None)).__module__
     )
-    if "random" in module:
-        advice = "leave chance out of the rules; in playout_move, use its argument `rng`"
-    elif isinstance(callee, type) and module not in ("builtins", "itertools"):
+    if is_random(module):
+        return of_randomness(f"a call to {name}()")
+    if isinstance(callee, type) and module not in ("builtins", "itertools"):
         advice = USE_PLAIN_DATA
     else:
         advice = _FUNCTIONS.get(name, "write it as a plain loop, or make a table at module level")
     return Unsupported(f"a call to {name}()", advice)
+
+
+def is_random(module: str) -> bool:
+    return module in ("random", "_random", "secrets") or module.startswith("numpy.random")
+
+
+def of_randomness(construct: str) -> Randomness:
+    advice = "leave chance out of the rules; in playout_move, use its argument `rng`"
+    return Randomness(construct, advice)
