@@ -11,13 +11,13 @@ from tests.compiler.test_classes import answers, sample
 from tests.support.sources import module_from
 
 BEFORE = "import random, re\nfrom fractions import Fraction"
-NEVER = "self.x < 0"
+NEVER = "self.x > 999"
 
 OFF_THE_PATH = {
     "a statement": f"if {NEVER}: self.x = int(Fraction(self.x, 2))",
     "an arm of an expression": f"self.x = random.randrange(3) if {NEVER} else self.x",
     "an operand of `and`": f"self.x += bool({NEVER} and re.match('a', 'b'))",
-    "a loop that has no turn": "for _ in range(-self.x):\n    with open('none'): break",
+    "a loop that has no turn": "for _ in range(self.x - 999):\n    with open('none'): break",
     "a loop that was left half written": (
         f"for n in range(2):\n    if {NEVER}:\n        for m in (1, 2):\n"
         "            if m > move: return\n            self.x = complex(m).real\n    self.x += n"
