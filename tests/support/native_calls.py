@@ -78,7 +78,7 @@ class NativeFunction:
         for _ in range(translation.MAX_PASSES):
             if version != objects.version:
                 inference, version = Inference(objects), objects.version
-                finder = Discovery(inference, inference.new_cell)
+                finder = Discovery(inference, inference.symbols, objects)
                 self._arguments = Tuple(tuple(map(finder.common, zip(*calls, strict=True))))
             inference.next_pass()
             unit = Unit(game, inference, FieldUse(), PositionLayout(game, {}), wide)

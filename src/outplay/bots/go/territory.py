@@ -12,6 +12,7 @@ from outplay.compiler.hooks.program import NativeRules
 from outplay.games.go import Go, grid
 from outplay.games.go.grid import BLACK, EMPTY, WHITE, Place
 from outplay.native.random import Random, first_state
+from outplay.native.rules import MAX_PLAYOUT
 
 PLAYOUTS = 400
 MAX_PLAYOUTS = 1_000_000
@@ -57,7 +58,7 @@ def _final_boards(game: Go, count: int, seed: int, mode: choice.Mode) -> Iterato
         with closing(native):
             while count and not rules.fault:
                 ctypes.memmove(rules.positions, packed, len(packed))
-                playout(ctypes.addressof(rules), 0, 0, 0)
+                playout(ctypes.addressof(rules), 0, 0, MAX_PLAYOUT)
                 if not rules.fault:
                     count -= 1
                     yield ctypes.string_at(rules.positions + start, len(game.stones))
