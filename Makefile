@@ -5,7 +5,7 @@ PYTEST_ARGS ?=
 BENCHMARKS ?= peers compiled_rules blind_games callbacks latency memory explain_speed arena levels \
 	chess_engine connect_four checkers startup uct go chance pinpoint server_load readers soak
 
-.PHONY: demo test lint bench
+.PHONY: demo engine test lint bench
 
 demo: $(VENV)/installed
 	$(BIN)/outplay check examples/nim.py
@@ -13,8 +13,12 @@ demo: $(VENV)/installed
 	$(BIN)/outplay play examples/domineering.py:size=5 \
 		--player uct:simulations=200,compile=true --player auto:seconds=0.3,compile=true
 
+# A search would do this for itself, for the parts that it needs.
+engine: $(VENV)/installed-dev
+	$(BIN)/python hatch_build.py
+
 # Many tests start a process, and each would compile the source anew where Python may not cache it.
-test: $(VENV)/installed-dev
+test: engine
 	$(BIN)/python -m compileall -q src tests/support
 	$(BIN)/python -m pytest -n auto --dist worksteal $(PYTEST_ARGS)
 
@@ -24,7 +28,7 @@ lint: $(VENV)/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: $(VENV)/installed-dev
+bench: engine
 	@$(BIN)/python -m compileall -q src
 	@set -e; for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name; done
 

@@ -1,6 +1,10 @@
+import shutil
 import subprocess
 import sys
-import zipfile
+import tomllib
+from importlib import metadata
+
+import pytest
 
 import outplay
 from tests.support.commands import run
@@ -11,18 +15,56 @@ def test_every_public_name_exists():
     assert all(getattr(outplay, name) is not None for name in outplay.__all__)
 
 
-def test_the_wheel_works_outside_the_checkout(tmp_path):
-    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", tmp_path, ROOT]
-    subprocess.run(build, check=True, capture_output=True)
-    (wheel,) = tmp_path.glob("*.whl")
-    with zipfile.ZipFile(wheel) as archive:
-        archive.extractall(tmp_path / "site")
-    assert (tmp_path / "site/outplay/py.typed").exists()
-    program = """
-import sys, outplay
-print(outplay.__file__, outplay.solve(outplay.load_game(sys.argv[1])).compiled)
+WITHOUT_NUMBA = """
+import importlib.metadata, sys
+sys.modules["numba"] = None
+def version(name):
+    raise importlib.metadata.PackageNotFoundError(name)
+importlib.metadata.version = version
+import outplay
 """
-    done = run(
-        EXAMPLES / "nim.py", python=("-c", program), cwd=tmp_path, PYTHONPATH=tmp_path / "site"
-    )
-    assert done.stdout == f"{tmp_path / 'site/outplay/__init__.py'} True\n"
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """The wheel, unpacked."""
+    folder = tmp_path_factory.mktemp("wheel")
+    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", folder, ROOT]
+    subprocess.run(build, check=True, capture_output=True)
+    (wheel,) = folder.glob("*-py3-none-any.whl")
+    shutil.unpack_archive(wheel, folder / "site", "zip")
+    return folder / "site"
+
+
+def run_from(site, program):
+    return run(python=("-c", WITHOUT_NUMBA + program), cwd=site, PYTHONPATH=site)
+
+
+def test_the_wheel_runs_every_search_without_numba(site):
+    program = f"""
+game = outplay.load_game({str(EXAMPLES / "nim.py")!r})
+print(outplay.__file__, outplay.solve(game).compiled, outplay.perft(game, 1))
+for name in "alphabeta minimax expectimax maxn paranoid bestreply uct".split():
+    outplay.load_bot(name + ":seconds=0.01,reuse=true").search(game)
+outplay.load_bot("hard").search(game)
+"""
+    done = run_from(site, program)
+    assert (done.stdout, done.stderr) == (f"{site / 'outplay/__init__.py'} True 12\n", "")
+    assert (site / "outplay/py.typed").exists()
+    assert not (site / "outplay/native/ir/routines").exists()
+
+
+def test_an_installed_engine_that_was_edited_is_refused(site, tmp_path):
+    shutil.copytree(site, tmp_path / "site")
+    (tmp_path / "site/outplay/engine/extra.py").write_text("LIMIT = 1")
+    done = run_from(tmp_path / "site", "outplay.perft(outplay.load_game('tictactoe'), 2)")
+    assert "does not match its source" in done.stderr
+
+
+def test_no_llvmlite_is_allowed_that_is_older_than_the_builds():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())
+    numba = f"numba=={metadata.version('numba')}"
+    assert numba in project["build-system"]["requires"]
+    assert numba in project["project"]["optional-dependencies"]["dev"]
+    major, minor, *_ = metadata.version("llvmlite").split(".")
+    assert f"llvmlite>={major}.{minor}" in project["project"]["dependencies"]

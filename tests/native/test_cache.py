@@ -29,7 +29,7 @@ class Stones(outplay.Game):
 def warm_engine(tmp_path_factory):
     folder = tmp_path_factory.mktemp("engine")
     first = run("perft", "tictactoe", "--depth", 1, OUTPLAY_CACHE_DIR=folder)
-    assert "compiling the search engine" in first.stderr
+    assert first.stdout == "9\n"
     return folder
 
 
@@ -153,9 +153,3 @@ def test_a_file_edited_after_it_was_imported_is_not_mistaken_for_the_running_cod
     done = run(python=("-c", program), cwd=project.folder)
     assert done.stdout == "9\n"
     assert "has changed since it was loaded" in done.stderr
-
-
-def test_numbas_own_switches_do_not_break_the_engine(tmp_path):
-    switches = {"NUMBA_DISABLE_JIT": 1, "NUMBA_BOUNDSCHECK": 0}
-    done = run("perft", "tictactoe", "--depth", 3, OUTPLAY_CACHE_DIR=tmp_path, **switches)
-    assert done.stdout == "504\n"

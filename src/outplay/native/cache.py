@@ -12,8 +12,6 @@ import os
 import tempfile
 from pathlib import Path
 
-import platformdirs
-
 from outplay.native.machine_code import target_description
 
 FORMAT = b"outplay cache 1\n"
@@ -22,18 +20,25 @@ _SUFFIX = ".outplay"
 
 
 def folder() -> Path:
+    import platformdirs  # the build does without it
+
     return Path(os.environ.get("OUTPLAY_CACHE_DIR") or platformdirs.user_cache_dir("outplay"))
 
 
+def digest(*ingredients: str | bytes) -> str:
+    whole = hashlib.sha256()
+    for part in ingredients:
+        whole.update(hashlib.sha256(part.encode() if isinstance(part, str) else part).digest())
+    return whole.hexdigest()[:40]
+
+
 def key_for(*ingredients: str | bytes) -> str:
-    digest = hashlib.sha256()
-    for part in (FORMAT, target_description(), *ingredients):
-        digest.update(hashlib.sha256(part.encode() if isinstance(part, str) else part).digest())
-    return digest.hexdigest()[:40]
+    """For an entry that holds only on this kind of machine."""
+    return digest(FORMAT, target_description(), *ingredients)
 
 
-def read(key: str) -> bytes | None:
-    path = folder() / f"{key}{_SUFFIX}"
+def read(key: str, elsewhere: Path | None = None) -> bytes | None:
+    path = (elsewhere or folder()) / f"{key}{_SUFFIX}"
     try:
         data = path.read_bytes()
     except OSError:
@@ -46,9 +51,9 @@ def read(key: str) -> bytes | None:
     return data[start:]
 
 
-def write(key: str, payload: bytes) -> None:
+def write(key: str, payload: bytes, elsewhere: Path | None = None) -> None:
     """Save an entry if that is possible. Without a cache, everything still works."""
-    home = folder()
+    home = elsewhere or folder()
     try:
         home.mkdir(parents=True, exist_ok=True)
         handle, partial = tempfile.mkstemp(dir=home, prefix="partial-", suffix=_SUFFIX)
@@ -60,7 +65,8 @@ def write(key: str, payload: bytes) -> None:
         finally:
             Path(partial).unlink(missing_ok=True)
     except OSError as error:
-        _report_unwritable(home, error.strerror)
+        if not elsewhere:
+            _report_unwritable(home, error.strerror)
     else:
         _drop_oldest(home)
 

@@ -40,27 +40,41 @@ def _target_machine() -> Any:
     )
 
 
-def parse(text: str) -> Any:
-    return llvm.parse_assembly(text)
+def parse(code: str | bytes) -> Any:
+    """A module from its text or its bitcode."""
+    return llvm.parse_assembly(code) if isinstance(code, str) else llvm.parse_bitcode(code)
 
 
-def optimise(module: Any, exports: Iterable[str]) -> None:
-    machine = _target_machine()
-    module.triple, module.data_layout = machine.triple, str(machine.target_data)
-    module.verify()
+def internalise(module: Any, exports: Iterable[str]) -> None:
     exported = set(exports)
     for item in (*module.functions, *module.global_variables):
         if not item.is_declaration and item.name not in exported:
             item.linkage = "internal"
+
+
+def _optimise(module: Any, exports: Iterable[str], machine: Any, **tuning: bool) -> None:
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    module.verify()
+    internalise(module, exports)
     options = llvm.create_pipeline_tuning_options(speed_level=3)
     options.inlining_threshold = _INLINING_THRESHOLD
+    for name, value in tuning.items():
+        setattr(options, name, value)
     passes = llvm.create_pass_builder(machine, options)
     passes.getModulePassManager().run(module, passes)
 
 
+def optimise_portably(module: Any, exports: Iterable[str]) -> None:
+    """Inline and simplify, which is most of the work. What depends on the processor is left."""
+    generic = llvm.Target.from_triple(_host()[0]).create_target_machine()
+    later = "loop_unrolling", "loop_interleaving", "loop_vectorization", "slp_vectorization"
+    _optimise(module, exports, generic, **dict.fromkeys(later, False))
+
+
 def build(module: Any, exports: Iterable[str]) -> bytes:
-    optimise(module, exports)
-    return bytes(_target_machine().emit_object(module))
+    machine = _target_machine()
+    _optimise(module, exports, machine)
+    return bytes(machine.emit_object(module))
 
 
 def provide(name: str, function: Any) -> None:

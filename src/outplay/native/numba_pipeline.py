@@ -1,7 +1,7 @@
 """From one Python function to LLVM text, by only those of Numba's passes that this needs.
 
 `numba.cfunc` would also optimise and load each function. That is wasted, since they are optimised
-together once they are linked, and it is half of the wait at a user's first search.
+together once they are linked, and it would double the time of a build.
 """
 
 import gc
