@@ -14,7 +14,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import outplay
-from outplay.contract import contents
 from tests.support.commands import run
 from tests.support.games import Stones
 
@@ -75,9 +74,7 @@ def test_a_copy_equals_a_deep_copy_and_has_the_same_key(value):
 @given(data, data)
 def test_different_contents_have_different_keys(a, b):
     first, second = Holder(value=a), Holder(value=b)
-    digest = contents.digester(first)
     assert a == b or first.position_key() != second.position_key()
-    assert a == b or digest(first) != digest(second)
 
 
 def test_a_copy_is_independent_and_keeps_aliases():
@@ -112,8 +109,6 @@ def test_what_cannot_be_copied_is_explained():
 def test_the_key_sees_into_anything(make):
     one, also_one, two = (Holder(value=make(n)) for n in (1, 1, 2))
     assert one.position_key() == also_one.position_key() != two.position_key()
-    digest = contents.digester(one)
-    assert digest(one) == digest(also_one) != digest(two)
 
 
 def test_ignored_fields_are_copied_but_not_keyed():

@@ -16,7 +16,7 @@ from outplay.arena.defaults import MAX_MOVES, TIMEOUT
 from outplay.arena.records import derived_seed
 from outplay.bots import options
 from outplay.bots.bot import Bot
-from outplay.contract import contents, hooks
+from outplay.contract import fingerprints, hooks
 from outplay.contract.fields import fields_of
 from outplay.errors import InputError
 from outplay.game import Game
@@ -116,7 +116,7 @@ def describe(bot: Any) -> str:
 
 
 def position_digest(game: Game) -> str:
-    return f"{contents.digest(contents.of_position(game)) % 2**64:016x}"
+    return fingerprints.of_fields(game)
 
 
 def start_label(game: Any) -> str:

@@ -15,7 +15,7 @@ from outplay.bots.general.plan import Plan
 from outplay.bots.mcts.forest import Forest
 from outplay.bots.scope import ANY_GAME
 from outplay.bots.task import Task
-from outplay.contract import contents, hooks
+from outplay.contract import fingerprints, hooks
 from outplay.native.rules import MAX_PLY
 from outplay.result import Candidate, Result, unreached
 
@@ -81,7 +81,7 @@ class Level(Bot):
 
     def _search(self, task: Task, on_progress: Progress | None) -> Result:
         # The position is part of the seed, or one seed would err alike on every move.
-        place = contents.digest(task.game.position_key())
+        place = fingerprints.as_seed(task.game)
         seed = random.SystemRandom().getrandbits(64) if self.seed is None else self.seed
         in_order = task.moves
         # Of equal moves a search takes the first, which would make every game the same.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from outplay.bots.bot import Bot, Progress
 from outplay.bots.scope import ANY_GAME
 from outplay.bots.task import Task
-from outplay.contract import chance, contents, hooks
+from outplay.contract import chance, fingerprints, hooks
 from outplay.result import Result, unreached
 
 
@@ -18,11 +18,7 @@ class Random(Bot):
 
     def _search(self, task: Task, on_progress: Progress | None) -> Result:
         # The position is part of the seed, or one seed would pick the same place in every list.
-        seed = (
-            None
-            if self.seed is None
-            else f"{self.seed} {contents.digest(task.game.position_key())}"
-        )
+        seed = None if self.seed is None else f"{self.seed} {fingerprints.as_seed(task.game)}"
         rng = random.Random(seed)
         if task.turn == hooks.CHANCE:
             move = chance.outcome_at(task.game, task.moves, rng.random())

@@ -40,7 +40,7 @@ class Visit:
 def snapshot(game: Any) -> dict[str, Any]:
     """A digest of each field, the `ignore_fields` too."""
     return {
-        name: contents.digest(contents.freeze(value, game))
+        name: contents.hash_of(contents.exactly(value, game))
         for name, value in fields_of(game).items()
         if not isinstance(getattr(type(game), name, None), functools.cached_property)
     }

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from outplay.contract import contents, hooks, notation
+from outplay.contract import fingerprints, hooks, notation
 from outplay.errors import InputError
 from outplay.formats.saved import NULL_MOVE, Edit, Heading, SavedGame, built_in_name, play
 from outplay.game import Game
@@ -201,7 +201,7 @@ def fingerprint_of(game: Any) -> str:
     """A game's own text still names the position after its fields have been reorganised."""
     if hooks.defines(game, "to_text"):
         return str(game.to_text())
-    return f"{contents.digest(contents.of_position(game)) % 2**64:016x}"
+    return fingerprints.of_fields(game)
 
 
 def built_in_start(name: str, **options: Any) -> Any:

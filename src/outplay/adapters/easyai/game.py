@@ -154,7 +154,7 @@ class EasyAIGame(Adapted):
             return self.turn, self._is_over, count, contents.freeze(game.ttentry())
         ignored = getattr(game, "ignore_fields", ())
         fields = sorted(item for item in fields_of(game).items() if item[0] not in ignored)
-        return contents.freeze(fields, holder=game)  # type: ignore[no-any-return]
+        return contents.exactly(fields, holder=game)
 
     def _repetition_key(self) -> Any:
         return self._game.repetition_key()

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 from outplay.adapters import libraries
 from outplay.adapters.adapted import MAX_CLASSES, Adapted, described, new_class, optional_function
 from outplay.adapters.openspiel import known
-from outplay.contract import contents, hooks, notation
+from outplay.contract import fingerprints, hooks, notation
 from outplay.errors import InputError, RulesError, UnreadableMoveError, UnsupportedGameError
 from outplay.game import Game
 
@@ -76,7 +76,7 @@ class OpenSpielGame(Adapted):
         self._bounds = rules.min_utility(), rules.max_utility()
         self._set_up = None if _follows_from_history(rules, state) else state.clone()
         """The state that we were given, if it was set up and not reached from the start."""
-        self._origin = contents.digest((str(rules), self._set_up and _outward(state)))
+        self._origin = fingerprints.digest((str(rules), self._set_up and _outward(state)))
         self._decisions = sum(step.player >= 0 for step in state.full_history())
         self._forget()
 

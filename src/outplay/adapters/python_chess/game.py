@@ -8,7 +8,7 @@ from outplay.adapters import libraries
 from outplay.adapters.adapted import MAX_CLASSES, Adapted, described, new_class, optional_function
 from outplay.adapters.python_chess import text as texts
 from outplay.adapters.python_chess.evaluation import PAWN, WORTH, is_stock, strength_for
-from outplay.contract import contents, hooks
+from outplay.contract import fingerprints, hooks
 from outplay.errors import InputError
 from outplay.game import Game
 
@@ -64,7 +64,7 @@ class PythonChessGame(Adapted):
         """How often this position has now stood."""
         self._seen.append(key)
         if (repeats := self._seen.count(key)) > 1:
-            self._repeated ^= contents.digest((key, repeats))
+            self._repeated ^= fingerprints.digest((key, repeats))
         return repeats
 
     def _can_claim(self, repeats: int) -> bool:
@@ -165,7 +165,7 @@ class PythonChessGame(Adapted):
 
 def _key_of(board: Any) -> int:
     """python-chess has no public key that knows of pockets and checks. This is its own."""
-    return contents.digest(board._transposition_key())
+    return fingerprints.digest(board._transposition_key())
 
 
 @lru_cache(MAX_CLASSES)

@@ -12,7 +12,7 @@ from outplay.bots.options import MAX_COUNT
 from outplay.bots.probing import Kind
 from outplay.bots.task import Task
 from outplay.compiler.driver.payoff_range import payoff_range
-from outplay.contract import contents, hooks
+from outplay.contract import contents, fingerprints, hooks
 from outplay.engine.extent import Extent
 from outplay.engine.general import table, walk
 from outplay.engine.general.dice import Outcome
@@ -81,7 +81,7 @@ class Deepening:
         own.endings = probing.new_endings(kind.payoffs)
         own.dice.samples = plan.samples or 0
         # The position is part of the seed, or one seed would deal the same samples all game.
-        place = contents.digest(task.game.position_key()) if plan.samples else 0
+        place = fingerprints.as_seed(task.game) if plan.samples else 0
         own.dice.seed = first_state(plan.seed, place) if plan.samples else 0
         self._configure()
         self._set_values()

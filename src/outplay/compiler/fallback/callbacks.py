@@ -55,7 +55,7 @@ class CallbackRules(Binding):
         self.positions[0] = hooks.copy_of(game)
         self._known_moves[0] = None
         self._digest: Callable[[Any], int] = (
-            _digest_own_key if hooks.defines(game, "position_key") else contents.digester(game)
+            _digest_own_key if hooks.defines(game, "position_key") else _digest_fields
         )
 
     def close(self) -> None:
@@ -260,6 +260,10 @@ class CallbackRules(Binding):
             return moves[rng.randrange(len(moves))]
         totals = list(accumulate(hooks.chance_weight(game, move) for move in moves))
         return moves[bisect(totals, rng.random() * totals[-1], hi=len(moves) - 1)]
+
+
+def _digest_fields(game: Any) -> int:
+    return contents.hash_of(contents.of_position(game))
 
 
 def _digest_own_key(game: Any) -> int:

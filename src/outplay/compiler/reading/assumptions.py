@@ -5,7 +5,7 @@ Each is read again before a search. If one has changed, the rules are compiled a
 
 import pickle
 from array import array
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Hashable, Iterator
 from types import NoneType
 from typing import Any, TypeVar
@@ -96,7 +96,4 @@ def fingerprint(value: Any) -> Hashable:
 
 def _unordered_fingerprint(value: Any, game: Any = None) -> Hashable:
     """Slower, but the same for a set in another order, and for an object that knows its game."""
-    reached = data.reachable([value], barrier=game)
-    kinds = (each if data.is_atom(each) else type(each) for each in reached)
-    census = frozenset(Counter(map(data.atom_key, kinds)).items())
-    return repr(contents.freeze(value, game)), census
+    return contents.exactly(value, game)
