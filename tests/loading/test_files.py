@@ -5,7 +5,7 @@ import pytest
 
 import outplay
 from outplay.arena.openings import position_after, read_openings
-from outplay.formats import files, own
+from outplay.formats import own
 from outplay.games import BUILT_IN
 from outplay.loading.positions import load_position
 from tests.support.files import load, random_game, write
@@ -151,7 +151,7 @@ def test_a_failed_write_leaves_the_old_file_whole(tmp_path, monkeypatch):
     path = write(tmp_path, "a.json", "old")
     monkeypatch.setattr(os, "fsync", fail)
     with pytest.raises(outplay.InputError, match="No space left"):
-        files.replace_file(path, "new")
+        outplay.text.replace_file(path, "new")
     assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("a.json", "old")]
 
 

@@ -4,15 +4,14 @@ import csv
 import dataclasses
 import io
 import math
+import re
 import unicodedata
 from collections.abc import Sequence
-from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from rich.cells import cell_len
 
 from outplay.explain.pictures import palette
-from outplay.explain.pictures.saving import plot_format, write_file
 
 if TYPE_CHECKING:
     from outplay.arena.sprt import SprtResult
@@ -91,13 +90,23 @@ def _sprt_line(test: "SprtResult") -> str:
     return f"SPRT: {verdicts[test.verdict]} (LLR {test.llr:.2f}, bounds {bounds})"
 
 
-def write_csv(result: "MatchResult", path: str | PathLike[str]) -> None:
+def as_csv(result: "MatchResult") -> bytes:
     writer = csv.writer(text := io.StringIO())
     writer.writerow(field.name for field in dataclasses.fields(result.standings[0]))
     writer.writerows(map(_cell, dataclasses.astuple(each)) for each in result.standings)
     # Without the mark, Excel takes other scripts' letters for its own code page.
     data = text.getvalue()
-    write_file(path, data.encode("ascii" if data.isascii() else "utf-8-sig", "replace"))
+    return data.encode("ascii" if data.isascii() else "utf-8-sig", "replace")
+
+
+def is_standings(text: str) -> bool:
+    """Whether this is what `as_csv` writes, with no column or row of notes added."""
+    from outplay.arena.standings import Standing
+
+    header, *rows = text.strip().split("\n")
+    names = [field.name for field in dataclasses.fields(Standing)]
+    row = re.compile(rf'(?:"(?:[^"]|"")*"|[^,]*),[-+.\de]+(?:,[-+.\de]*){{{len(names) - 2}}}')
+    return header == ",".join(names) and all(map(row.fullmatch, rows))
 
 
 def _cell(value: Any) -> Any:
@@ -111,8 +120,7 @@ def _cell(value: Any) -> Any:
     return value
 
 
-def write_plot(result: "MatchResult", path: str | PathLike[str]) -> None:
-    file_format = plot_format(path)
+def as_plot(result: "MatchResult", file_format: str) -> bytes:
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
@@ -138,7 +146,7 @@ def write_plot(result: "MatchResult", path: str | PathLike[str]) -> None:
         axes.grid(axis="x", color="#e6e9ee")
         metadata = {"Date": None} if file_format == "svg" else None
         figure.savefig(output := io.BytesIO(), format=file_format, dpi=200, metadata=metadata)
-    write_file(path, output.getvalue())
+    return output.getvalue()
 
 
 def _shortened(name: str) -> str:

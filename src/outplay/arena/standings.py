@@ -11,6 +11,8 @@ from outplay.arena import ratings, reports
 from outplay.arena.ratings import Meetings
 from outplay.arena.records import Record, points_of
 from outplay.arena.sprt import Sprt, SprtResult
+from outplay.explain.pictures.saving import plot_format
+from outplay.text import replace_file
 
 FORFEITS_KEPT = 100
 
@@ -83,11 +85,11 @@ class MatchResult:
 
     def write_csv(self, path: str | PathLike[str]) -> None:
         """Save the standings for a spreadsheet."""
-        reports.write_csv(self, path)
+        replace_file(path, reports.as_csv(self))
 
     def plot(self, path: str | PathLike[str]) -> None:
         """Save a plot of the ratings as SVG, PNG or PDF, by the file's ending."""
-        reports.write_plot(self, path)
+        replace_file(path, reports.as_plot(self, plot_format(path)))
 
 
 class Tally:

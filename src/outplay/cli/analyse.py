@@ -6,10 +6,9 @@ from typing import Annotated
 
 import typer
 
-from outplay.cli.arena import require_writable
 from outplay.cli.common import BOT_HELP, GameArgument, JsonOption, console, print_json
+from outplay.cli.outputs import OutputFile, OverwriteOption, require_distinct
 from outplay.errors import InputError
-from outplay.formats.files import replace_file
 from outplay.loading.files import choice_in, load_file
 
 DEFAULT_BOT = "auto:seconds=0.25"
@@ -35,6 +34,7 @@ def analyse(
     plot: Annotated[
         str | None, typer.Option(metavar="FILE", help="Save the graph, as .svg.")
     ] = None,
+    overwrite: OverwriteOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Value each move of a saved game, and find its blunders. Ctrl-C keeps what is done."""
@@ -45,11 +45,12 @@ def analyse(
     from outplay.cli.thinking import INTERRUPTED, Progress
     from outplay.loading.bots import Guest, load_bot
 
+    choice, picture = choice_in(file), None
     if plot is not None:
         if not plot.lower().endswith(".svg"):
             raise InputError(f"Cannot plot to {plot}: the name must end in .svg.")
-        require_writable(plot)
-    choice = choice_in(file)
+        require_distinct([plot], [choice.path])
+        picture = OutputFile(plot, "analyse", overwrite)
     choice = choice._replace(game=number or choice.game, ply=ply or choice.ply)
     verdicts = []
     with contextlib.redirect_stdout(sys.stderr), contextlib.closing(Progress()) as progress:
@@ -66,8 +67,8 @@ def analyse(
         print_json(shown.as_json(saved, verdicts) | {"bot": bot})
     else:
         shown.print_verdicts(saved, verdicts, judge.scale, curves)
-    if plot is not None and curves:
-        replace_file(plot, graphs.to_svg(curves, [shown.title_of(saved, each) for each in curves]))
+    if picture and curves:
+        picture.write(graphs.to_svg(curves, [shown.title_of(saved, each) for each in curves]))
     elif verdicts and not curves:
         console(stderr=True).print(f"outplay: {bot} gives no values, so there is no graph.")
     if len(verdicts) < len(saved.moves):

@@ -2,7 +2,6 @@
 
 import contextlib
 import logging
-import os
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -11,7 +10,6 @@ from typing import Annotated
 import typer
 
 from outplay.cli.common import console
-from outplay.errors import InputError
 
 SeedOption = Annotated[
     int | None,
@@ -50,17 +48,6 @@ Show = Callable[[int, list[str]], None]
 def openings_in(text: str | None) -> int | str | None:
     is_number = text is not None and text.strip().lstrip("-").isdecimal() and len(text) < 20
     return int(str(text)) if is_number else text
-
-
-def require_writable(path: str) -> None:
-    """Before the games, so that a mistyped name costs none."""
-    folder = os.path.dirname(path) or "."
-    if os.path.isdir(path) or not path:
-        raise InputError(f"Cannot write {path!r}: it is a folder.")
-    if not os.path.isdir(folder):
-        raise InputError(f"Cannot write {path}: there is no folder {folder}.")
-    if not os.access(path if os.path.exists(path) else folder, os.W_OK):
-        raise InputError(f"Cannot write {path}: permission denied.")
 
 
 @contextlib.contextmanager

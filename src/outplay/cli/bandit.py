@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from outplay.cli.common import JsonOption
+from outplay.cli.outputs import OutputFile, OverwriteOption
 from outplay.errors import InputError
 
 
@@ -25,6 +26,7 @@ def bandit(
     plot: Annotated[
         str | None, typer.Option(metavar="FILE", help="Plot the regret, as SVG, PNG or PDF.")
     ] = None,
+    overwrite: OverwriteOption = False,
     json: JsonOption = False,
 ) -> None:
     """Watch UCB1 play slot machines. Greedy, epsilon-greedy and Thompson sampling play too."""
@@ -34,6 +36,7 @@ def bandit(
 
     if plot is not None:
         plot_format(plot)
+    picture = None if plot is None else OutputFile(plot, "bandit", overwrite)
     with progress("Pulling") as report:
         result = explain.bandit(
             _read_arms(arms),
@@ -43,8 +46,8 @@ def bandit(
             epsilon=epsilon,
             on_progress=report,
         )
-    if plot is not None:
-        result.plot(plot)
+    if picture:
+        picture.write(result.chart().render(plot_format(picture.path)))
         print(f"Wrote {plot}.", file=sys.stderr)
     print(result.to_json() if json else result)
 

@@ -2,6 +2,7 @@
 
 import dataclasses
 import itertools
+import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,8 +17,8 @@ from outplay.cli.common import (
     console,
     print_json,
 )
+from outplay.cli.outputs import OutputFile, OverwriteOption
 from outplay.cli.quoting import quoted
-from outplay.errors import InputError
 from outplay.loading.games import split_spec
 from outplay.loading.positions import load_position
 
@@ -30,6 +31,7 @@ def calibrate(
     output: Annotated[
         str | None, typer.Option(metavar="FILE", help="By default: GAME.levels.json, here.")
     ] = None,
+    overwrite: OverwriteOption = False,
     games: Annotated[int, typer.Option(help="For each of some 14 pairings.")] = 100,
     easiest: Annotated[float, typer.Option(help="The strength of easy, from 0 to 1.")] = 0.1,
     hardest: Annotated[float, typer.Option(help="The strength of expert.")] = 1.0,
@@ -44,13 +46,20 @@ def calibrate(
     from outplay.arena import calibrating, matches
     from outplay.arena.running.venues import venue_for
     from outplay.bots import options
-    from outplay.bots.calibration import Calibration
+    from outplay.bots.calibration import Calibration, read_calibration
     from outplay.cli.thinking import INTERRUPTED
 
     start = matches.starting_position(load_position(game, position, moves))
     games, seed = options.whole("games", games, 2, matches.MAX_GAMES), matches.chosen_seed(seed)
     path = Path(output or f"{Path(split_spec(game)[0]).name.removesuffix('.py')}.levels.json")
-    _require_free(path, type(start).__name__)
+    name = type(start).__name__
+    file = OutputFile(
+        str(path),
+        "calibrate",
+        overwrite,
+        is_own=lambda at: read_calibration(at).game == name,
+        advice=f"It is no calibration of {name}. Give another --output, or add --overwrite.",
+    )
     played = itertools.count(1)
     try:
         with (
@@ -65,14 +74,14 @@ def calibrate(
         console(stderr=True).print("The calibration is stopped, and nothing was saved.")
         raise typer.Exit(INTERRUPTED) from None
 
-    calibration = Calibration(type(start).__name__, found.strengths)
+    calibration = Calibration(name, found.strengths)
     steps = list(map(dataclasses.asdict, found.steps))
     evidence = {"seed": seed, "steps": steps, "curve": found.curve}
     if as_json:
         print_json({**calibration.to_json(evidence), "file": str(path)})
     else:
         _print_findings(found)
-    calibration.save(path, evidence)
+    file.write(json.dumps(calibration.to_json(evidence), indent=2) + "\n")
     players = "--player", "human", "--player", "hard"
     command = quoted("outplay", "play", game, *players, "--calibration", str(path))
     notices = console(stderr=True)
@@ -82,21 +91,6 @@ def calibrate(
             "Some levels cannot be told apart from the one below. Play more --games; or, if the "
             "game is soon played perfectly, lower --easiest."
         )
-
-
-def _require_free(path: Path, game: str) -> None:
-    """Only an older calibration of the same game is replaced."""
-    from outplay.bots.calibration import read_calibration
-
-    arena.require_writable(str(path))
-    try:
-        is_free = (
-            not path.exists() or not path.stat().st_size or read_calibration(path).game == game
-        )
-    except InputError:
-        is_free = False
-    if not is_free:
-        raise InputError(f"{path} exists, and is no calibration of {game}. Give another --output.")
 
 
 def _print_findings(found: "Findings") -> None:

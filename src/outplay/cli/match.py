@@ -2,7 +2,6 @@
 
 import contextlib
 import dataclasses
-import os
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -18,12 +17,13 @@ from outplay.cli.common import (
     console,
     print_json,
 )
-from outplay.cli.saving import GamesFileOption, MatchFile, OverwriteOption
+from outplay.cli.outputs import OutputFile, OverwriteOption, require_distinct
+from outplay.cli.saving import GamesFileOption, MatchFile
 from outplay.errors import InputError
 from outplay.loading.files import choice_in
 from outplay.loading.games import split_spec
 from outplay.loading.positions import load_history
-from outplay.text import plain_typography
+from outplay.text import plain_typography, read_text
 
 if TYPE_CHECKING:
     from outplay.arena.records import Record
@@ -81,15 +81,20 @@ def match(
     as_json: JsonOption = False,
 ) -> None:
     """Play bots against one another, and rate them."""
-    from outplay.arena.reports import table_lines
+    from outplay.arena.reports import is_standings, table_lines
     from outplay.cli.thinking import INTERRUPTED
+    from outplay.explain.pictures.saving import plot_format
 
     before = load_history(game, position, moves)
     start = before.position()
-    _check_outputs(csv, plot, save, inputs=[log, openings, position, split_spec(game)[0]])
-    file = None if save is None else MatchFile(save, before, log)
-    if file and not overwrite:
-        file.require_free()
+    require_distinct([csv, plot, save], _paths(log, openings, position, split_spec(game)[0]))
+    file = None if save is None else MatchFile(save, "match", overwrite, before, log)
+    table = picture = None
+    if csv is not None:
+        table = OutputFile(csv, "match", overwrite, is_own=lambda at: is_standings(read_text(at)))
+    if plot is not None:
+        plot_format(plot)
+        picture = OutputFile(plot, "match", overwrite)
     latest: MatchResult | None = None
     is_interrupted = False
     try:
@@ -125,7 +130,7 @@ def match(
         advice = "The same command resumes it." if log else "With --log FILE, it could be resumed."
         console(stderr=True).print(f"The match is stopped. {advice}")
     if latest:
-        _deliver(latest, as_json, csv, plot)
+        _deliver(latest, as_json, table, picture)
     if is_interrupted:
         raise typer.Exit(INTERRUPTED)
 
@@ -137,31 +142,24 @@ def _numbers_in(text: str) -> list[float]:
         raise InputError(f"--sprt-bounds takes numbers, such as 0,20, but has {text!r}.") from None
 
 
-def _check_outputs(
-    csv: str | None, plot: str | None, save: str | None, inputs: list[str | None]
+def _paths(*files: str | None) -> list[str]:
+    return [choice_in(file).path for file in files if file]
+
+
+def _deliver(
+    result: "MatchResult", as_json: bool, csv: OutputFile | None, plot: OutputFile | None
 ) -> None:
+    from outplay.arena import reports
     from outplay.explain.pictures.saving import plot_format
 
-    if plot is not None:
-        plot_format(plot)
-    taken = [os.path.realpath(choice_in(path).path) for path in inputs if path]
-    for path in (csv, plot, save):
-        if path is not None:
-            arena.require_writable(path)
-            if os.path.realpath(path) in taken:
-                raise InputError(f"{path} is named twice, and would be overwritten.")
-            taken.append(os.path.realpath(path))
-
-
-def _deliver(result: "MatchResult", as_json: bool, csv: str | None, plot: str | None) -> None:
     if as_json:
         print_json(dataclasses.asdict(result))
     else:
         print(result)
     if csv and result.games:
-        result.write_csv(csv)
+        csv.write(reports.as_csv(result))
     if plot and result.games:
-        result.plot(plot)
+        plot.write(reports.as_plot(result, plot_format(plot.path)))
 
 
 def replay(
@@ -185,10 +183,8 @@ def replay(
     before = load_history(game, position, moves)
     start = before.position()
     reader = replaying.open_log(log, start)
-    _check_outputs(None, None, save, inputs=[log, position, split_spec(game)[0]])
-    file = None if save is None else MatchFile(save, before, log, number)
-    if file and not overwrite:
-        file.require_free()
+    require_distinct([save], _paths(log, position, split_spec(game)[0]))
+    file = None if save is None else MatchFile(save, "replay", overwrite, before, log, number)
     listed = []
     for record in reader.records():
         if number not in (None, record.number):

@@ -17,7 +17,8 @@ from outplay.cli.common import (
     console,
     print_json,
 )
-from outplay.cli.saving import GameFile, OverwriteOption, text_of
+from outplay.cli.outputs import OverwriteOption
+from outplay.cli.saving import GameFile, text_of
 from outplay.errors import InputError
 from outplay.explain.wording import counted
 from outplay.formats.files import holds_only
@@ -116,13 +117,13 @@ def _file_for(
     """A resumed game goes back to its file only if this command wrote all that is in it."""
     if save is not None:
         advice = "Go on with it by --resume, choose another name, or add --overwrite."
-        return GameFile(save, saved, None if overwrite else advice)
+        return GameFile(save, saved, overwrite, advice)
     if resume is None:
         return None
     if saved.heading.tags.get("Event") == EVENT and os.access(resume, os.W_OK):
         with contextlib.suppress(InputError):
             if holds_only(resume, text_of(resume, saved)):
-                return GameFile(resume, saved, None)
+                return GameFile(resume, saved, overwrite)
     notice = f"outplay: {choice_in(resume).path} will not be changed. To save, add --save FILE."
     console(stderr=True).print(notice)
     return None

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from outplay.cli.arena import require_writable
+from outplay.cli.outputs import ADVICE, OutputFile
 from outplay.errors import InputError
 from outplay.formats import files
+from outplay.text.files import is_stream
 
 if TYPE_CHECKING:
     from outplay.formats.saved import SavedGame
@@ -19,56 +20,52 @@ GamesFileOption = Annotated[
     str | None,
     typer.Option("--save", metavar="FILE", help="Save the games: as .pgn, .pdn, .sgf or JSON."),
 ]
-OverwriteOption = Annotated[
-    bool, typer.Option("--overwrite", help="Let --save replace a file that is already there.")
-]
 
 
 def text_of(path: str, saved: "SavedGame") -> str:
     return files.written(path, saved.start, [saved])
 
 
-def require_free(path: str, advice: str, known: str = "") -> None:
-    """A file may be replaced if it is empty, or if all that it holds is in the `known` text."""
-    require_writable(path)
-    if os.path.lexists(path) and not files.holds_only(path, known):
-        raise InputError(f"{path} is already there, and has been left as it is. {advice}")
-
-
 class GameFile:
     """The file that a game in progress is kept in."""
 
-    def __init__(self, path: str, saved: "SavedGame", advice: str | None) -> None:
-        """With no `advice` for when another file is there, that file will be replaced."""
-        self.path = path
-        text = text_of(path, saved)
-        if advice is None:
-            require_writable(path)
-        else:
-            require_free(path, advice, text)
+    def __init__(
+        self, path: str, saved: "SavedGame", overwrite: bool, advice: str = ADVICE
+    ) -> None:
+        if is_stream(path):
+            raise InputError(f"Cannot write {path} after every move: it is not an ordinary file.")
+        self.path, text = path, text_of(path, saved)
+        self._file = OutputFile(
+            path, "play", overwrite, is_own=lambda at: files.holds_only(at, text), advice=advice
+        )
 
     def is_at(self, path: str) -> bool:
         return os.path.realpath(path) == os.path.realpath(self.path)
 
     def save(self, saved: "SavedGame") -> None:
-        files.replace_file(self.path, text_of(self.path, saved))
+        self._file.write(text_of(self.path, saved))
 
 
 class MatchFile:
     """The file that a match's games go to. They come by way of its log."""
 
     def __init__(
-        self, path: str, before: "SavedGame", log: str | None, number: int | None = None
+        self,
+        path: str,
+        command: str,
+        overwrite: bool,
+        before: "SavedGame",
+        log: str | None,
+        number: int | None = None,
     ) -> None:
         self._path, self._before, self._log, self._number = path, before, log, number
         text_of(path, before)  # a format that does not suit is refused before the first game
-        require_writable(path)
+        self._file = OutputFile(path, command, overwrite, is_own=self._holds_only_the_log)
 
-    def require_free(self) -> None:
-        """It may hold games of this log, as when a match is resumed."""
-        if os.path.lexists(self._path):
-            known = self._text(self._log) if self._log and os.path.isfile(self._log) else ""
-            require_free(self._path, "Choose another name, or add --overwrite.", known)
+    def _holds_only_the_log(self, path: str) -> bool:
+        """As when a match is resumed. Another match's games are never replaced."""
+        known = self._text(self._log) if self._log and os.path.isfile(self._log) else ""
+        return files.holds_only(path, known)
 
     @contextlib.contextmanager
     def log(self) -> Iterator[str]:
@@ -87,7 +84,7 @@ class MatchFile:
 
     def save(self, log: str) -> None:
         if text := self._text(log):
-            files.replace_file(self._path, text)
+            self._file.write(text)
 
     def _text(self, log: str) -> str:
         from outplay.arena.exporting import saved_games

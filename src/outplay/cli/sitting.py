@@ -200,7 +200,7 @@ class Sitting:
         path = os.path.expanduser(name)
         try:
             if path and not (self._file and self._file.is_at(path)):
-                self._file = GameFile(path, self._saved, "Choose another name.")
+                self._file = GameFile(path, self._saved, False, "Choose another name.")
         except InputError as error:
             self._out.print(str(error), style="yellow")
             return

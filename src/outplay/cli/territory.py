@@ -14,6 +14,7 @@ from outplay.cli.common import (
     console,
     print_json,
 )
+from outplay.cli.outputs import OutputFile, OverwriteOption
 from outplay.errors import InputError
 from outplay.loading.positions import load_position
 
@@ -28,16 +29,17 @@ def territory(
     svg: Annotated[
         str | None, typer.Option(metavar="FILE", help="Also draw the boards in this file.")
     ] = None,
+    overwrite: OverwriteOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Show who owns each point of a Go board. It also shows where a search's simulations go."""
     from outplay.bots.go import pictures
     from outplay.cli import thinking
-    from outplay.explain.pictures.saving import write_file
     from outplay.games.go import Go
 
     if svg is not None and not svg.lower().endswith(".svg"):
         raise InputError(f"Cannot draw to {svg}: the name must end in .svg.")
+    picture = None if svg is None else OutputFile(svg, "territory", overwrite)
     start, searcher = load_position(game, position, moves), outplay.load_bot(bot)
     if not isinstance(start, Go):
         raise InputError(f"Only Go has territory, and {type(start).__name__} is another game.")
@@ -48,8 +50,8 @@ def territory(
         print_json(survey.as_json())
     else:
         console().print(pictures.as_text(survey))
-    if svg is not None:
-        write_file(svg, pictures.as_svg(survey).encode())
+    if picture:
+        picture.write(pictures.as_svg(survey))
         print(f"Wrote {svg}.", file=sys.stderr)
     if watch["stop"].is_set():
         raise typer.Exit(thinking.INTERRUPTED)

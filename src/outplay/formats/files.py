@@ -15,7 +15,6 @@ from outplay.formats.saved import SavedGame, built_in_name
 from outplay.formats.transcript import Transcript
 from outplay.game import Game
 from outplay.text import plain_typography, read_limited, read_text
-from outplay.text import replace_file as replace_file
 
 GAMES_COUNTED = 1000
 

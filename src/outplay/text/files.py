@@ -1,11 +1,7 @@
 """Reading a file within a limit, and replacing one safely."""
 
-import contextlib
 import os
-import secrets
-import shutil
 from itertools import islice
-from pathlib import Path
 
 from outplay.errors import InputError
 from outplay.text.decoding import decode
@@ -63,22 +59,29 @@ def file_suggestion(missing: str | os.PathLike[str]) -> str:
     return f"Did you mean {os.path.join(folder, found)}?" if found and found != name else ""
 
 
-def replace_file(path: str | os.PathLike[str], text: str) -> None:
+def is_stream(path: str | os.PathLike[str]) -> bool:
+    """Such as a pipe, /dev/null or /dev/stdout, which can be written to but not replaced."""
+    is_special = os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
+    return is_special or os.path.abspath(path).startswith(("/dev/std", "/dev/fd/"))
+
+
+def replace_file(path: str | os.PathLike[str], content: str | bytes) -> None:
     """At every moment the file is whole: either as it was, or as it is to be."""
-    target = Path(os.path.realpath(path))
-    if target.exists() and not target.is_file():
-        raise InputError(f"Cannot write {path}: it is not an ordinary file.")
-    draft = target.with_name(f".outplay-{secrets.token_hex(8)}")
+    import tempfile
+
+    from boltons.fileutils import atomic_save
+
+    data = content.encode(errors="replace") if isinstance(content, str) else content
+    target = os.path.realpath(path)
     try:
-        with open(draft, "x", encoding="utf-8", errors="replace", newline="\n") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        os.replace(draft, target)
+        if is_stream(path):
+            with open(path, "ab") as stream:
+                stream.write(data)
+            return
+        with (
+            tempfile.TemporaryDirectory(prefix=".outplay-", dir=os.path.dirname(target)) as folder,
+            atomic_save(target, part_file=os.path.join(folder, "draft")) as file,
+        ):
+            file.write(data)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from error
-    finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from outplay.cli.common import JsonOption, MovesOption, PositionOption
+from outplay.cli.outputs import OverwriteOption
 
 # A flat list may start with a negative leaf, which would pass for an option.
 SETTINGS = {"ignore_unknown_options": True}
@@ -99,6 +100,7 @@ class ExplainCommand:
     dot: Annotated[str | None, _option("--dot", "Save it for Graphviz; - prints it.", "FILE")] = (
         None
     )
+    overwrite: OverwriteOption = False
     json: JsonOption = False
 
     def __post_init__(self) -> None:

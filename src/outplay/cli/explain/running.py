@@ -1,6 +1,5 @@
 """What `outplay explain` does with its options."""
 
-import os
 import sys
 from dataclasses import asdict
 from pathlib import Path
@@ -13,11 +12,12 @@ from outplay.cli.common import console
 from outplay.cli.explain.command import ExplainCommand
 from outplay.cli.explain.output import print_lines, print_pieces, progress
 from outplay.cli.explain.sources import load_source, read_branching, refuse_unknown_options
+from outplay.cli.outputs import OutputFile, require_distinct, sealed
 from outplay.cli.quoting import quoted
 from outplay.errors import InputError
 from outplay.explain.explanation import Explanation
 from outplay.explain.options import checked_seed
-from outplay.explain.pictures.saving import plot_format, write_file
+from outplay.explain.pictures.saving import plot_format
 from outplay.explain.pictures.terminal import Line, Span
 from outplay.explain.tree_search import ALGORITHMS, TreeSearch, algorithm_named
 from outplay.explain.trees.drafts import Source
@@ -51,10 +51,10 @@ def run(command: ExplainCommand) -> None:
     else:
         tree = load_source(command)
         shape |= command.given("depth") | {"branching": branching}
-        _protect_input(command, tree)
+    files = _output_files(command, tree)
 
     if command.order:
-        _compare_orders(command, tree, shape)
+        _compare_orders(command, tree, shape, files.get("plot"))
         return
     search: Explanation
     marking = None
@@ -66,7 +66,7 @@ def run(command: ExplainCommand) -> None:
             search = explain.search(tree, algorithm=algorithm, **shape, **options)
         if isinstance(search, TreeSearch) and (answers := command.given(*_ANSWERS)):
             marking = search.mark(**answers)
-    _show(command, search, exercise, marking, has_used_input=isinstance(tree, Source))
+    _show(command, search, exercise, marking, files, has_used_input=isinstance(tree, Source))
     if marking is not None and not marking.correct:
         raise typer.Exit(WRONG_ANSWER)
 
@@ -110,17 +110,20 @@ def _refuse_conflicts(command: ExplainCommand, algorithm: str | None) -> None:
         plot_format(command.plot)
 
 
-def _protect_input(command: ExplainCommand, tree: object) -> None:
-    for name, file in command.given("svg", "dot", "plot").items():
-        if isinstance(tree, Path) and os.path.exists(file) and tree.samefile(file):
-            raise InputError(f"--{name} would write over {file}. Give the picture its own name.")
+def _output_files(command: ExplainCommand, tree: object) -> dict[str, OutputFile]:
+    """By the name of the option."""
+    paths = {name: at for name, at in command.given("svg", "dot", "plot").items() if at != "-"}
+    require_distinct(paths.values(), [str(tree)] if isinstance(tree, Path) else [])
+    return {name: OutputFile(at, "explain", command.overwrite) for name, at in paths.items()}
 
 
-def _compare_orders(command: ExplainCommand, tree: Any, shape: dict[str, Any]) -> None:
+def _compare_orders(
+    command: ExplainCommand, tree: Any, shape: dict[str, Any], plot: OutputFile | None
+) -> None:
     with progress("Counting"):
         order = explain.move_order(tree, **shape, **command.given(*_CONVENTIONS))
-    if command.plot:
-        order.plot(command.plot)
+    if plot:
+        plot.write(order.chart().render(plot_format(plot.path)))
         print(f"Wrote {command.plot}.", file=sys.stderr)
     print(order.to_json() if command.json else order)
 
@@ -130,11 +133,12 @@ def _show(
     search: Explanation,
     exercise: dict[str, Any],
     marking: "Marking | None",
+    files: dict[str, OutputFile],
     has_used_input: bool,
 ) -> None:
     is_unsolved = bool(exercise) and marking is None and search.algorithm != "uct"
     step = 0 if is_unsolved and command.at is None else command.at
-    _save_pictures(command, search, step)
+    _save_pictures(command, search, step, files)
     width = console().width
     if "-" in (command.svg, command.dot):
         return
@@ -158,13 +162,15 @@ def _show(
         print_lines(search.report(width, command.brief, command.full))
 
 
-def _save_pictures(command: ExplainCommand, search: Explanation, step: int | None) -> None:
+def _save_pictures(
+    command: ExplainCommand, search: Explanation, step: int | None, files: dict[str, OutputFile]
+) -> None:
     for kind, file in command.given("svg", "dot").items():
         picture = (search.svg if kind == "svg" else search.dot)(step).encode()
         if file == "-":
-            sys.stdout.buffer.write(picture)
+            sys.stdout.buffer.write(sealed(picture, "explain"))
         else:
-            write_file(file, picture)
+            files[kind].write(picture)
             print(f"Wrote {file}.", file=sys.stderr)
 
 

@@ -7,7 +7,8 @@ from os import PathLike
 from typing import Any, Literal
 
 from outplay.explain.pictures import palette
-from outplay.explain.pictures.saving import can_plot, plot_format, write_file
+from outplay.explain.pictures.saving import can_plot, plot_format
+from outplay.text import replace_file
 
 _STROKES: tuple[dict[str, Any], ...] = (
     {"color": palette.BLUE, "marker": "o"},
@@ -70,7 +71,7 @@ class Plottable:
 
     def plot(self, path: str | PathLike[str]) -> None:
         """Save the plot as SVG, PNG or PDF, by the file's ending."""
-        write_file(path, self.chart().render(plot_format(path)))
+        replace_file(path, self.chart().render(plot_format(path)))
 
     def _repr_svg_(self) -> str | None:
         return self.chart().render("svg").decode() if can_plot() else None

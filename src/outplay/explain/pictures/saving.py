@@ -1,4 +1,4 @@
-"""Writing a picture to a file."""
+"""The formats in which a plot can be saved."""
 
 from importlib.util import find_spec
 from os import PathLike
@@ -21,10 +21,3 @@ def plot_format(path: str | PathLike[str]) -> str:
     if not can_plot():
         raise InputError("A plot needs Matplotlib: pip install 'outplay[plot]'.")
     return file_format
-
-
-def write_file(path: str | PathLike[str], data: bytes) -> None:
-    try:
-        Path(path).write_bytes(data)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
