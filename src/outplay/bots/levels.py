@@ -167,7 +167,7 @@ class Level(Bot):
             result = forest.result()
         if task.turn == hooks.CHANCE:
             return result
-        tried = [each for each in result.candidates if each.visits]
+        tried = [each for each in result.candidates if each.visits and each.bound == "exact"]
         busiest = max(tried, key=lambda each: (each.visits, each.value), default=None)
         if result.proven or busiest is None or busiest.move is not result.move:
             return result  # a proof has decided, and visits say nothing of merit

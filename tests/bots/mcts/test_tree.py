@@ -43,7 +43,7 @@ def require_sound(tree, game):
         node, children = view.nodes[index], tree.children(view.nodes[index])
         assert index not in reached
         reached.add(index)
-        assert node.tally % VISIT == 0
+        assert node.counts % VISIT == 0
         if node.is_proven and isinstance(game, Maze):
             if position.node not in truths:
                 truths[position.node] = first_players_value(position)
@@ -60,9 +60,9 @@ def require_sound(tree, game):
                 assert -1 - 1e-9 <= view.nodes[child].mean <= 1 + 1e-9
             if node.turn == CHANCE:
                 total += position.chance_weight(move)
-                assert view.odds[child] == total
-            elif view.has_hints:
-                assert view.hints[child].index == position.outplay_move_index(move) + 1
+                assert view.cumulative_weights[child] == total
+            elif view.has_rave_stats:
+                assert view.rave_stats[child].index == position.outplay_move_index(move) + 1
             pending.append((child, after(position, move)))
     return len(reached)
 
@@ -111,7 +111,7 @@ def test_a_virtual_loss_sends_the_next_thread_elsewhere():
         return search.selection.best_child(tree.view, tree.root, tree.payoffs_seen(0), False)
 
     first = choose()
-    tree.view.nodes[first].tally += 3
+    tree.view.nodes[first].counts += 3
     assert choose() != first
 
 
@@ -148,7 +148,7 @@ def test_rave_and_the_variance_are_those_of_the_games_that_were_played():
     tree = grown(Logged(12), 300, compile=False, selection="tuned", exploration=5)
     assert len(games) == 300
     for move, child in enumerate(tree.children(tree.root)):
-        hint = tree.view.hints[child]
+        hint = tree.view.rave_stats[child]
         mine = [(2 - taken.index(move) / 12, won) for taken, won in games if move in taken[::2]]
         weight = sum(weight for weight, _ in mine) if move else 0  # 0 has no index
         assert hint.amaf_weight == pytest.approx(weight, rel=1e-4)
@@ -165,7 +165,7 @@ def test_threads_start_only_once_the_root_has_its_children(monkeypatch):
 
     def spy(task, jobs):
         if len(jobs) > 1:
-            children.append(jobs[0][1].tree.nodes[0].children())
+            children.append(jobs[0][1].tree.nodes[0].child_count())
         run(task, jobs)
 
     monkeypatch.setattr(Task, "run", spy)

@@ -10,6 +10,7 @@ from outplay.bots.options import MAX_COUNT
 from outplay.bots.task import Task
 from outplay.bots.watch import TICK_SECONDS, Tick
 from outplay.contract import hooks
+from outplay.engine.mcts.config import Config, Tunables
 from outplay.native.random import first_state
 
 EXPLORATION = 0.9
@@ -20,7 +21,6 @@ RAVE_AND_PRIORS_EXPLORATION = 0.02
 EXPAND_AFTER = 1
 INFORMED_EXPAND_AFTER = 4
 """With priors or RAVE a family is dear to make, and most of it is never visited."""
-WARM_UP_GAMES = 8
 
 
 class Forest(Sampler):
@@ -46,6 +46,8 @@ class Forest(Sampler):
         rave: bool = True,
         priors: bool = True,
         shared_tree: bool = True,
+        evaluate: bool = False,
+        **numbers: Any,
     ) -> None:
         """The options are those of the bot `UCT`."""
         self._task, self._moves = task, moves
@@ -56,6 +58,7 @@ class Forest(Sampler):
             rave=rave and hooks.defines(task.game, "outplay_move_index"),
             priors=priors and hooks.defines(task.game, "outplay_prior"),
             is_tuned=selection == "tuned",
+            evaluates=evaluate and hooks.defines(task.game, "evaluate"),
         )
         if self._layout != (count, shape):
             self.close()
@@ -67,10 +70,14 @@ class Forest(Sampler):
         self._jobs = [job for tree in self._trees for job in tree.jobs]
         if expand_after is None:
             expand_after = INFORMED_EXPAND_AFTER if shape.rave or shape.priors else EXPAND_AFTER
+        exploration = _suited(shape) if exploration is None else exploration
+        config = Config(
+            **vars(Tunables(exploration=exploration, expand_after=expand_after, **numbers))
+        )
         for stream, (_, search) in enumerate(self._jobs):
-            search.selection.exploration = _suited(shape) if exploration is None else exploration
-            search.expand_after = expand_after
-            search.warm_up_games = WARM_UP_GAMES if shape.priors else 0
+            for part in (search, search.selection, search.expansion, search.evaluator):
+                part.config = config
+            search.warm_up_games = config.warm_up_games if shape.priors or shape.evaluates else 0
             search.rules.random_state = first_state(seed, stream)
 
     @property

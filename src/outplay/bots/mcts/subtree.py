@@ -4,8 +4,8 @@ from typing import Any
 
 from outplay.bots.task import Task
 from outplay.contract import contents
-from outplay.engine.mcts.finding import MAX_DEPTH, MAX_MATCHES, Finder, Match
 from outplay.engine.mcts.pruning import Pruner
+from outplay.engine.mcts.reuse import MAX_DEPTH, MAX_MATCHES, Finder, Match
 from outplay.native.binding import Binding
 from outplay.native.entry import entry_of
 from outplay.native.memory import small_array

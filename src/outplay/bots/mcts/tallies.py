@@ -20,6 +20,7 @@ class Tally(NamedTuple):
     is_proven: bool = False
     haste: int = 0
     """Among proven moves of one value, the higher the better."""
+    is_guess: bool = False
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Count:
     depth: int = 0
     nodes: int = 0
     simulations: int = 0
+    ceiling: float = math.inf
 
     @classmethod
     def merged(cls, counts: Sequence["Count"]) -> "Count":
@@ -45,6 +47,7 @@ class Count:
             lowest=min(count.lowest for count in counts),
             highest=max(count.highest for count in counts),
             exact_value=proven[0] if proven else None,
+            ceiling=min(count.ceiling for count in counts),
             depth=max(count.depth for count in counts),
             nodes=sum(count.nodes for count in counts),
             simulations=sum(count.simulations for count in counts),
@@ -95,6 +98,8 @@ class Count:
             if self.exact_value is not None and not tally.is_proven:
                 # Beside a proven value, an estimate would be taken for a fact.
                 return Candidate(move, self.exact_value, "at_most", tally.visits)
+            if tally.is_guess:
+                return Candidate(move, self.ceiling, "at_most", tally.visits)
             is_known = tally.visits or tally.is_proven
             return (
                 Candidate(move, tally.mean, "exact", tally.visits) if is_known else unreached(move)
@@ -107,4 +112,8 @@ def _merged(tallies: Sequence[Tally]) -> Tally:
     visits = sum(tally.visits for tally in tallies)
     if proven := [tally for tally in tallies if tally.is_proven]:
         return max(proven, key=lambda tally: tally.haste)._replace(visits=visits)
-    return Tally(visits, sum(tally.mean * (tally.visits / (visits or 1)) for tally in tallies))
+    return Tally(
+        visits,
+        sum(tally.mean * (tally.visits / (visits or 1)) for tally in tallies),
+        is_guess=any(tally.is_guess for tally in tallies),
+    )

@@ -6,7 +6,7 @@ from outplay.bots.mcts.search_tree import SearchTree
 from outplay.bots.mcts.tallies import Count, Tally
 from outplay.bots.task import Task
 from outplay.contract.hooks import CHANCE
-from outplay.engine.mcts.tree import Node
+from outplay.engine.mcts.tree import CUT_OFF, Node
 
 MAX_LINE = 32
 
@@ -27,6 +27,7 @@ class TreeReader:
             highest=span.highest,
             exact_value=tree.exact(tree.root_index, player) if root.is_proven else None,
             depth=max(search.depth for _, search in tree.jobs),
+            ceiling=span.ceiling,
             nodes=tree.size,
             simulations=sum(search.simulations for _, search in tree.jobs),
         )
@@ -44,7 +45,7 @@ class TreeReader:
                 haste = (node.plies if is_loss else -node.plies) if has_haste else 0
                 found[node.move] = Tally(node.visits(), value, True, haste), node
             elif visits := node.visits():
-                found[node.move] = Tally(visits, node.mean), node
+                found[node.move] = Tally(visits, node.mean, is_guess=node.plies == CUT_OFF), node
         return found
 
     def line_from(self, place: int) -> list[Any]:

@@ -1,7 +1,7 @@
-"""Gives a leaf its children, from the moves on the stack."""
+"""Expansion: gives a leaf its children, from the moves on the stack."""
 
-from outplay.engine.mcts.scale import UNTRIED, Span
-from outplay.engine.mcts.selection import FEW_OUTCOMES
+from outplay.engine.mcts.config import Config
+from outplay.engine.mcts.payoffs import UNTRIED, Span
 from outplay.engine.mcts.tree import UNKNOWN, Tree
 from outplay.native.rules import Rules
 from outplay.native.structs import Struct, float_bits, struct
@@ -13,14 +13,15 @@ _TIE_BREAK = 1e-9
 
 @struct
 class Expansion(Struct):
+    config: Config
     uses_priors: bool
     uses_rave: bool
 
-    def begin(self, tree: Tree, rules: Rules, first: int, count: int) -> None:
+    def initialise(self, tree: Tree, rules: Rules, first: int, count: int) -> None:
         """The children get their first visits in a random order."""
         for place in range(count):
             node = tree.nodes[first + place]
-            node.tally = node.family = 0
+            node.counts = node.children = 0
             node.move = rules.move_stack[place]
             node.mean = UNTRIED + rules.random_fraction() * (UNTRIED / 2**33)
             node.uncertainty = 0.0
@@ -36,7 +37,7 @@ class Expansion(Struct):
             rank = (bits ^ (bits >> 63) & _MAGNITUDE) >> 32  # 32 bits, in the order of the floats
             tree.nodes[first + place].mean += rank * (UNTRIED / 2**33)
 
-    def give_hints(
+    def set_priors(
         self, tree: Tree, rules: Rules, ply: int, first: int, count: int, span: Span
     ) -> None:
         if self.uses_priors:
@@ -44,21 +45,21 @@ class Expansion(Struct):
         spread = span.spread()
         lowest = span.lowest if span.lowest <= span.highest else -spread / 2
         for place in range(count):
-            node, hint = tree.nodes[first + place], tree.hints[first + place]
-            hint.mean = node.mean
-            hint.weight = hint.amaf_weight = hint.amaf_mean = hint.variance = 0.0
-            hint.index = rules.move_index(ply, node.move) + 1 if self.uses_rave else 0
+            node, stats = tree.nodes[first + place], tree.rave_stats[first + place]
+            stats.mean = node.mean
+            stats.weight = stats.amaf_weight = stats.amaf_mean = stats.variance = 0.0
+            stats.index = rules.move_index(ply, node.move) + 1 if self.uses_rave else 0
             if self.uses_priors and rules.prior_visits[place] > 0:
-                hint.weight = rules.prior_visits[place]
+                stats.weight = rules.prior_visits[place]
                 share = rules.priorities[place] / rules.prior_visits[place]
-                hint.mean = lowest + spread * (share + _TIE_BREAK * rules.random_fraction())
-                hint.variance = share * (1.0 - share)
+                stats.mean = lowest + spread * (share + _TIE_BREAK * rules.random_fraction())
+                stats.variance = share * (1.0 - share)
 
-    def give_odds(self, tree: Tree, rules: Rules, ply: int, first: int, count: int) -> None:
-        """Many outcomes start from one that is drawn by lot, so each node samples its own."""
+    def weigh_outcomes(self, tree: Tree, rules: Rules, ply: int, first: int, count: int) -> None:
+        """A widened node lists its outcomes from a random one on, so that its sample is its own."""
         rules.weigh_chance(ply, 0, count)
         weights, start = rules.priorities, 0
-        if count > FEW_OUTCOMES and ply > 0:
+        if count > self.config.widen_above and ply > 0:
             lot = 0.0
             for place in range(count):
                 lot += weights[place]
@@ -69,5 +70,5 @@ class Expansion(Struct):
         total = 0.0
         for child in range(first, first + count):
             total += weights[start]
-            tree.nodes[child].move, tree.odds[child] = rules.move_stack[start], total
+            tree.nodes[child].move, tree.cumulative_weights[child] = rules.move_stack[start], total
             start = start + 1 if start < count - 1 else 0

@@ -1,6 +1,6 @@
-"""Makes room in a full tree, by dropping its least visited branches and all above its root."""
+"""Garbage collection: a full tree drops its least visited branches, and all above its root."""
 
-from outplay.engine.mcts.tree import FAMILY_SHIFT, FAMILY_SIZE, Node, Tree
+from outplay.engine.mcts.tree import CHILD_COUNT, CHILDREN_SHIFT, Node, Tree
 from outplay.native.rules import Rules
 from outplay.native.structs import Array, Struct, copy_struct, float_bits, struct
 
@@ -48,12 +48,15 @@ class Pruner(Struct):
         depth, node = 0, self.tree.nodes[self.root]
         while not self.rules.halted():
             branch = self.branches[depth]
-            if node.family:
+            if node.children:
                 if depth:
-                    self.children_by_grade[self.grade(node)] += node.children()
+                    self.children_by_grade[self.grade(node)] += node.child_count()
                 depth += 1
                 branch = self.branches[depth]
-                branch.next, branch.end = node.first_child(), node.first_child() + node.children()
+                branch.next, branch.end = (
+                    node.first_child(),
+                    node.first_child() + node.child_count(),
+                )
             while branch.next == branch.end:
                 if depth <= 1:
                     return
@@ -63,7 +66,7 @@ class Pruner(Struct):
             branch.next += 1
 
     def compact(self, least_grade: int) -> None:
-        """Slide the families that are kept to the front, in one pass (after Jonkers, 1979).
+        """Slide the children that are kept to the front, in one pass (after Jonkers, 1979).
 
         Parents come before their children. So a parent that has moved leaves a mark on its first
         child, which says where it went; the pass finds the mark, and then mends the link.
@@ -72,12 +75,12 @@ class Pruner(Struct):
         self.move(self.root, 0, 0)
         index, end = self.root + 1, self.tree.size[0]
         while index < end:
-            if nodes[index].family >= 0:
+            if nodes[index].children >= 0:
                 index += 1
                 continue
-            mark = ~nodes[index].family
-            parent, count = nodes[mark >> FAMILY_SHIFT], mark & FAMILY_SIZE
-            nodes[index].family, parent.family = parent.family, size << FAMILY_SHIFT | count
+            mark = ~nodes[index].children
+            parent, count = nodes[mark >> CHILDREN_SHIFT], mark & CHILD_COUNT
+            nodes[index].children, parent.children = parent.children, size << CHILDREN_SHIFT | count
             for place in range(count):
                 self.move(index + place, size + place, least_grade)
             index += count
@@ -88,15 +91,16 @@ class Pruner(Struct):
         tree = self.tree
         node = tree.nodes[target]
         copy_struct(node, tree.nodes[source])
-        if tree.has_hints:
-            copy_struct(tree.hints[target], tree.hints[source])
-        if tree.odds[source] != tree.odds[target]:  # pages that were never written stay unpaid for
-            tree.odds[target] = tree.odds[source]
+        if tree.has_rave_stats:
+            copy_struct(tree.rave_stats[target], tree.rave_stats[source])
+        weights = tree.cumulative_weights
+        if weights[source] != weights[target]:  # pages that were never written stay unpaid for
+            weights[target] = weights[source]
         for player in range(tree.players if node.is_proven else 0):
             tree.exact[target * tree.players + player] = tree.exact[source * tree.players + player]
-        if node.family and self.grade(node) >= least_grade:
-            eldest = tree.nodes[node.first_child()]
-            mark = target << FAMILY_SHIFT | node.children()
-            node.family, eldest.family = eldest.family, ~mark
+        if node.children and self.grade(node) >= least_grade:
+            first_child = tree.nodes[node.first_child()]
+            mark = target << CHILDREN_SHIFT | node.child_count()
+            node.children, first_child.children = first_child.children, ~mark
         else:
-            node.family = 0
+            node.children = 0

@@ -1,17 +1,14 @@
-"""Which child a simulation goes through: a player's by a bandit's rule, and chance's by lot."""
+"""The selection rule: UCB1 or UCB1-tuned for a player, and a weighted draw for chance."""
 
 import math
 
-from outplay.engine.mcts.hints import Hint
-from outplay.engine.mcts.scale import Span
+from outplay.engine.mcts.config import Config
+from outplay.engine.mcts.payoffs import Span
+from outplay.engine.mcts.rave import RaveStats
 from outplay.engine.mcts.tree import VISIT, Node, Tree
 from outplay.native.rules import Rules
 from outplay.native.structs import Struct, float_bits, native, struct
 
-FEW_OUTCOMES = 24
-"""A chance node with no more is never narrowed."""
-WIDENING = 2.0
-"""Any other draws from a sample of this many times the root of its visits."""
 GOLDEN_RATIO = (5**0.5 - 1) / 2
 _LN_2 = math.log(2)
 
@@ -28,74 +25,75 @@ def rough_log(count: int) -> float:
 class Selection(Struct):
     """UCB1 and UCB1-tuned (Auer, Cesa-Bianchi and Fischer, 2002)."""
 
-    exploration: float
+    config: Config
     is_tuned: bool
 
-    def best_child(self, tree: Tree, parent: Node, span: Span, only_open: bool) -> int:
-        """With `only_open`, a proven child is chosen only if there is no other."""
+    def best_child(self, tree: Tree, parent: Node, span: Span, only_unproven: bool) -> int:
+        """With `only_unproven`, a proven child is chosen only if there is no other."""
         log_visits = rough_log(max(parent.visits(), 1))
-        reach = self.exploration * span.spread() * math.sqrt(log_visits)
+        bonus = self.config.exploration * span.spread() * math.sqrt(log_visits)
         best = first = parent.first_child()
-        end = first + parent.children()
+        end = first + parent.child_count()
         highest = -math.inf
-        if not tree.has_hints and not only_open:
+        if not tree.has_rave_stats and not only_unproven:
             for index in range(first, end):
-                bound = tree.nodes[index].mean + reach * tree.nodes[index].uncertainty
+                bound = tree.nodes[index].mean + bonus * tree.nodes[index].uncertainty
                 if bound > highest:
                     best, highest = index, bound
-            if not tree.is_shared or tree.nodes[best].tally % VISIT == 0:
+            if not tree.is_shared or tree.nodes[best].counts % VISIT == 0:
                 return best
             highest = -math.inf
         for index in range(first, end):
-            if only_open and tree.nodes[index].is_proven:
+            if only_unproven and tree.nodes[index].is_proven:
                 continue
-            if tree.has_hints:
-                bound = self.hinted_bound(tree.hints[index], reach, log_visits)
+            if tree.has_rave_stats:
+                bound = self.rave_bound(tree.rave_stats[index], bonus, log_visits)
             else:
-                bound = tree.nodes[index].mean + reach * tree.nodes[index].uncertainty
+                bound = tree.nodes[index].mean + bonus * tree.nodes[index].uncertainty
             if bound > highest and tree.is_shared:
                 bound = self.after_virtual_losses(tree, index, bound, span)
             if bound > highest:
                 best, highest = index, bound
         return best
 
-    def hinted_bound(self, hint: Hint, reach: float, log_visits: float) -> float:
-        if not reach:
-            return hint.estimate()
-        doubt = 1.0 / max(hint.weight, 1.0)
+    def rave_bound(self, stats: RaveStats, bonus: float, log_visits: float) -> float:
+        estimate = stats.estimate(self.config.rave_equivalence)
+        if not bonus:
+            return estimate
+        variance = 1.0 / max(stats.weight, 1.0)
         if self.is_tuned:
-            doubt *= min(0.25, hint.variance + math.sqrt(2.0 * log_visits * doubt))
-        return hint.estimate() + reach * math.sqrt(doubt)
+            variance *= min(0.25, stats.variance + math.sqrt(2.0 * log_visits * variance))
+        return estimate + bonus * math.sqrt(variance)
 
     def after_virtual_losses(self, tree: Tree, index: int, bound: float, span: Span) -> float:
-        """A simulation under way counts as lost, so that threads spread out (Chaslot, 2008)."""
+        """Virtual loss: a simulation under way counts as lost, to spread the threads."""
         node = tree.nodes[index]
-        losses = node.tally % VISIT
+        losses = node.counts % VISIT
         if not losses:
             return bound
-        weight = tree.hints[index].weight if tree.has_hints else node.visits()
+        weight = tree.rave_stats[index].weight if tree.has_rave_stats else node.visits()
         lowest = min(span.lowest, bound)
         return lowest + (bound - lowest) * (weight / (weight + losses))
 
     def outcome(self, tree: Tree, parent: Node, rules: Rules, is_root: bool) -> int:
         """Draw an outcome of chance by its weight.
 
-        Among many outcomes no simulation would pass where another had been, and the tree would
-        stay shallow. So a node keeps to a sample of them, which grows with its visits (Couetoux
-        and others, 2011). Multiples of the golden ratio spread that sample evenly over the odds.
+        Progressive widening (Couetoux and others, 2011): among many outcomes the tree would stay
+        shallow, so a node keeps to a sample of them, which grows with its visits. Multiples of
+        the golden ratio spread that sample evenly over the weights.
         """
-        low, count = parent.first_child(), parent.children()
+        low, count = parent.first_child(), parent.child_count()
         high = low + count - 1
         lot = rules.random_fraction()
-        if count > FEW_OUTCOMES and not is_root:
-            width = int(WIDENING * math.sqrt(parent.visits() + 1))
+        if count > self.config.widen_above and not is_root:
+            width = int(self.config.widening * math.sqrt(parent.visits() + 1))
             if width < count:
                 lot = int(lot * width) * GOLDEN_RATIO
                 lot -= int(lot)
-        lot *= tree.odds[high]
+        lot *= tree.cumulative_weights[high]
         while low < high:
             middle = (low + high) >> 1
-            if tree.odds[middle] > lot:
+            if tree.cumulative_weights[middle] > lot:
                 high = middle
             else:
                 low = middle + 1

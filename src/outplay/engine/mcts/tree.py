@@ -1,4 +1,4 @@
-"""UCT's tree: preallocated arrays, in which each node's children lie side by side.
+"""The search tree: preallocated arrays, in which each node's children lie side by side.
 
 Children are in the order of the game's moves, and always further on than their parent.
 
@@ -8,8 +8,8 @@ Means are not: when two threads update one in the same instant, a sample is lost
 
 import math
 
-from outplay.engine.mcts.hints import CERTAIN, Hint
-from outplay.engine.mcts.scale import UNTRIED
+from outplay.engine.mcts.payoffs import UNTRIED
+from outplay.engine.mcts.rave import CERTAIN, RaveStats
 from outplay.native.structs import (
     Array,
     Flag,
@@ -27,22 +27,25 @@ from outplay.native.structs import (
 UNKNOWN = -3
 """In place of a turn: no simulation has come here yet."""
 NO_ROOM = -1
+CUT_OFF = -1
+BLOCK = 1024
+"""The most nodes that a thread reserves ahead of need."""
 
 VISIT_SHIFT = 16
 VISIT = 1 << VISIT_SHIFT
-FAMILY_SHIFT = 20
-FAMILY_SIZE = (1 << FAMILY_SHIFT) - 1
+CHILDREN_SHIFT = 20
+CHILD_COUNT = (1 << CHILDREN_SHIFT) - 1
 
 # The words of a node that threads change atomically.
-_TALLY = 0
-_FAMILY = 1
+_COUNTS = 0
+_CHILDREN = 1
 
 
 @struct
 class Node(Struct):
-    tally: int
-    """Its visits times VISIT, plus the threads that are on their way through it."""
-    family: Flag
+    counts: int
+    """Its visits times VISIT, plus its virtual losses."""
+    children: Flag
     """Where its children start and how many they are, in one word. Zero for a leaf."""
     move: int
     mean: float
@@ -55,32 +58,36 @@ class Node(Struct):
     turn: Int8
     is_proven: bool
     plies: Int16
-    """The length of its proof."""
+    """The length of its proof. Before that, CUT_OFF if a playout from below it did not end."""
 
     def visits(self) -> int:
-        return self.tally >> VISIT_SHIFT
+        return self.counts >> VISIT_SHIFT
 
     def first_child(self) -> int:
-        return self.family >> FAMILY_SHIFT
+        return self.children >> CHILDREN_SHIFT
 
-    def children(self) -> int:
-        return self.family & FAMILY_SIZE
+    def child_count(self) -> int:
+        return self.children & CHILD_COUNT
 
     def add(self, total: float, count: int, change: int, is_shared: bool) -> None:
-        """Count simulations whose payoffs have this total. `change` is what the tally gains."""
+        """Count simulations whose payoffs have this total. `change` is what `counts` gains."""
         if is_shared:
-            tally = atomic_add(words_of(self), _TALLY, change) + change
+            counts = atomic_add(words_of(self), _COUNTS, change) + change
         else:
-            tally = self.tally = self.tally + change
+            counts = self.counts = self.counts + change
         if count and not self.is_proven:
-            share = 1.0 / (tally >> VISIT_SHIFT)
+            share = 1.0 / (counts >> VISIT_SHIFT)
             mean = self.mean if self.mean < UNTRIED / 2 else total / count
             self.mean = mean + (total - count * mean) * share
             self.uncertainty = math.sqrt(share)
 
-    def adopt(self, first: int, count: int) -> None:
+    def note_cut_off(self) -> None:
+        if not self.is_proven:
+            self.plies = CUT_OFF
+
+    def link(self, first: int, count: int) -> None:
         """If another thread was quicker, these children lie unused until the tree is pruned."""
-        compare_and_swap(words_of(self), _FAMILY, 0, first << FAMILY_SHIFT | count)
+        compare_and_swap(words_of(self), _CHILDREN, 0, first << CHILDREN_SHIFT | count)
 
 
 @struct
@@ -88,8 +95,8 @@ class Tree(Struct):
     """One thread's view of a tree. All the arrays are indexed by node."""
 
     nodes: Array[Node]
-    hints: Array[Hint]
-    odds: Array[float]
+    rave_stats: Array[RaveStats]
+    cumulative_weights: Array[float]
     """For an outcome of chance: its weight, added to those of the outcomes before it."""
     exact: Array[float]
     """For a proven node: a payoff for each player."""
@@ -98,8 +105,11 @@ class Tree(Struct):
 
     capacity: int
     players: int
-    has_hints: bool
+    has_rave_stats: bool
     is_shared: bool
+    free: int
+    free_end: int
+    """The nodes that this thread has reserved, and not yet used."""
 
     def show_proof(self, index: int, mover: int) -> None:
         """Put a proven node's exact value where selection looks for its mean."""
@@ -107,17 +117,32 @@ class Tree(Struct):
         node, value = self.nodes[index], self.exact[index * self.players + mover]
         if node.mean != value or node.uncertainty:
             node.mean, node.uncertainty = value, 0.0
-        if self.has_hints:
-            self.hints[index].mean, self.hints[index].weight = value, CERTAIN
+        if self.has_rave_stats:
+            self.rave_stats[index].mean, self.rave_stats[index].weight = value, CERTAIN
 
-    def allocate(self, count: int) -> int:
-        """The first of this many new nodes, or NO_ROOM."""
-        while True:
-            first = self.size[0]
-            if first + count > self.capacity:
+    def allocate(self, count: int, parent: int) -> int:
+        """The first of this many new nodes, or NO_ROOM.
+
+        Threads reserve nodes by the block, so that they seldom write to the same cache lines.
+        """
+        if self.free + count > self.free_end or self.free <= parent:
+            self.reserve(count, min(16 * count, BLOCK) if self.is_shared else count)
+            if self.free + count > self.free_end:
                 return NO_ROOM
+        self.free += count
+        return self.free - count
+
+    def reserve(self, least: int, wanted: int) -> None:
+        while True:
+            self.free = self.free_end = first = self.size[0]
+            end = min(first + max(least, wanted), self.capacity)
+            if first + least > end:
+                return
             if not self.is_shared:
-                self.size[0] = first + count
-                return first
-            if compare_and_swap(self.size, 0, first, first + count):
-                return first
+                self.size[0] = end
+                break
+            if compare_and_swap(self.size, 0, first, end):
+                break
+        self.free_end = end
+        for spare in range(first + least, end):
+            self.nodes[spare].children = 0  # pruning reads this even of a node that was never used

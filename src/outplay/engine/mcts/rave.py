@@ -1,20 +1,20 @@
-"""What a node knows beyond its own mean: priors, its moves' fortunes elsewhere, and its variance.
+"""RAVE and priors (Gelly and Silver, 2007 and 2011).
 
-Priors and RAVE are from Gelly and Silver (2007, 2011).
+RAVE credits a move with every simulation in which its player made it later on: all moves as first.
 """
 
-from outplay.engine.mcts.scale import UNTRIED
+from outplay.engine.mcts.payoffs import UNTRIED
 from outplay.native.rules import Rules
 from outplay.native.structs import Array, Float32, Int32, Struct, struct
 
-RAVE_EQUIVALENCE = 3000.0
-"""About the visits at which a node's own mean counts as much as its all-moves-as-first mean."""
 CERTAIN = 1e30
 """The weight of a proven value."""
 
 
 @struct
-class Hint(Struct):
+class RaveStats(Struct):
+    """What a node keeps beyond its own mean, for RAVE, priors or UCB1-tuned."""
+
     mean: float
     """As the node's own, but with the prior mixed in."""
     amaf_mean: float
@@ -24,7 +24,7 @@ class Hint(Struct):
     variance: Float32
     """Of payoffs that are scaled to run from 0 to 1."""
     index: Int32
-    """The move's slot among the sightings."""
+    """The move's slot in `Rave.first_plays`."""
 
     def add(self, payoff: float, spread: float) -> None:
         weight = self.weight + 1.0
@@ -34,15 +34,15 @@ class Hint(Struct):
         self.variance = (self.variance + scaled * scaled * share) * (1.0 - share)
         self.weight = weight
 
-    def estimate(self) -> float:
+    def estimate(self, equivalence: float) -> float:
         """The two means, blended by the schedule of least squared error."""
         own, amaf = self.weight, self.amaf_weight
-        beta = amaf / (amaf + own + amaf * own * (1.0 / RAVE_EQUIVALENCE)) if amaf else 0.0
+        beta = amaf / (amaf + own + amaf * own * (1.0 / equivalence)) if amaf else 0.0
         return (1.0 - beta) * self.mean + beta * self.amaf_mean
 
 
 @struct
-class Sighting(Struct):
+class FirstPlay(Struct):
     time: int
     mover: int
 
@@ -51,8 +51,8 @@ class Sighting(Struct):
 class Rave(Struct):
     """Notes who first made each move in one simulation, going back from its end."""
 
-    sightings: Array[Sighting]
-    """One more than the move's index. Moves that have no index share slot 0, which stays blank."""
+    first_plays: Array[FirstPlay]
+    """At one more than the move's index. Moves with no index share slot 0, which stays blank."""
     start: int
     """The time of this simulation's first move. It only grows, so nothing need be cleared."""
     end: int
@@ -67,11 +67,11 @@ class Rave(Struct):
 
     def note(self, slot: int, ply: int, mover: int) -> None:
         if slot:
-            sighting = self.sightings[slot]
-            sighting.time, sighting.mover = self.start + ply, mover
+            first_play = self.first_plays[slot]
+            first_play.time, first_play.mover = self.start + ply, mover
 
     def credit(
-        self, hints: Array[Hint], first: int, count: int, ply: int, mover: int, payoff: float
+        self, stats: Array[RaveStats], first: int, count: int, ply: int, mover: int, payoff: float
     ) -> None:
         """Credit each of these moves that the mover was first to make, from this ply on.
 
@@ -80,11 +80,11 @@ class Rave(Struct):
         now = self.start + ply
         decay = 1.0 / (self.end - now)
         for child in range(first, first + count):
-            hint = hints[child]
-            sighting = self.sightings[hint.index]
+            sibling = stats[child]
+            first_play = self.first_plays[sibling.index]
             # A weight of zero, and not a branch, which would be guessed wrong half of the time.
-            counts = (sighting.time >= now) & (sighting.mover == mover)
-            weight = counts * (2.0 - (sighting.time - now) * decay)
-            total = hint.amaf_weight + weight
-            hint.amaf_mean += (payoff - hint.amaf_mean) * (weight / max(total, 1.0))
-            hint.amaf_weight = total
+            counts = (first_play.time >= now) & (first_play.mover == mover)
+            weight = counts * (2.0 - (first_play.time - now) * decay)
+            total = sibling.amaf_weight + weight
+            sibling.amaf_mean += (payoff - sibling.amaf_mean) * (weight / max(total, 1.0))
+            sibling.amaf_weight = total

@@ -1,16 +1,18 @@
-"""What a search has learnt of a game's payoffs: their range, and whether their sum is constant."""
+"""What a search has seen of a game's payoffs: their range, and whether their sum is constant."""
 
 from outplay.native.structs import Array, Struct, struct
 
 SUM_TOLERANCE = 1e-9
 UNTRIED = 2.0**1020
-"""The mean of a move that has not been tried is within half of this, and so above any payoff."""
+"""First play urgency: an untried move's mean is within half of this, and so above any payoff."""
 LARGEST_PAYOFF = 1e300
 """It leaves room below `UNTRIED` for totals of payoffs."""
 
 
 @struct
 class Span(Struct):
+    """The range of one player's payoffs so far."""
+
     lowest: float
     highest: float
     ceiling: float
@@ -31,7 +33,7 @@ class Span(Struct):
 
 
 @struct
-class Scale(Struct):
+class SeenPayoffs(Struct):
     spans: Array[Span]
     """One for each player, and then one for all together."""
     players: int
@@ -57,3 +59,16 @@ class Scale(Struct):
         """The player's own, unless all of that player's results have been alike."""
         own = self.spans[player]
         return self.spans[player if own.highest > own.lowest else self.players]
+
+    def is_duel(self) -> bool:
+        """Whether there are two players, and their payoffs have had a constant sum."""
+        return self.players == 2 and not self.sum_varies
+
+    def draw(self, player: int) -> float:
+        """An equal share of a constant sum, or else halfway from the worst payoff to the best."""
+        span = self.span(player)
+        if (self.players > 1 and not self.sum_varies) or span.lowest > span.highest:
+            return self.total / self.players
+        if span.lowest == span.highest:
+            return span.lowest - span.spread() / 2  # a puzzle that ends only when it is solved
+        return span.lowest / 2 + span.highest / 2

@@ -50,11 +50,11 @@ class Finder(Struct):
 
     def visit_children(self, index: int, ply: int) -> None:
         parent = self.tree.nodes[index]
-        for child in range(parent.first_child(), parent.first_child() + parent.children()):
+        for child in range(parent.first_child(), parent.first_child() + parent.child_count()):
             if not self.tries or self.found == MAX_MATCHES or self.rules.halted():
                 return
             node = self.tree.nodes[child]
-            if node.family and node.visits() >= self.least_visits:
+            if node.children and node.visits() >= self.least_visits:
                 self.tries -= 1
                 self.rules.play(ply, node.move)
                 self.visit(child, ply + 1)

@@ -1,10 +1,10 @@
-"""Exact values, backed up from the ends of games (Winands, Bjornsson and Saito, 2008).
+"""MCTS-Solver: exact values, backed up from the ends of games (Winands and others, 2008).
 
 A proof holds a payoff for each player, so it serves for chance and for any number of players.
 """
 
 from outplay.contract.hooks import CHANCE
-from outplay.engine.mcts.scale import Scale
+from outplay.engine.mcts.payoffs import SeenPayoffs
 from outplay.engine.mcts.tree import Node, Tree
 from outplay.native.structs import Struct, fence, struct
 
@@ -14,16 +14,16 @@ ENDINGS_TO_TRUST = 100
 
 
 @struct
-class Prover(Struct):
+class Solver(Struct):
     assumed_constant_sum: bool
     """Whether a proof rests on that. It is void if the sum then varies."""
 
-    def prove(self, tree: Tree, index: int, scale: Scale) -> bool:
+    def prove(self, tree: Tree, index: int, seen: SeenPayoffs) -> bool:
         """Prove this node, if its children allow that."""
         node = tree.nodes[index]
         if node.turn == CHANCE:
             return self.prove_average(tree, index)
-        best = self.deciding_child(tree, node, scale)
+        best = self.deciding_child(tree, node, seen)
         if best == NO_CHILD:
             return False
         fence()
@@ -34,18 +34,18 @@ class Prover(Struct):
         node.is_proven = True
         return True
 
-    def deciding_child(self, tree: Tree, parent: Node, scale: Scale) -> int:
+    def deciding_child(self, tree: Tree, parent: Node, seen: SeenPayoffs) -> int:
         """The mover's best child, if no open one could be chosen in its place.
 
         Of equal moves, max-n takes the first. Where the mover's payoff fixes all the others, any
         will do: then it is the quickest win or the slowest loss, and no earlier move is awaited.
         """
-        is_duel = tree.players == 2 and not scale.sum_varies
-        has_haste = tree.players == 1 or is_duel
-        any_will_do = tree.players == 1 or (is_duel and scale.endings >= ENDINGS_TO_TRUST)
+        is_duel = seen.is_duel()
+        minds_length = tree.players == 1 or is_duel
+        any_will_do = tree.players == 1 or (is_duel and seen.endings >= ENDINGS_TO_TRUST)
         best, highest, rank = NO_CHILD, 0.0, 0
-        is_open, ceiling = False, scale.spans[parent.turn].ceiling
-        for child in range(parent.first_child(), parent.first_child() + parent.children()):
+        is_open, ceiling = False, seen.spans[parent.turn].ceiling
+        for child in range(parent.first_child(), parent.first_child() + parent.child_count()):
             if not tree.nodes[child].is_proven:
                 if not any_will_do:
                     return best if best != NO_CHILD and highest >= ceiling else NO_CHILD
@@ -53,10 +53,10 @@ class Prover(Struct):
                 continue
             fence()
             value = tree.exact[child * tree.players + parent.turn]
-            is_loss = is_duel and value < scale.total / 2
-            haste = (1 if is_loss else -1) * tree.nodes[child].plies if has_haste else 0
-            if best == NO_CHILD or value > highest or (value == highest and haste > rank):
-                best, highest, rank = child, value, haste
+            is_loss = is_duel and value < seen.total / 2
+            urgency = (1 if is_loss else -1) * tree.nodes[child].plies if minds_length else 0
+            if best == NO_CHILD or value > highest or (value == highest and urgency > rank):
+                best, highest, rank = child, value, urgency
         if best == NO_CHILD or (is_open and highest < ceiling):
             return NO_CHILD
         self.assumed_constant_sum |= is_duel and is_open
@@ -64,7 +64,7 @@ class Prover(Struct):
 
     def prove_average(self, tree: Tree, index: int) -> bool:
         node = tree.nodes[index]
-        first, end = node.first_child(), node.first_child() + node.children()
+        first, end = node.first_child(), node.first_child() + node.child_count()
         plies = 0
         for child in range(first, end):
             if not tree.nodes[child].is_proven:
@@ -76,9 +76,11 @@ class Prover(Struct):
             origin = tree.exact[first * tree.players + player]
             total = 0.0
             for child in range(first + 1, end):
-                weight = tree.odds[child] - tree.odds[child - 1]
+                weight = tree.cumulative_weights[child] - tree.cumulative_weights[child - 1]
                 total += weight * (tree.exact[child * tree.players + player] - origin)
-            tree.exact[index * tree.players + player] = origin + total / tree.odds[end - 1]
+            tree.exact[index * tree.players + player] = (
+                origin + total / tree.cumulative_weights[end - 1]
+            )
         node.plies = plies + 1
         fence()
         node.is_proven = True

@@ -1,0 +1,100 @@
+"""The leaf evaluator: a playout to the end, or a short one and then the game's `evaluate`.
+
+The second is early playout termination (Lorentz, 2016). Its values only guide the search: the
+solver takes nothing but the payoffs of finished games in the tree.
+"""
+
+import math
+
+from outplay.engine.mcts.config import Config
+from outplay.engine.mcts.payoffs import LARGEST_PAYOFF, SeenPayoffs
+from outplay.native.rules import MAX_PLAYOUT, OVER, Rules
+from outplay.native.structs import Array, Struct, struct
+
+MAX_SAMPLES = 2**18
+"""A running median never gets slower to move than it is after this many samples."""
+
+
+@struct
+class Normalizer(Struct):
+    """Puts `evaluate`, which may have any scale, between -1 and 1.
+
+    It tracks the median value, and the median distance from it, by stochastic approximation.
+    Medians are not upset by the huge or infinite values that games give for a certain win.
+    """
+
+    centre: float
+    scale: float
+    samples: int
+
+    def learn(self, values: Array[float], count: int) -> None:
+        if not self.scale:
+            self.begin(values, count)
+            return
+        self.samples = min(self.samples + 1, MAX_SAMPLES)
+        above = beyond = 0
+        for place in range(count):
+            lead = values[place] - self.centre
+            above += (lead > 0) - (lead < 0)
+            beyond += 1 if abs(lead) > self.scale else -1 if lead else 0
+        step = 1.0 / (count * math.sqrt(self.samples + 1.0))
+        self.centre += above * step * self.scale
+        self.scale *= 1.0 + step * beyond if beyond > 0 else 1.0 / (1.0 - step * beyond)
+
+    def begin(self, values: Array[float], count: int) -> None:
+        """The first difference between two values gives the first scale."""
+        total = 0.0
+        for place in range(count):
+            total += values[place]
+            if abs(values[place]) == LARGEST_PAYOFF:
+                return
+        if not self.samples:
+            self.centre, self.samples = total / count, 1
+        for place in range(count):
+            self.scale = max(self.scale, abs(values[place] - self.centre))
+
+    def squashed(self, value: float, halfway: float) -> float:
+        lead = value - self.centre
+        return lead / (abs(lead) + halfway * self.scale) if lead else 0.0
+
+
+@struct
+class LeafEvaluator(Struct):
+    config: Config
+    uses_evaluate: bool
+    normalizer: Normalizer
+
+    def value(self, rules: Rules, ply: int, seen: SeenPayoffs, values: Array[float]) -> bool:
+        """Write each player's value of the unfinished position at `ply`, which is used up.
+
+        False if the playout was cut off, and the values are only those of a draw.
+        """
+        moves = self.config.playout_moves if self.uses_evaluate else MAX_PLAYOUT
+        if moves and rules.short_playout(ply, moves) == OVER:
+            self.read_payoffs(rules, ply, seen, values)
+        elif self.uses_evaluate:
+            self.estimate(rules, ply, seen, values)
+        else:
+            for player in range(seen.players):
+                values[player] = seen.draw(player)
+            return False
+        return True
+
+    def read_payoffs(self, rules: Rules, ply: int, seen: SeenPayoffs, values: Array[float]) -> None:
+        for player in range(seen.players):
+            values[player] = rules.payoff(ply, player)
+        if not rules.fault:
+            seen.note(values)
+
+    def estimate(self, rules: Rules, ply: int, seen: SeenPayoffs, values: Array[float]) -> None:
+        """An estimate lies between the worst payoff and the best, so a real win outranks it."""
+        for player in range(seen.players):
+            values[player] = min(max(rules.evaluate(ply, player), -LARGEST_PAYOFF), LARGEST_PAYOFF)
+        if rules.fault:
+            return
+        self.normalizer.learn(values, seen.players)
+        for player in range(seen.players):
+            share = self.normalizer.squashed(values[player], self.config.evaluate_scale)
+            draw, span = seen.draw(player), seen.span(player)
+            room = span.highest - draw if share > 0 else draw - span.lowest
+            values[player] = draw + share * (room if room > 0 else span.spread() / 2)
