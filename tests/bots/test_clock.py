@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import outplay
 from outplay import Candidate, Clock, Result
-from outplay.bots.clock import Pace, allowance
+from outplay.bots.clock import allowance, note_progress
 
 CHOICES = 30
 times = st.floats(0, 1e5)
@@ -13,7 +13,8 @@ times = st.floats(0, 1e5)
 @given(times, times, st.none() | st.integers(1, 100), times, st.integers(1, 400))
 def test_no_move_may_take_more_than_the_clock_shows(seconds, increment, to_go, byoyomi, choices):
     clock = Clock(seconds, increment, moves_to_go=to_go, byoyomi=byoyomi)
-    usual, hard = allowance(clock, choices)
+    time = allowance(clock, choices)
+    usual, hard = time.usual, time.hard
     assert 0 <= usual <= hard <= seconds + byoyomi
     assert seconds + byoyomi < 0.1 or 0 < hard <= seconds + byoyomi - clock.overhead
 
@@ -34,7 +35,8 @@ def test_a_period_is_mostly_used_and_never_overrun():
 
 
 def test_byoyomi_is_used_to_the_full():
-    assert allowance(Clock(0, byoyomi=10, overhead=0.5), CHOICES) == pytest.approx((9.5, 9.5))
+    time = allowance(Clock(0, byoyomi=10, overhead=0.5), CHOICES)
+    assert (time.usual, time.hard) == pytest.approx((9.5, 9.5))
 
 
 def test_a_game_with_many_choices_is_given_more_moves_to_last():
@@ -42,10 +44,10 @@ def test_a_game_with_many_choices_is_given_more_moves_to_last():
 
 
 def deadline_after(moves, values, elapsed=0.0):
-    pace = Pace(Clock(250, overhead=0), CHOICES)
+    pace = allowance(Clock(250, overhead=0), CHOICES)
     assert pace.usual == 10
     for depth, (move, value) in enumerate(zip(moves, values, strict=True), 1):
-        pace.note(Result(move=move, value=value, depth=depth), elapsed)
+        note_progress(pace, Result(move=move, value=value, depth=depth), elapsed)
     return pace.deadline
 
 
@@ -64,15 +66,17 @@ def test_no_iteration_starts_that_cannot_finish():
 
 
 def test_a_forced_move_takes_next_to_no_time():
-    assert Pace(Clock(250), 1).hard < Pace(Clock(250), 2).usual / 10
+    assert allowance(Clock(250), 1).hard < allowance(Clock(250), 2).usual / 10
 
 
 @pytest.mark.parametrize(("lead", "goes_on"), [(100, True), (4000, False)])
 def test_sampling_ends_when_the_favourite_cannot_be_overtaken(lead, goes_on):
-    pace, visits = Pace(Clock(250), CHOICES), (2500 + lead // 2, 2500 - lead // 2)
+    pace, visits = allowance(Clock(250), CHOICES), (2500 + lead // 2, 2500 - lead // 2)
     candidates = tuple(Candidate(move, 0, "exact", n) for move, n in enumerate(visits))
     for _ in range(2):
-        pace.note(Result(move=0, value=0, simulations=5000, seconds=5, candidates=candidates), 5)
+        note_progress(
+            pace, Result(move=0, value=0, simulations=5000, seconds=5, candidates=candidates), 5
+        )
     assert (pace.deadline > 5) == goes_on
 
 

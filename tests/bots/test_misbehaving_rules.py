@@ -6,8 +6,8 @@ import threading
 import pytest
 
 import outplay
-from outplay.bots import watchdog
 from outplay.contract import steadiness
+from outplay.runtime import watchdog
 from tests.support import commands
 from tests.support.misbehaving import SEARCHES, SOUND, game_with, run
 from tests.support.sources import module_from

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from outplay.bots.alphabeta import AlphaBetaSearch, Techniques
 from outplay.bots.task import Task
-from outplay.bots.watch import Watch
 from outplay.engine import scores
 from outplay.engine.root import RootMove
 from outplay.games.chess import Chess
 from outplay.native.entry import entry_of
 from outplay.native.memory import small_array
+from outplay.runtime.deadline import Deadline
 
 TABLE_BYTES = 2**21
 DEEPEST = 30
@@ -26,7 +26,7 @@ class QuickSearch:
     """It finishes each iteration, and starts no other once it has spent `nodes`."""
 
     def __init__(self, nodes, rules=Chess, techniques=Techniques()):  # noqa: B008
-        task = Task(rules(), True, Watch(None, None))
+        task = Task(rules(), True, Deadline(None, None))
         task.require_searchable(None)
         self._nodes = nodes
         self._searcher = task.carry_out(lambda: AlphaBetaSearch(task, TABLE_BYTES))

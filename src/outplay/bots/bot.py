@@ -8,16 +8,16 @@ from contextlib import contextmanager
 from typing import Any, ClassVar, Literal, Protocol, Self, TypeVar
 
 from outplay.bots import options
-from outplay.bots.clock import Clock, Pace
+from outplay.bots.clock import Clock, allowance, note_progress
 from outplay.bots.scope import DUELS, Scope
 from outplay.bots.task import Task
-from outplay.bots.watch import Stop, Tick, Watch
-from outplay.bots.watchdog import Watchdog
 from outplay.compiler.reading.outer_state import outer_state
 from outplay.errors import InputError
 from outplay.game import Game
 from outplay.native.rules import MAX_PLY
 from outplay.result import Result
+from outplay.runtime.deadline import Deadline, Stop, Tick
+from outplay.runtime.watchdog import Watchdog
 from outplay.text import suggestion
 
 Progress = Callable[[Result], object]
@@ -101,7 +101,7 @@ class Bot:
             raise InputError(f"root_moves must be a list of moves, but is {root_moves!r}.")
         if clock is not None and not isinstance(clock, Clock):
             raise InputError(f"clock must be an outplay.Clock, but is {clock!r}.")
-        watch = Watch(self._time_limit(), stop)
+        watch = Deadline(self._time_limit(), stop)
         with Watchdog(game, watch):
             task = Task(game, self.compile, watch)
             task.require_searchable(root_moves, self._SCOPE)
@@ -110,16 +110,15 @@ class Bot:
             return self._search_on_clock(task, clock, on_progress)
 
     def _search_on_clock(self, task: Task, clock: Clock, on_progress: Progress | None) -> Result:
-        pace, watch = Pace(clock, len(task.moves)), task.watch
-        own_limit = math.inf if self.seconds is None else self.seconds
+        limits = task.watch.limits
+        limits.seconds = math.inf if self.seconds is None else self.seconds
+        limits.time, limits.has_clock = allowance(clock, len(task.moves)), True
 
         def keep_pace(result: Result) -> None:
-            pace.note(result, watch.elapsed)
-            watch.limit = min(pace.deadline, own_limit)
+            note_progress(limits.time, result, task.watch.elapsed)
             if on_progress:
                 on_progress(result)
 
-        watch.limit = min(pace.deadline, own_limit)
         return self._search(task, keep_pace)
 
     def _time_limit(self) -> float | None:

@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 
 from outplay.bots import options
 from outplay.bots.task import Task
-from outplay.bots.watch import Watch
 from outplay.engine.perft import Perft
 from outplay.game import Game
 from outplay.native.rules import MAX_PLY
+from outplay.runtime.deadline import Deadline
 
 
 class Count(NamedTuple):
@@ -29,7 +29,7 @@ def count(
     on_progress: Callable[[int], object] | None = None,
 ) -> Count:
     depth = options.whole("depth", depth, least=0, most=MAX_PLY)
-    task = Task(game, options.compile_mode(compile), Watch(None, None))
+    task = Task(game, options.compile_mode(compile), Deadline(None, None))
     ignores_ends = bool(getattr(game, "outplay_perft_ignores_is_over", False))
     if depth == 0 or not (task.moves or ignores_ends):
         return Count(int(depth == 0), task.watch.elapsed, compiled=False)

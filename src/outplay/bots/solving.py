@@ -12,10 +12,10 @@ from outplay.bots.findings import Findings
 from outplay.bots.general.solving import solve_general
 from outplay.bots.scope import ANY_GAME, TooLong
 from outplay.bots.task import Task
-from outplay.bots.watch import Stop
 from outplay.game import Game
 from outplay.native.rules import MAX_PLY
 from outplay.result import Result
+from outplay.runtime.deadline import Stop
 
 
 @dataclasses.dataclass(kw_only=True, eq=False)

@@ -6,7 +6,6 @@ from typing import Any, TypeVar
 from weakref import WeakSet
 
 from outplay.bots.scope import DUELS, MetChance, Scope, SumVaries
-from outplay.bots.watch import Job, Watch
 from outplay.compiler.driver import choice
 from outplay.compiler.fallback.callbacks import CallbackRules
 from outplay.compiler.hooks.program import NativeRules, Program
@@ -16,6 +15,7 @@ from outplay.native import rules as abi
 from outplay.native.binding import Binding
 from outplay.native.entry import entry_of
 from outplay.native.structs import Struct
+from outplay.runtime.deadline import Deadline, Job
 
 T = TypeVar("T")
 
@@ -28,7 +28,7 @@ class _NativeFault(Exception):
 
 
 class Task:
-    def __init__(self, game: Any, mode: choice.Mode, watch: Watch) -> None:
+    def __init__(self, game: Any, mode: choice.Mode, watch: Deadline) -> None:
         hooks.validate(game)
         self.game = hooks.copy_of(game)
         self.watch = watch

@@ -42,8 +42,9 @@ def serve(
     ] = Limits.memory_mb,
 ) -> None:
     """Play and learn in the browser, and offer a JSON API."""
-    from outplay.bots import options, workers
+    from outplay.bots import options
     from outplay.cli.thinking import INTERRUPTED
+    from outplay.runtime import threads
     from outplay.web import guards, server
     from outplay.web.app import create_app
     from outplay.web.registry import Registry
@@ -67,7 +68,7 @@ def serve(
                 file=sys.stderr,
             )
         sys.setswitchinterval(server.SWITCH_SECONDS)
-        workers.give_way(server.SEARCH_NICENESS)
+        threads.give_way(server.SEARCH_NICENESS)
         with contextlib.suppress(KeyboardInterrupt):
             print(f"Open {server.url_of(listener)}/ in a browser. Ctrl-C stops.", flush=True)
             with contextlib.redirect_stdout(sys.stderr):

@@ -78,7 +78,7 @@ def test_every_game_comes_exactly_once_although_a_worker_is_killed(cluster, tmp_
 
 
 def test_a_scheduler_that_does_not_answer_gets_one_message(monkeypatch):
-    monkeypatch.setattr("outplay.remote.scheduler.CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("outplay.runtime.scheduler.CONNECT_SECONDS", 0.3)
     with socket.socket() as ours:
         ours.bind((LOOPBACK, 0))
         address = f"tcp://{LOOPBACK}:{ours.getsockname()[1]}"

@@ -10,8 +10,8 @@ from outplay import CHANCE
 from outplay.bots.mcts.forest import Forest
 from outplay.bots.scope import ANY_GAME
 from outplay.bots.task import Task
-from outplay.bots.watch import Watch
 from outplay.engine.mcts.tree import VISIT
+from outplay.runtime.deadline import Deadline
 from tests.support.chance_games import Maze
 from tests.support.chance_reference import Textbook
 from tests.support.reference import after
@@ -22,7 +22,7 @@ GAMES = {"plain": CONNECT4, "hints": Draft(favourite=7), "chance": Maze(3, 3, si
 
 
 def grown(game, simulations, budget=2**24, seconds=None, compile=True, **options):
-    task = Task(game, compile, Watch(seconds, None))
+    task = Task(game, compile, Deadline(seconds, None))
     task.require_searchable(None, ANY_GAME)
 
     def work():

@@ -21,8 +21,8 @@ from outplay.arena.records import Fixture
 from outplay.arena.running.process import Order, Outcome, Worker
 from outplay.arena.running.venues import WAKE_SECONDS, Records, Venue, order_for, record_in
 from outplay.errors import InputError
-from outplay.remote import parcel
-from outplay.remote.scheduler import FAILURES, Connection, explained
+from outplay.runtime import serialization
+from outplay.runtime.scheduler import FAILURES, Connection, explained
 
 RECOUNT_SECONDS = 2.0
 GAMES_A_THREAD = 3
@@ -68,7 +68,7 @@ class Cluster(Venue):
     def play(self, lineup: Lineup, fixtures: Iterator[Fixture]) -> Records:
         try:
             order = order_for(lineup)
-        except parcel.Unsendable as error:
+        except serialization.Unsendable as error:
             raise InputError(f"The game or a bot cannot be sent to a cluster: {error}.") from None
         with closing(self._outcomes(order, fixtures)) as outcomes:
             for outcome in outcomes:

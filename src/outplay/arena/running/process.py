@@ -13,8 +13,8 @@ from outplay.arena.records import FORFEIT, Fixture, Forfeit, Record, record_of
 from outplay.arena.referee import hang_reason
 from outplay.arena.running import slate
 from outplay.errors import OutplayError, RulesError
-from outplay.remote.child import IDLE_SECONDS, Child, described
-from outplay.remote.parcel import Failure
+from outplay.runtime.child import IDLE_SECONDS, Child, described
+from outplay.runtime.serialization import Failure
 
 POLL_SECONDS = 0.05
 SETUP_SECONDS = 900.0

@@ -18,8 +18,8 @@ from outplay.arena.records import Fixture, Record
 from outplay.arena.running.process import Order, Worker
 from outplay.bots import options
 from outplay.errors import InputError
-from outplay.remote import parcel
-from outplay.remote.scheduler import require_dask
+from outplay.runtime import serialization
+from outplay.runtime.scheduler import require_dask
 
 MAX_JOBS = 1024
 MAX_NOTICES = 100
@@ -75,11 +75,11 @@ class Venue:
 
 
 def order_for(lineup: Lineup) -> Order:
-    return Order(uuid.uuid4().hex, parcel.pack(lineup), lineup.limits)
+    return Order(uuid.uuid4().hex, serialization.pack(lineup), lineup.limits)
 
 
-def record_in(result: Record | parcel.Failure) -> Record:
-    if isinstance(result, parcel.Failure):
+def record_in(result: Record | serialization.Failure) -> Record:
+    if isinstance(result, serialization.Failure):
         raise result.exception()
     return result
 
@@ -92,12 +92,12 @@ class Processes(Venue):
         self._jobs = jobs
         self._workers: list[tuple[Worker, threading.Thread]] = []
         self._waiting: queue.SimpleQueue[tuple[Order, Fixture] | None] = queue.SimpleQueue()
-        self._finished: queue.SimpleQueue[Record | parcel.Failure] = queue.SimpleQueue()
+        self._finished: queue.SimpleQueue[Record | serialization.Failure] = queue.SimpleQueue()
 
     def play(self, lineup: Lineup, fixtures: Iterator[Fixture]) -> Records:
         try:
             order = order_for(lineup)
-        except parcel.Unsendable as error:
+        except serialization.Unsendable as error:
             self.notify(
                 logging.WARNING,
                 f"outplay: the game or a bot cannot be sent to another process ({error}). So the "
@@ -137,7 +137,7 @@ class Processes(Venue):
             try:
                 self._finished.put(worker.play(*job, self.notify))
             except Exception as error:
-                self._finished.put(parcel.Failure.of(error))
+                self._finished.put(serialization.Failure.of(error))
 
     def close(self) -> None:
         for worker, _ in self._workers:

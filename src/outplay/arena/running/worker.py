@@ -11,8 +11,8 @@ from outplay.arena import referee
 from outplay.arena.defaults import TIMEOUT
 from outplay.arena.running.slate import NOBODY, Slate, remove
 from outplay.native.machine_code import COMPILING
-from outplay.remote import parcel
-from outplay.remote.child import listen, take_pipes
+from outplay.runtime import serialization
+from outplay.runtime.child import listen, take_pipes
 
 COMPILER_POLL_SECONDS = 0.01
 
@@ -84,10 +84,10 @@ def main(slate_path: str) -> None:
         answer: Any
         try:
             if packed:
-                lineup = parcel.unpack(packed)
+                lineup = serialization.unpack(packed)
                 witness.timeout = max(lineup.limits.timeout, TIMEOUT)
             witness.answered()
             answer = referee.play(lineup, fixture, witness)
         except BaseException as error:
-            answer = parcel.Failure.of(error)
+            answer = serialization.Failure.of(error)
         outbox.send(answer)

@@ -20,14 +20,14 @@ from outplay.bots.mcts.sampler import Sampler
 from outplay.bots.mcts.tallies import Count, Tally
 from outplay.bots.options import MAX_COUNT
 from outplay.bots.task import Task
-from outplay.bots.watch import TICK_SECONDS, Tick
 from outplay.compiler.driver.choice import Mode
 from outplay.contract import hooks, notation
 from outplay.errors import InputError, OutplayError
 from outplay.native.random import first_state
-from outplay.remote import parcel
-from outplay.remote.child import Child, described
-from outplay.remote.scheduler import FAILURES, Connection, explained
+from outplay.runtime import serialization
+from outplay.runtime.child import Child, described
+from outplay.runtime.deadline import TICK_SECONDS, Tick
+from outplay.runtime.scheduler import FAILURES, Connection, explained
 
 WAKE_SECONDS = 0.01
 RECOUNT_SECONDS = 1.0
@@ -51,7 +51,9 @@ def _grow(place: tuple[str, str], order: Round, plan: tuple[bytes, int | None] |
         return child.receive()
     except (EOFError, OSError, ValueError, pickle.UnpicklingError):
         ending = described(child.bury())
-        return parcel.Failure.of(OutplayError(f"The search on {place[1]} has ended ({ending})."))
+        return serialization.Failure.of(
+            OutplayError(f"The search on {place[1]} has ended ({ending}).")
+        )
 
 
 def _dismiss(session: str) -> None:
@@ -82,8 +84,10 @@ class ClusterForest(Sampler):
         self._counted, self._hired = -math.inf, 0
         self._told: set[str] = set()
         try:
-            self._parcel = parcel.pack(Plan(task.game, task.moves, mode, self._budget, settings))
-        except parcel.Unsendable as error:
+            self._parcel = serialization.pack(
+                Plan(task.game, task.moves, mode, self._budget, settings)
+            )
+        except serialization.Unsendable as error:
             raise InputError(f"The game cannot be sent to a cluster: {error}.") from None
         with task.watch.paused():
             connection = Connection(scheduler)
@@ -148,7 +152,7 @@ class ClusterForest(Sampler):
         except FAILURES as error:
             raise explained(error) from None
         del self._under_way[worker]
-        if isinstance(answer, parcel.Failure):
+        if isinstance(answer, serialization.Failure):
             raise answer.exception()
         self._reports[worker] = answer
         for notice in answer.notices:

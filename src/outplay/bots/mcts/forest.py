@@ -8,10 +8,10 @@ from outplay.bots.mcts.tallies import Count
 from outplay.bots.mcts.tree_reader import TreeReader
 from outplay.bots.options import MAX_COUNT
 from outplay.bots.task import Task
-from outplay.bots.watch import TICK_SECONDS, Tick
 from outplay.contract import hooks
 from outplay.engine.mcts.config import Config, Tunables
 from outplay.native.random import first_state
+from outplay.runtime.deadline import TICK_SECONDS, Tick
 
 EXPLORATION = 0.9
 TUNED_EXPLORATION = 1.0

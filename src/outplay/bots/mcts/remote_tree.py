@@ -16,11 +16,11 @@ from outplay.bots.mcts.forest import Forest
 from outplay.bots.mcts.tallies import Count
 from outplay.bots.scope import ANY_GAME
 from outplay.bots.task import Task
-from outplay.bots.watch import Watch
 from outplay.compiler.driver.choice import Mode
 from outplay.contract import notation
-from outplay.remote import parcel
-from outplay.remote.child import IDLE_SECONDS, listen, take_pipes
+from outplay.runtime import serialization
+from outplay.runtime.child import IDLE_SECONDS, listen, take_pipes
+from outplay.runtime.deadline import Deadline
 
 
 class Plan(NamedTuple):
@@ -72,15 +72,15 @@ class _Grower:
         self._round: Round | None = None
         logging.getLogger("outplay").addHandler(self._notices)
 
-    def send(self, answer: Report | parcel.Failure) -> None:
+    def send(self, answer: Report | serialization.Failure) -> None:
         self._answers.write(pickle.dumps(answer))
         self._answers.flush()
 
     def serve(self) -> None:
         packed, seed = self._orders.get()
-        plan: Plan = parcel.unpack(packed)
+        plan: Plan = serialization.unpack(packed)
         plan.settings["seed"] = seed
-        task = Task(plan.game, plan.compile, Watch(None, self._deadline))
+        task = Task(plan.game, plan.compile, Deadline(None, self._deadline))
         task.require_searchable(None, ANY_GAME)
         task.carry_out(lambda: self._grow(task, plan))
 
@@ -108,4 +108,4 @@ def main(_: str) -> None:
     try:
         grower.serve()
     except BaseException as error:
-        grower.send(parcel.Failure.of(error))
+        grower.send(serialization.Failure.of(error))

@@ -5,10 +5,10 @@ from typing import Any
 
 from outplay.bots.mcts.tallies import Count
 from outplay.bots.task import Task
-from outplay.bots.watch import Tick
 from outplay.compiler.driver.payoff_range import payoff_range
 from outplay.contract import hooks
 from outplay.result import Result
+from outplay.runtime.deadline import Tick
 
 PATIENCE = 0.2
 """With final_move="both": the last share of the limits, which is spent only while they differ."""

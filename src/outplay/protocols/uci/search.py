@@ -7,8 +7,9 @@ from time import perf_counter
 from typing import Any
 
 from outplay.bots.bot import Bot
-from outplay.bots.clock import Clock, Pace
+from outplay.bots.clock import Clock, allowance, note_progress
 from outplay.contract import hooks
+from outplay.engine.core.time_manager import TimeManager
 from outplay.games.chess import Chess
 from outplay.protocols.uci.info import CENTIPAWNS
 from outplay.protocols.uci.position import NULL_MOVE
@@ -37,7 +38,7 @@ class Search:
         if not (request.ponder or request.infinite):
             self._may_answer.set()
         self._is_stopped = self._has_looked = False
-        self._pace: Pace | None = None
+        self._time: TimeManager | None = None
         self._shown: tuple[int, Any] | None = None
         self._shown_at = 0.0
 
@@ -65,7 +66,7 @@ class Search:
         if self._is_stopped or self.is_endless:
             return self._is_stopped
         movetime = math.inf if self._request.movetime is None else self._request.movetime
-        return self._elapsed >= min(movetime, self._pace.deadline if self._pace else math.inf)
+        return self._elapsed >= min(movetime, self._time.deadline if self._time else math.inf)
 
     def run(self, make_bot: Callable[[], Bot]) -> None:
         """Whatever goes wrong, the interface gets its one `bestmove`."""
@@ -102,7 +103,7 @@ class Search:
                 moves_to_go=request.movestogo,
                 overhead=self._overhead,
             )
-            self._pace = Pace(clock, len(moves))
+            self._time = allowance(clock, len(moves))
         root_moves = moves if request.searchmoves else None
         result = bot.search(self._game, stop=self, on_progress=self._note, root_moves=root_moves)
         self._show(result)
@@ -111,8 +112,8 @@ class Search:
     def _note(self, result: Result) -> None:
         request, elapsed = self._request, self._elapsed
         self._has_looked = True
-        if self._pace:
-            self._pace.note(result, elapsed)
+        if self._time:
+            note_progress(self._time, result, elapsed)
         # A level has neither of these limits itself.
         is_deep_enough = result.depth >= (request.depth or math.inf)
         if is_deep_enough or result.nodes >= (request.nodes or math.inf):

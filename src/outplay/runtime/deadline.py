@@ -1,10 +1,11 @@
-"""Runs the engine, and stops it when the time is up, when asked to, or on Ctrl-C.
+"""Runs the engine, and halts it when the time is up, when asked to, or on Ctrl-C.
 
-Native code sees neither the clock nor a signal. So compiled rules are searched on a worker thread,
-which never needs the GIL, while the caller's thread keeps watch. Rules that run as Python are
-searched on the caller's thread, and look at the watch themselves between moves.
+Native code reads the clock itself, but sees neither a Python event nor a signal. So compiled rules
+are searched on a worker thread, which never needs the GIL, while the caller's thread waits and
+polls. Rules that run as Python are searched on the caller's thread, and poll between moves.
 """
 
+import ctypes
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,10 +13,12 @@ from functools import partial
 from time import perf_counter
 from typing import Protocol
 
-from outplay.bots import workers
+from outplay.engine.core.limits import Limits
 from outplay.native.binding import POLL_SECONDS, Binding
 from outplay.native.entry import Entry
 from outplay.native.structs import Struct
+from outplay.native.target import PERF_COUNTER
+from outplay.runtime import threads
 
 TICK_SECONDS = 0.25
 """The longest wait between two reports of progress."""
@@ -31,25 +34,38 @@ Tick = Callable[[], object]
 Job = tuple[Binding, Struct]
 
 
-class Watch:
+class Deadline:
+    """Python's side of a search's `Limits`."""
+
     def __init__(self, seconds: float | None, stop: Stop | None) -> None:
-        self.limit = math.inf if seconds is None else seconds
-        """In seconds. It may be moved during a search."""
-        self._part_limit = math.inf
+        self.limits = limits = Limits()
+        limits.target.read_clock = PERF_COUNTER  # type: ignore[assignment]
+        limits.seconds, limits.phase_seconds = math.inf if seconds is None else seconds, math.inf
+        limits.started = perf_counter()
+        self.pointer = ctypes.pointer(limits)
+        """For a search's field `limits`."""
         self.on_tick: Tick | None = None
         self._stop = stop
-        self._started = perf_counter()
         self._next_tick = TICK_SECONDS
 
     @property
+    def limit(self) -> float:
+        """In seconds. It may move during a search."""
+        limits = self.limits
+        return min(limits.seconds, limits.time.deadline) if limits.has_clock else limits.seconds
+
+    @limit.setter
+    def limit(self, seconds: float) -> None:
+        self.limits.seconds = seconds
+
+    @property
     def elapsed(self) -> float:
-        return perf_counter() - self._started
+        return perf_counter() - self.limits.started
 
     def is_up(self) -> bool:
-        return self._remaining() <= 0 or (self._stop is not None and self._stop.is_set())
-
-    def _remaining(self) -> float:
-        return min(self.limit, self._part_limit) - self.elapsed
+        if self._stop is not None:
+            self.limits.target.stop = bool(self._stop.is_set())
+        return bool(self.limits.target.stop) or self.elapsed >= self.limits.deadline()
 
     @contextmanager
     def paused(self) -> Iterator[None]:
@@ -58,19 +74,20 @@ class Watch:
         try:
             yield
         finally:
-            self._started += perf_counter() - since
+            self.limits.started += perf_counter() - since
 
     @contextmanager
     def until(self, elapsed: float) -> Iterator[None]:
-        """An earlier limit, for one part of the search."""
-        limit, self._part_limit = self._part_limit, min(self._part_limit, elapsed)
+        """An earlier limit, for one phase of the search."""
+        outer = self.limits.phase_seconds
+        self.limits.phase_seconds = min(outer, elapsed)
         try:
             yield
         finally:
-            self._part_limit = limit
+            self.limits.phase_seconds = outer
 
     def run(self, entry: Entry, jobs: Sequence[Job]) -> None:
-        """Run these searches at once, until each has ended or been stopped."""
+        """Run these searches at once, until each has ended or been halted."""
         for binding, _ in jobs:
             binding.rules.stop = binding.rules.fault = 0
         binding, search = jobs[0]
@@ -92,16 +109,17 @@ class Watch:
 
     def _run_on_workers(self, entry: Entry, jobs: Sequence[Job]) -> None:
         try:
-            endings = [workers.start(partial(_search, entry, jobs, n)) for n in range(len(jobs))]
+            endings = [threads.start(partial(_search, entry, jobs, n)) for n in range(len(jobs))]
             for ending in endings:
                 while not ending.acquire(timeout=self._patience()):
                     self._poll(jobs)
         except BaseException:
+            self.limits.target.stop = 1
             _halt(jobs)
             raise
 
     def _patience(self) -> float:
-        remaining = self._remaining()
+        remaining = self.limits.deadline() - self.elapsed
         longest = POLL_SECONDS if self._stop else 20 * POLL_SECONDS
         return min(longest, remaining) if remaining > 0 else longest
 

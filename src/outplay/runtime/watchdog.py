@@ -12,10 +12,10 @@ import time
 from types import CodeType, FrameType, TracebackType
 from typing import Any
 
-from outplay.bots import workers
-from outplay.bots.watch import Watch
 from outplay.contract import hooks
 from outplay.errors import RulesError
+from outplay.runtime import threads
+from outplay.runtime.deadline import Deadline
 
 PATIENCE_SECONDS = 10.0
 """Of the processor's time too, so that rules may wait for a debugger or for a server."""
@@ -29,7 +29,7 @@ class _Stuck(BaseException):
 class Watchdog:
     """A context in which this thread searches this game."""
 
-    def __init__(self, game: Any, watch: Watch) -> None:
+    def __init__(self, game: Any, watch: Deadline) -> None:
         self._class, self._watch = type(game), watch
         self._call: FrameType | None = None
         self._since = 0.0, 0.0
@@ -86,7 +86,7 @@ class _Patrol:
     def add(self, dog: Watchdog) -> None:
         with self._lock:
             if not self._is_running:
-                workers.start(self._run)
+                threads.start(self._run)
                 self._is_running = True
             self._dogs.add(dog)
 

@@ -1,1 +1,0 @@
-"""Work in other processes and on other machines: what matches and searches have in common."""

@@ -1,0 +1,1 @@
+"""Where searches run: threads, deadlines, Ctrl-C, watchdogs, other processes and Dask."""
