@@ -6,18 +6,35 @@ from hypothesis import strategies as st
 
 import outplay
 from outplay.text import decode, read_limited, read_text, suggestion
+from outplay.text.decoding import WORLDWIDE
 from outplay.text.stored import StoredFormat, json_in
 from tests.support.files import write
 
 FORMAT = StoredFormat("outplay.things", 2, "a list of things")
 
 
-def test_each_line_may_have_its_own_encoding():
-    data = "\u2658f3 \u00e9\n".encode() + "\u201cCAF\u00c9\u201d\n".encode("cp1252") + b"\x81"
-    assert decode(data, "x") == "\u2658f3 \u00e9\n\u201cCAF\u00c9\u201d\n\ufffd"
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Hübner, Robert", "cp1252"),
+        ("Dvořák, Šťastný", "cp1250"),
+        ("Карпов, Анатолий", "cp1251"),
+        ("井山裕太", "cp932"),
+        ("柯洁", "gbk"),
+        ("이세돌", "cp949"),
+    ],
+)
+def test_a_players_name_is_read_in_its_countrys_encoding(name, encoding):
+    text = f'[White "{name}"]\n\n1. e4 e5 *\n'
+    assert decode(text.encode(encoding), "x", WORLDWIDE) == text
 
 
-@pytest.mark.parametrize("data", [b"a\0\0b c d e f g", b"\0" * 64, b"\xff\xfea"])
+def test_an_accent_counts_however_late_it_comes():
+    text = "1. e4 e5 *\n" * 30_000 + "Réti"
+    assert decode(text.encode(), "x") == decode(text.encode("cp1252"), "x") == text
+
+
+@pytest.mark.parametrize("data", [b"a\0\0b c d e f g", b"\0" * 64, b"\x89PNG\0\0\1"])
 def test_what_is_not_text_is_refused(data):
     with pytest.raises(outplay.InputError, match="x is not text"):
         decode(data, "x")

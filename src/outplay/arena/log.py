@@ -11,13 +11,14 @@ from outplay.arena.log_entries import as_json as as_json
 from outplay.arena.records import Record
 from outplay.errors import InputError
 from outplay.text import shown
-from outplay.text.decoding import BYTE_ORDER_MARK, GLANCE, encoding_of, mended
+from outplay.text.decoding import BYTE_ORDER_MARK, WESTERN, encoding_of
 from outplay.text.files import unreadable
 from outplay.text.stored import StoredFormat, json_in
 
 FORMAT = StoredFormat("outplay.match", 1, "a match log", "It has been left as it is.")
 MAX_LINE = 16 * 2**20
 
+GLANCE = 2**16
 _HEADER_START = json.dumps({"format": FORMAT.name})[:-1]
 _WHAT_DIFFERS = {
     "start": "another starting position",
@@ -37,7 +38,7 @@ class LogReader:
         self.needs_newline = False
         try:
             with open(self.path, "rb") as file:
-                self.encoding = encoding_of(file.read(GLANCE))
+                self.encoding = _appendable_encoding(file.read(GLANCE))
         except (OSError, ValueError) as error:
             raise unreadable(self.path, error) from error
         self.settings = next((self._settings_in(data) for _, data in self._lines()), None)
@@ -55,13 +56,13 @@ class LogReader:
 
     def _lines(self) -> Iterator[tuple[int, Any]]:
         self.whole_bytes, is_first = 0, True
-        errors = "surrogateescape" if self.encoding == "utf-8" else "replace"
+        errors = "surrogateescape" if self.encoding in ("utf-8", "cp1252") else "replace"
         with open(self.path, encoding=self.encoding, errors=errors, newline="") as file:
             for number, line in enumerate(iter(lambda: file.readline(MAX_LINE), ""), 1):
                 if len(line) == MAX_LINE:
                     cause = f"is longer than {MAX_LINE:,} characters, the limit"
                     raise InputError(f"{self.path}, line {number}, {cause}.")
-                text = mended(line).lstrip(BYTE_ORDER_MARK).strip()
+                text = line.lstrip(BYTE_ORDER_MARK).strip()
                 is_ended = line.endswith(("\n", "\r"))
                 try:
                     data = json_in(text) if text else None
@@ -110,6 +111,13 @@ class LogReader:
                     f"{self.path} is the log of a match with {difference}. It has been left as "
                     "it is. Give the same settings to resume it, or choose another file."
                 )
+
+
+def _appendable_encoding(start: bytes) -> str:
+    """By a name under which Python neither hides a byte order mark nor writes another."""
+    encoding = encoding_of(start, WESTERN) or "utf-8"
+    order = "-le" if start.startswith(b"\xff") else "-be"
+    return encoding + order if encoding in ("utf-16", "utf-32") else encoding.removesuffix("-sig")
 
 
 class LogWriter:

@@ -12,6 +12,7 @@ from outplay.formats.movetext import DRAW, LOSS, RESULTS, WIN, Dialect
 from outplay.formats.saved import SavedGame
 from outplay.formats.transcript import Transcript, Written, built_in_start, replay_all
 from outplay.text import decode, read_limited
+from outplay.text.decoding import WORLDWIDE
 from outplay.text.typography import DASHES
 
 ENGLISH_DRAUGHTS = "21"
@@ -35,7 +36,7 @@ def read(path: str | os.PathLike[str]) -> list[SavedGame]:
 
 
 def transcripts(data: bytes, source: str) -> Iterator[Transcript]:
-    for game in _PDN.transcripts(decode(data, source), source):
+    for game in _PDN.transcripts(decode(data, source, WORLDWIDE), source):
         kind = game.heading.tag("GameType").partition(",")[0].strip()
         if kind not in ("", ENGLISH_DRAUGHTS):
             game.flaw = f" has GameType {kind!r:.40}, but checkers is {ENGLISH_DRAUGHTS}."

@@ -7,6 +7,7 @@ from outplay.formats.movetext import RESULTS, Dialect
 from outplay.formats.saved import SavedGame
 from outplay.formats.transcript import Transcript, Written, replay_all
 from outplay.text import decode, plain_typography, read_limited
+from outplay.text.decoding import WORLDWIDE
 
 START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 
@@ -20,7 +21,7 @@ def read(path: str | os.PathLike[str]) -> list[SavedGame]:
 
 
 def transcripts(data: bytes, source: str) -> Iterator[Transcript]:
-    for game in _PGN.transcripts(decode(data, source), source):
+    for game in _PGN.transcripts(decode(data, source, WORLDWIDE), source):
         variant = game.heading.tag("Variant")
         if plain_typography(variant).strip().lower() not in _STANDARD:
             game.flaw = f" is of the variant {variant!r:.40}, not of standard chess."

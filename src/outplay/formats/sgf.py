@@ -10,11 +10,12 @@ from typing import Any
 from sgfmill import common, sgf, sgf_grammar, sgf_properties
 
 from outplay.errors import InputError
-from outplay.formats import saved, sgf_encodings
+from outplay.formats import saved
 from outplay.formats.saved import Edit, Heading, SavedGame, one_line
 from outplay.formats.sgf_syntax import Flaw, Node, main_lines
 from outplay.formats.transcript import Transcript, Written, built_in_start
-from outplay.text import plain_typography, read_limited
+from outplay.text import decode, plain_typography, read_limited
+from outplay.text.decoding import UNICODE, WORLDWIDE
 
 DEFAULT_SIZE = 19
 MAX_SIZE = 19
@@ -22,6 +23,9 @@ MAX_SIZE = 19
 _COLOURS = ("B", "W")
 _TAGS = {"EV": "Event", "PC": "Site", "DT": "Date", "RO": "Round"}
 _ENDINGS = {"R": saved.RESIGNATION, "T": saved.TIME, "F": saved.FORFEIT}
+_DECLARATION = re.compile(rb"(?<![A-Z])CA\s*\[\s*([\w.:-]{1,40})\s*\]")
+# Files that claim the first are often written in the second, which extends it.
+_SUPERSETS = {"shift_jis_2004": "cp932", "euc_kr": "cp949", "iso8859-1": "cp1252"}
 
 
 def read(path: str | os.PathLike[str]) -> list[SavedGame]:
@@ -43,7 +47,7 @@ def replayed(transcript: Transcript, plies: int | None = None) -> SavedGame:
 def transcripts(data: bytes, source: str) -> Iterator[Transcript]:
     number = 0
     try:
-        for number, nodes in enumerate(main_lines(sgf_encodings.text_in(data, source)), 1):
+        for number, nodes in enumerate(main_lines(_text_in(data, source)), 1):
             place = f"{source}, game {number}"
             try:
                 yield _MainLine(nodes).transcript(place)
@@ -54,6 +58,18 @@ def transcripts(data: bytes, source: str) -> Iterator[Transcript]:
         return
     if not number:
         raise InputError(f"{source} holds no SGF game: one begins with (; and ends with ).")
+
+
+def _text_in(data: bytes, source: str) -> str:
+    """It is decoded first: in Shift-JIS, GBK and Big5 a character may end in the byte of `]`."""
+    from chardet.registry import lookup_encoding
+
+    declared = _DECLARATION.search(data)
+    name = declared and lookup_encoding(declared[1].decode())
+    if not name or name in ("ascii", *UNICODE):
+        return decode(data, source, WORLDWIDE)
+    # An editor may have saved the file again, in Unicode, without changing what it declares.
+    return decode(data, source, (_SUPERSETS.get(name, name), *UNICODE))
 
 
 class _MainLine:

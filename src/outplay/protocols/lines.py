@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from outplay.text.decoding import BYTE_ORDER_MARK, encoding_of
+from outplay.text.decoding import BYTE_ORDER_MARK, UNICODE, encoding_of
 
 MAX_LINE = 2**20
 TOO_LONG = f"the line is longer than {MAX_LINE:,} characters, the limit"
@@ -49,8 +49,8 @@ def is_too_long(line: str) -> bool:
 def _texts(stream: Any) -> Iterator[str]:
     """A script may have been saved in UTF-16. A file's name that is not UTF-8 still names it."""
     data = stream.read1(_CHUNK)
-    encoding = encoding_of(data) if len(data) > 3 else "utf-8"
-    errors = "surrogateescape" if encoding == "utf-8" else "replace"
+    encoding = encoding_of(data, UNICODE) or "utf-8"
+    errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
     decoder = codecs.getincrementaldecoder(encoding)(errors)
     while data:
         yield decoder.decode(data).replace(BYTE_ORDER_MARK, "")

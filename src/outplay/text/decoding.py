@@ -1,61 +1,50 @@
-"""Bytes as text, in the encodings that editors save."""
+"""Bytes as text. chardet says which encoding they are in."""
 
-import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from outplay.errors import InputError
 
 BYTE_ORDER_MARK = "\N{ZERO WIDTH NO-BREAK SPACE}"
-GLANCE = 4096
-"""The bytes that `encoding_of` needs."""
+
+UNICODE = (
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "utf-32-le",
+    "utf-32-be",
+)
+WESTERN = ("cp1252", *UNICODE)
+"""For notation, which has too few letters to tell one language from another."""
+WORLDWIDE = (*WESTERN, "cp1250", "cp1251", "koi8-r", "cp932", "euc-jp", "gb18030", "big5", "cp949")
+"""For records of games, with their players' names and their comments."""
 
 _END_OF_FILE = "\x1a"
 """As DOS programs mark it."""
-# Little-endian UTF-32's mark begins with UTF-16's, so it comes first.
-_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "utf-8")
-_LINE_THAT_IS_NOT_UTF8 = re.compile(r"^[^\n\udc80-\udcff]*+[\udc80-\udcff].*", re.MULTILINE)
 
 
-def decode(data: bytes, source: str) -> str:
+def decode(data: bytes, source: str, candidates: Sequence[str] = WESTERN) -> str:
     """Bytes as text, with `\\n` between lines. `source` names them in an error."""
-    encoding = encoding_of(data)
-    try:
-        text = data.decode(encoding, "surrogateescape" if encoding == "utf-8" else "strict")
-    except UnicodeDecodeError as error:
-        raise InputError(f"{source} is not text: byte {error.start} cannot be decoded.") from None
-    if "\0" in text:
-        raise InputError(f"{source} is not text: it holds a zero byte.")
-    return mended(unix_lines(text.lstrip(BYTE_ORDER_MARK).rstrip(_END_OF_FILE)))
+    encoding = encoding_of(data.removesuffix(_END_OF_FILE.encode()), candidates)
+    if encoding is None or "\0" in (text := data.decode(encoding, errors="replace")):
+        raise InputError(f"{source} is not text.")
+    return unix_lines(text.lstrip(BYTE_ORDER_MARK).rstrip(_END_OF_FILE))
 
 
-def encoding_of(start: bytes) -> str:
-    """By its mark, or else by its zeros: in the wide encodings each ASCII character has some."""
-    for encoding in _ENCODINGS:
-        if start.startswith(BYTE_ORDER_MARK.encode(encoding)):
-            return encoding
-    sample = start[:GLANCE]
-    if len(sample) >= 4 and not any(sample[2::4] + sample[3::4]) and any(sample):
-        return "utf-32-le"
-    if len(sample) >= 4 and not any(sample[::4] + sample[1::4]) and any(sample):
-        return "utf-32-be"
-    even, odd = sample[::2].count(0), sample[1::2].count(0)
-    if abs(even - odd) > len(sample) / 8:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return "utf-8"
+def encoding_of(data: bytes, candidates: Sequence[str]) -> str | None:
+    """The likeliest of these, or the first if none fits. None for what is not text."""
+    import chardet
 
-
-def mended(text: str) -> str:
-    """Read again as Windows-1252 each line in which UTF-8 left escaped bytes.
-
-    It goes line by line, since collections of games are pasted together from many files.
-    """
-
-    def again(line: re.Match[str]) -> str:
-        data = line[0].encode(errors="surrogateescape").removeprefix(codecs.BOM_UTF8)
-        return data.decode("cp1252", errors="replace")
-
-    return text if text.isascii() else _LINE_THAT_IS_NOT_UTF8.sub(again, text)
+    return chardet.detect(
+        data,
+        max_bytes=len(data) + 1,
+        include_encodings=candidates,
+        no_match_encoding=candidates[0],
+        compat_names=False,
+    )["encoding"]
 
 
 def numbered_lines(text: str, content: re.Pattern[str]) -> Iterator[tuple[int, str]]:

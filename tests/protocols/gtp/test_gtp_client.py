@@ -108,3 +108,13 @@ def test_gnu_go_captures_dead_stones_before_it_passes():
         game = game.after(bot.search(game).move if game.turn == 0 else "pass")
     assert game.stone_at(0, 0) != 1
     assert game.payoff(0) == 1
+
+
+@pytest.mark.parametrize(
+    ("clock", "settings", "left"),
+    [((0.9, 5), "1 5 1", "0 1"), ((60, 5), "60 5 1", "55 0"), ((60, 0.25), "60 1 4", "59 0")],
+)
+def test_an_increment_is_shown_as_overtime(tmp_path, clock, settings, left):
+    engine = Fake(tmp_path, "E5")
+    GTP(cmd=engine.cmd).search(Go(9), clock=outplay.Clock(*clock))
+    assert engine.told("time") == [f"time_settings {settings}", f"time_left black {left}"]

@@ -1,5 +1,7 @@
+import random
 import threading
 
+import chess
 import pytest
 
 import outplay
@@ -79,7 +81,7 @@ def test_replies_are_read_as_the_protocol_asks(tmp_path, monkeypatch):
     result = outplay.load_bot(f"uci:cmd={engine.cmd},Book File=''").search(game)
     assert (game.coordinates(result.move), result.value) == ("e2e4", 0)
     told = ["setoption name Book File value <empty>", "register later"]
-    assert engine.told("setoption", "register") == told
+    assert engine.told("setoption", "register")[1:] == told
 
 
 def test_a_programs_path_may_have_spaces_without_quotes(tmp_path):
@@ -120,3 +122,41 @@ def test_stockfish_gives_mates_for_both_sides_and_can_be_stopped():
 def test_stockfish_plays_a_match_on_two_jobs():
     result = outplay.match("chess", ["uci:cmd=stockfish,depth=4", "random"], 2, jobs=2, seed=1)
     assert (result.pairings[0].wins, result.forfeits) == (2, ())
+
+
+@pytest.mark.parametrize(("options", "size"), [("", 256), ("memory_mb=4000", 1024), ("Hash=5", 5)])
+def test_the_engine_is_always_told_its_memory(tmp_path, options, size):
+    engine = Fake(tmp_path, "e2e4")
+    outplay.load_bot(f"uci:cmd={engine.cmd},{options}".rstrip(",")).search(Chess())
+    assert engine.told("setoption") == [f"setoption name Hash value {size}"]
+
+
+def test_the_first_search_shows_the_engine_a_repetition(tmp_path):
+    engine = Fake(tmp_path, "f6g8")
+    bot_for(engine).search(
+        Chess().after("e4", "e5", *["Nf3", "Nf6", "Ng1", "Ng8", "Nf3", "Nf6", "Ng1"])
+    )
+    fen, moves = Chess().after("e4", "e5").to_text(), "g1f3 g8f6 f3g1 f6g8 g1f3 g8f6 f3g1"
+    assert engine.told("position") == [f"position fen {fen} moves {moves}"]
+
+
+def test_the_recent_moves_lead_to_the_position_with_all_its_repetitions():
+    rng, seen = random.Random(1), set()
+    for fen in ("r3k3/8/8/8/8/8/P7/4K2R w Kq - 0 1", "k7/8/1p6/1P6/8/8/8/KN6 w - - 0 1"):
+        game, board = Chess(fen), chess.Board(fen)
+        while not game.is_over():
+            undoing = [
+                m
+                for m in board.legal_moves
+                for old in board.move_stack[-2:]
+                if m.to_square == old.from_square
+            ]
+            board.push(move := rng.choice(undoing * 2 + list(board.legal_moves)))
+            game.play(game.parse_move(move.uci()))
+            start, moves = game.recent_moves()
+            told = chess.Board(start)
+            for text in moves:
+                told.push_uci(text)
+            assert (told.fen(), told.is_repetition(2)) == (board.fen(), board.is_repetition(2))
+            seen.add(board.is_repetition(2))
+    assert seen == {True, False}

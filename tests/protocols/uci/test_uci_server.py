@@ -306,3 +306,12 @@ def test_python_chess_can_play_ponder_and_analyse():
         )
         engine.quit()
         assert engine.returncode.result(60) == 0
+
+
+@pytest.mark.parametrize(
+    ("go", "time"),
+    [("btime 2000", 2), ("winc 500", 0.5), ("movestogo 9", 1), ("btime 5 depth 3", None)],
+)
+def test_a_go_that_lacks_the_movers_clock_still_ends(go, time):
+    request = read_request(go.split(), 0, lambda complaint: None)
+    assert (request.time, request.is_endless) == (time, False)

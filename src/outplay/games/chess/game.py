@@ -14,6 +14,7 @@ from outplay.games.chess.exchange import loses_material
 from outplay.games.chess.movegen import has_move, legal_moves
 from outplay.games.chess.pieces import BISHOP, EMPTY, KNIGHT, PAWN, QUEEN, WHITE, decode
 from outplay.games.chess.position import Position
+from outplay.games.chess.retracing import retrace
 
 FIFTY_MOVES = 100
 CLOCK_IN_SIGHT = 60
@@ -156,6 +157,11 @@ class Chess(Position, Game):
     def coordinates(self, move: int) -> str:
         """The move as UCI writes it: `e2e4`, `e1g1`, `e7e8q`."""
         return san.coordinates(move)
+
+    def recent_moves(self) -> tuple[str, list[str]]:
+        """A FEN, and the moves from it as UCI writes them: all that bears on a repetition."""
+        earlier, moves = retrace(self, self.history[len(self.history) - self.reversible :])
+        return fens.write(earlier), moves
 
     def parse_move(self, text: str) -> int:
         return san.read(self, text)

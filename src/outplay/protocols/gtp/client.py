@@ -86,7 +86,7 @@ class _Link:
         """The position that the engine was last shown."""
         self._played: str | None = None
         """The move that it has made there since."""
-        self._time_settings = ""
+        self._kind_of_time: object = None
 
     def ask(self, command: str, time: float = 0, stop: Callable[[], bool] = bool) -> str:
         is_done, answer = self._exchange(command, time, stop)
@@ -154,21 +154,39 @@ class _Link:
             self.ask(f"play {COLOURS[owner]} {vertex(point)}")
 
     def set_time(self, player: int, seconds: float | None, clock: Clock | None) -> None:
-        """GTP counts whole seconds, and has no increment."""
+        """GTP counts whole seconds."""
+        kind: object
         if clock:
-            period = math.floor(clock.byoyomi)
-            settings = f"{math.ceil(clock.seconds)} {period} {int(period > 0)}"
-            left = f"{math.floor(clock.seconds)} {clock.moves_to_go or 0}"
-            left = left if clock.seconds or not period else f"{period} 1"
+            settings, left = self._clock_in_words(clock)
+            kind = clock.increment, clock.byoyomi
         elif seconds is not None and seconds < math.inf:
-            settings, left = f"0 {max(round(seconds), 1)} 1", f"{max(round(seconds), 1)} 1"
+            kind = whole = max(round(seconds), 1)
+            settings, left = f"time_settings 0 {whole} 1", f"{whole} 1"
         else:
-            settings, left = self._time_settings and "0 1 0", ""
-        if settings != self._time_settings and not (clock and self._time_settings):
-            self._time_settings = settings
-            self.offer(f"time_settings {settings}")
+            kind, settings, left = None, "time_settings 0 1 0", ""
+        if kind != self._kind_of_time:
+            self._kind_of_time = kind
+            self.offer(settings)
         if left:
             self.offer(f"time_left {COLOURS[player]} {left}")
+
+    def _clock_in_words(self, clock: Clock) -> tuple[str, str]:
+        """The command that sets it, and the arguments of `time_left`.
+
+        Only KataGo's extension has an increment. To other engines it is shown as overtime, and
+        taken off the main time, since it is not earned until the move has been made.
+        """
+        if clock.increment and not clock.byoyomi and "kata-time_settings" in self._commands:
+            settings = f"kata-time_settings fischer {clock.seconds:g} {clock.increment:g}"
+            return settings, f"{clock.seconds:.3f} 0"
+        gain = clock.increment + math.floor(clock.byoyomi)
+        period = max(math.floor(gain), 1) if gain else 0
+        stones = math.ceil(period / max(gain, 0.001))
+        settings = f"time_settings {math.ceil(clock.seconds)} {period} {stones}"
+        usable = math.floor(clock.seconds + clock.byoyomi)
+        if clock.moves_to_go or not period:
+            return settings, f"{math.floor(clock.seconds)} {clock.moves_to_go or 0}"
+        return settings, f"{usable - period} 0" if usable > period else f"{usable} 1"
 
     def choose(self, player: int, allowed: list[str], time: float, stop: Callable[[], bool]) -> str:
         colour = COLOURS[player]

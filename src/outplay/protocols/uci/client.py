@@ -7,12 +7,13 @@ from itertools import dropwhile
 from time import perf_counter
 from typing import Any
 
-from outplay.bots.bot import Bot, Progress
+from outplay.bots.bot import Progress
 from outplay.bots.clock import Clock
 from outplay.bots.task import Task
 from outplay.contract import hooks
 from outplay.errors import InputError
 from outplay.formats.pgn import START
+from outplay.games.chess import Chess
 from outplay.protocols.external import POLL_SECONDS, External, require_members
 from outplay.protocols.program import Program
 from outplay.protocols.uci import options
@@ -84,8 +85,10 @@ class UCI(External):
         link = _Link(program, self.timeout)
         declared = list(filter(None, map(options.declared_in, link.exchange("uci", "uciok"))))
         implied: dict[str, Any] = {}
-        if self.memory_mb != Bot.memory_mb:
-            implied["Hash"] = math.ceil(self.memory_mb)
+        table = options.find("Hash", declared)
+        if table and "hash" not in map(options.plain_name, self.options):
+            size = max(math.ceil(self.memory_mb), table.least or 0)
+            implied["Hash"] = min(size, table.most or size)
         if "ucielo" in map(options.plain_name, self.options):
             implied["UCI_LimitStrength"] = True
         supported = {k: value for k, value in implied.items() if options.find(k, declared)}
@@ -171,10 +174,15 @@ class _Link:
         fen = game.to_text()
         steps = None if self._game is None else self._steps_to(fen)
         if steps is None:
-            self._start, self._moves = fen, []
+            self._start, self._moves = _recent_moves(game)
             self.program.send("ucinewgame")
             self.exchange("isready", "readyok")
         self._moves += steps or []
+        # The same position may have been reached by another way than the one that was found.
+        if steps is not None and (recent := _recent_moves(game))[1] != _last(
+            self._moves, recent[1]
+        ):
+            self._start, self._moves = recent
         self._game = game
         moves = " ".join([" moves", *self._moves]) if self._moves else ""
         start = "startpos" if self._start == START else f"fen {self._start}"
@@ -189,6 +197,14 @@ class _Link:
                 if position.to_text() == fen:
                     return [text, reply]
         return next(([text] for text, p in _successors(self._game) if p.to_text() == fen), None)
+
+
+def _recent_moves(game: Any) -> tuple[str, list[str]]:
+    return game.recent_moves() if isinstance(game, Chess) else (game.to_text(), [])
+
+
+def _last(moves: list[str], as_many_as: list[str]) -> list[str]:
+    return moves[max(len(moves) - len(as_many_as), 0) :]
 
 
 def _reply_in(line: str) -> list[str]:

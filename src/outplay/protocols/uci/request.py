@@ -14,6 +14,7 @@ _LEAST = {
     **dict.fromkeys((*_CLOCKS, "winc", "binc", "movetime", "movestogo"), 0),
     **dict.fromkeys(("depth", "nodes", "mate"), 1),
 }
+_OF_CLOCKS = {*_CLOCKS, "winc", "binc", "movestogo"}
 _KEYWORDS = (*_FLAGS, *_LEAST)
 _WORDS_COMPARED = 20
 
@@ -53,12 +54,21 @@ def read_request(words: list[str], turn: int, complain: Callable[[str], None]) -
         return numbers[name] / 1000 if name in numbers else None
 
     rest = words[words.index("searchmoves") + 1 :] if "searchmoves" in words else []
-    side = "wb"[turn]
+    side, other = "wb"[turn], "bw"[turn]
+    time = seconds(f"{side}time")
+    if time is None and numbers and numbers.keys() <= _OF_CLOCKS and "infinite" not in words:
+        # A game on the clock is meant, and not an endless search.
+        time = next(
+            each
+            for each in (*map(seconds, (f"{other}time", f"{side}inc")), 1.0)
+            if each is not None
+        )
+        complain(f"{side}time is missing. It is taken to be {round(1000 * time)}.")
     return Request(
         searchmoves=tuple(itertools.takewhile(lambda word: word not in _KEYWORDS, rest)),
         infinite="infinite" in words,
         ponder="ponder" in words,
-        time=seconds(f"{side}time"),
+        time=time,
         increment=seconds(f"{side}inc") or 0.0,
         movetime=seconds("movetime"),
         movestogo=numbers.get("movestogo") or None,
