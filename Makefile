@@ -5,7 +5,7 @@ PYTEST_ARGS ?=
 BENCHMARKS ?= peers compiled_rules blind_games callbacks latency memory explain_speed arena levels \
 	chess_engine connect_four checkers startup uct go chance pinpoint server_load readers soak
 
-.PHONY: demo engine test lint bench
+.PHONY: demo bitcode test lint bench
 
 demo: $(VENV)/installed
 	$(BIN)/outplay check examples/nim.py
@@ -13,12 +13,12 @@ demo: $(VENV)/installed
 	$(BIN)/outplay play examples/domineering.py:size=5 \
 		--player uct:simulations=200,compile=true --player auto:seconds=0.3,compile=true
 
-# A search would do this for itself, for the parts that it needs.
-engine: $(VENV)/installed-dev
+# After a change to the engine, the compiler or a built-in game. Else a first search does the work.
+bitcode: $(VENV)/installed-dev
 	$(BIN)/python hatch_build.py
 
 # Many tests start a process, and each would compile the source anew where Python may not cache it.
-test: engine
+test: bitcode
 	$(BIN)/python -m compileall -q src tests/support
 	$(BIN)/python -m pytest -n auto --dist worksteal $(PYTEST_ARGS)
 
@@ -28,7 +28,7 @@ lint: $(VENV)/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: engine
+bench: bitcode
 	@$(BIN)/python -m compileall -q src
 	@set -e; for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name; done
 

@@ -5,8 +5,11 @@ import tomllib
 from importlib import metadata
 
 import pytest
+from packaging.requirements import Requirement
 
+import hatch_build
 import outplay
+from outplay.games import BUILT_IN
 from tests.support.commands import run
 from tests.support.shared import EXAMPLES, ROOT
 
@@ -36,8 +39,8 @@ def site(tmp_path_factory):
     return folder / "site"
 
 
-def run_from(site, program):
-    return run(python=("-c", WITHOUT_NUMBA + program), cwd=site, PYTHONPATH=site)
+def run_from(site, program, **environment):
+    return run(python=("-c", WITHOUT_NUMBA + program), cwd=site, PYTHONPATH=site, **environment)
 
 
 def test_the_wheel_runs_every_search_without_numba(site):
@@ -61,10 +64,28 @@ def test_an_installed_engine_that_was_edited_is_refused(site, tmp_path):
     assert "does not match its source" in done.stderr
 
 
+def test_the_wheels_games_need_no_translation(site, tmp_path):
+    starts = [spec for name in BUILT_IN for spec in hatch_build.STARTS.get(name, [name])]
+    program = f"""
+from outplay.compiler.driver import shipped
+for spec in {[*starts, "go:size=9,komi=0.5"]}:
+    ((blueprint, *_),) = shipped.candidates(outplay.load_game(spec))
+    files = {{check.place.file for check in blueprint.checks.values() if check.place}}
+    assert all(file.startswith({str(site)!r}) for file in files), files
+from outplay.compiler.driver import building
+del building._translate
+print(outplay.perft(outplay.load_game("checkers"), 5, compile=True))
+"""
+    done = run_from(site, program, OUTPLAY_CACHE_DIR=tmp_path)
+    assert (done.stdout, done.stderr) == ("7361\n", "")
+    for entry in (site / "outplay/native/ir").iterdir():
+        assert bytes(ROOT) not in entry.read_bytes()
+
+
 def test_no_llvmlite_is_allowed_that_is_older_than_the_builds():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())
-    numba = f"numba=={metadata.version('numba')}"
-    assert numba in project["build-system"]["requires"]
+    (numba,) = (each for each in project["build-system"]["requires"] if "numba" in each)
     assert numba in project["project"]["optional-dependencies"]["dev"]
+    assert metadata.version("numba") in Requirement(numba).specifier
     major, minor, *_ = metadata.version("llvmlite").split(".")
     assert f"llvmlite>={major}.{minor}" in project["project"]["dependencies"]

@@ -1,5 +1,6 @@
 """The engine's bitcode is never stale, is rebuilt only where it must be, and suits any machine."""
 
+import re
 import shutil
 import types
 
@@ -11,6 +12,8 @@ from outplay.native import bitcode, machine_code
 from outplay.native.routines import Dependencies, of_method
 from tests.support.commands import run
 from tests.support.shared import ROOT
+
+C_LIBRARY = {"exp", "exp2", "log", "log2", "pow", "sqrt", "tanh"}
 
 SOURCE = """
 import types
@@ -126,13 +129,27 @@ def test_an_edit_to_the_engine_takes_effect_and_only_an_edit_loads_numba(tmp_pat
     assert output("STEP = 2") == ["12", "22", "False"]
 
 
+@pytest.fixture(scope="module")
+def modules():
+    return [bitcode.bitcode_of(entry) for entry in hatch_build.entries()]
+
+
+def test_the_bitcode_names_no_machine_and_no_system(modules):
+    assert len(modules) > 3
+    for module in map(machine_code.parse, modules):
+        assert (module.triple, module.data_layout) == ("", "")
+        assert not re.search(r"target-(cpu|features)|llvm\.x86|inttoptr \(i64 \d{9}", str(module))
+        needed = [
+            each for each in (*module.functions, *module.global_variables) if each.is_declaration
+        ]
+        assert {each.name for each in needed if not each.name.startswith("llvm.")} <= C_LIBRARY
+
+
 @pytest.mark.parametrize("triple", ["arm64-apple-macosx", "x86_64-pc-windows-msvc", "wasm32"])
-def test_the_bitcode_compiles_for_other_machines(triple):
+def test_the_bitcode_compiles_for_other_machines(modules, triple):
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
-    for entry in hatch_build.entries():
-        module = machine_code.parse(bitcode.bitcode_of(entry))
-        assert "target-features" not in str(module)
+    for module in map(machine_code.parse, modules):
         machine = llvm.Target.from_triple(triple).create_target_machine(opt=0)
         module.triple, module.data_layout = triple, str(machine.target_data)
         assert bitcode.SYMBOL.encode() in machine.emit_object(module)

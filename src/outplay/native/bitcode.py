@@ -13,7 +13,6 @@ from typing import Any
 
 import llvmlite.binding as llvm
 
-from outplay.contract import hooks
 from outplay.errors import CompileError
 from outplay.native import cache, machine_code
 from outplay.native.routines import Dependencies, Routine, name_of, of_method
@@ -21,26 +20,25 @@ from outplay.native.routines import Dependencies, Routine, name_of, of_method
 SYMBOL = "outplay_entry"
 """The one function that an entry's module exports."""
 
-_NATIVE = Path(__file__).parent
-FOLDER = _NATIVE / "ir"
-_TOOLCHAIN = ("bitcode.py", "lowering.py", "machine_code.py", "numba_*.py", "structs.py")
+_LOWERING = ("native/lowering.py", "native/numba_*.py", "native/structs.py")
+_LINKING = ("native/bitcode.py", "native/machine_code.py")
 _LLVM = llvm.llvm_version_info[0]
 
 
 def bitcode_of(entry: type) -> bytes:
     """A module in which SYMBOL is this struct's method `run`."""
-    saved, bitcode = _read(name_of(entry), FOLDER)
+    saved, bitcode = _read(name_of(entry), cache.SHIPPED)
     # LLVM reads its earlier versions' bitcode. A frozen application has no source to differ from.
     is_readable = saved and saved["llvm"] <= _LLVM
     is_current = is_readable and _source_digest() in (saved["source"], None)
-    return bitcode if is_current else build(entry, FOLDER)
+    return bitcode if is_current else build(entry, cache.SHIPPED)
 
 
 def build(entry: type, folder: Path) -> bytes:
     """Compile an entry from its source, and save it in this folder if that can be written."""
     pieces = _pieces(of_method(entry, "run"))
-    recipe = cache.digest(_toolchain_digest(), *pieces)
-    saved, bitcode = _read(name_of(entry), FOLDER)
+    recipe = cache.digest(*cache.sources(*_LINKING), *pieces)
+    saved, bitcode = _read(name_of(entry), cache.SHIPPED)
     if saved.get("recipe") != recipe:
         bitcode = _link(pieces, of_method(entry, "run").symbol)
     if entry.__module__.startswith("outplay.engine."):  # no other source is watched
@@ -54,8 +52,7 @@ def _link(pieces: list[bytes], root: str) -> bytes:
     for piece in pieces[1:]:
         module.link_in(llvm.parse_bitcode(piece))
     module.get_function(root).name = SYMBOL
-    machine_code.optimise_portably(module, [SYMBOL])
-    return bytes(module.as_bitcode())
+    return machine_code.portable_bitcode(module, [SYMBOL])
 
 
 def _pieces(root: Routine) -> list[bytes]:
@@ -70,7 +67,7 @@ def _pieces(root: Routine) -> list[bytes]:
 
 @functools.cache
 def _piece(routine: Routine) -> tuple[bytes, list[Routine]]:
-    dependencies, folder = Dependencies(routine), FOLDER / "routines"
+    dependencies, folder = Dependencies(routine), cache.SHIPPED / "routines"
     key = cache.digest(_toolchain_digest(), dependencies.fingerprint)
     saved, piece = _read(key, folder)
     if not saved:
@@ -94,9 +91,8 @@ def _write(key: str, header: dict[str, Any], bitcode: bytes, folder: Path) -> No
 @functools.cache
 def _source_digest() -> str | None:
     """Of all that the engine can draw on."""
-    files = _files(_NATIVE.parent, "engine/**/*.py", "native/*.py")
-    limits = {name: value for name, value in vars(hooks).items() if type(value) is int}
-    return cache.digest(repr(limits), *files) if files else None
+    files = cache.sources("*.py", "contract/*.py", "native/*.py", "engine/**/*.py")
+    return cache.digest(*files) if files else None
 
 
 @functools.cache
@@ -107,16 +103,10 @@ def _toolchain_digest() -> str:
         versions = [metadata.version("numba"), metadata.version("llvmlite"), sys.version]
     except metadata.PackageNotFoundError:
         raise CompileError(
-            f"The search engine in {FOLDER} is missing, or does not match its source or this "
-            "llvmlite. Install outplay again. To work on the engine, run `make engine` in a clone."
+            f"The search engine in {cache.SHIPPED} is missing, or does not match its source or "
+            "this llvmlite. Install outplay again. To change the engine, use `pip install -e`."
         ) from None
-    return cache.digest(*versions, *_files(_NATIVE, *_TOOLCHAIN))
-
-
-def _files(folder: Path, *patterns: str) -> list[bytes]:
-    # Sorted as text, since paths compare otherwise on Windows.
-    paths = [path for each in patterns for path in sorted(folder.glob(each), key=Path.as_posix)]
-    return [path.read_bytes() for path in paths]
+    return cache.digest(*versions, *cache.sources(*_LOWERING))
 
 
 @functools.cache

@@ -12,16 +12,19 @@ import os
 import tempfile
 from pathlib import Path
 
+import platformdirs
+
 from outplay.native.machine_code import target_description
 
 FORMAT = b"outplay cache 1\n"
 MAX_ENTRIES = 2000
+PACKAGE = Path(__file__).parent.parent
+SHIPPED = PACKAGE / "native" / "ir"
+"""The entries that the build makes. They hold on every machine."""
 _SUFFIX = ".outplay"
 
 
 def folder() -> Path:
-    import platformdirs  # the build does without it
-
     return Path(os.environ.get("OUTPLAY_CACHE_DIR") or platformdirs.user_cache_dir("outplay"))
 
 
@@ -30,6 +33,13 @@ def digest(*ingredients: str | bytes) -> str:
     for part in ingredients:
         whole.update(hashlib.sha256(part.encode() if isinstance(part, str) else part).digest())
     return whole.hexdigest()[:40]
+
+
+def sources(*patterns: str) -> list[bytes]:
+    """Of outplay's own files. A frozen application has none."""
+    # Sorted as text, since paths compare otherwise on Windows.
+    paths = [path for each in patterns for path in sorted(PACKAGE.glob(each), key=Path.as_posix)]
+    return [path.read_bytes() for path in paths if path.parent.name != "__pycache__"]
 
 
 def key_for(*ingredients: str | bytes) -> str:

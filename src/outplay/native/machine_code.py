@@ -14,6 +14,8 @@ COMPILING = threading.RLock()
 """Held while anything is compiled, so that two threads do not do the same work."""
 
 _INLINING_THRESHOLD = 1000
+_GENERIC = "x86_64-unknown-unknown"
+"""LLVM needs some target's costs. This one promises no system's library, and no extension."""
 
 
 @cache
@@ -64,11 +66,14 @@ def _optimise(module: Any, exports: Iterable[str], machine: Any, **tuning: bool)
     passes.getModulePassManager().run(module, passes)
 
 
-def optimise_portably(module: Any, exports: Iterable[str]) -> None:
+def portable_bitcode(module: Any, exports: Iterable[str]) -> bytes:
     """Inline and simplify, which is most of the work. What depends on the processor is left."""
-    generic = llvm.Target.from_triple(_host()[0]).create_target_machine()
+    llvm.initialize_all_targets()
+    generic = llvm.Target.from_triple(_GENERIC).create_target_machine()
     later = "loop_unrolling", "loop_interleaving", "loop_vectorization", "slp_vectorization"
     _optimise(module, exports, generic, **dict.fromkeys(later, False))
+    module.triple = module.data_layout = ""
+    return bytes(module.as_bitcode())
 
 
 def build(module: Any, exports: Iterable[str]) -> bytes:

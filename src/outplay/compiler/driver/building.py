@@ -5,9 +5,9 @@ import logging
 from typing import Any
 
 from outplay.compiler.codegen.unit import Check
-from outplay.compiler.driver import comparison, warm_start
+from outplay.compiler.driver import comparison, shipped, warm_start
 from outplay.compiler.driver.translation import Translation, class_place
-from outplay.compiler.hooks.program import EXPORTS, Blueprint, Program
+from outplay.compiler.hooks.program import EXPORTS, Blueprint, Program, digest_of
 from outplay.compiler.reading.assumptions import Assumptions
 from outplay.compiler.unsupported import CompilerBug, Unsupported
 from outplay.native import cache, machine_code
@@ -28,7 +28,7 @@ class Refusal(Exception):
 
 
 def build(game: Any) -> Program:
-    return _recall(game) or _translate(game)
+    return _recall(game) or _finish_shipped(game) or _translate(game)
 
 
 def _recall(game: Any) -> Program | None:
@@ -39,6 +39,33 @@ def _recall(game: Any) -> Program | None:
             if program.suits(game):
                 return program
     return None
+
+
+def _finish_shipped(game: Any) -> Program | None:
+    """Rules that the build translated need only LLVM's last steps, and the comparison."""
+    for blueprint, assumptions, bitcode in shipped.candidates(game):
+        blueprint = blueprint._replace(key=cache.key_for(blueprint.key))
+        entry = _entry(blueprint.key)
+        if entry and entry.startswith(_WIDEN):
+            continue
+        code = entry or _compile(game, bitcode)
+        program = Program(blueprint, code, assumptions, {})
+        if not program.suits(game):
+            continue
+        if not entry:
+            try:
+                comparison.compare(game, program)
+            except Exception:  # a translation finds the remedy, or reports it properly
+                continue
+            cache.write(blueprint.key, code)
+        warm_start.save(game, blueprint, assumptions)
+        return program
+    return None
+
+
+def _compile(game: Any, module: str | bytes) -> bytes:
+    logging.getLogger("outplay").info(f"outplay: compiling the rules of {type(game).__name__}.")
+    return machine_code.build(machine_code.parse(module), EXPORTS)
 
 
 def _entry(key: str) -> bytes | None:
@@ -67,16 +94,14 @@ def _build(game: Any, translation: Translation) -> Program | frozenset[str]:
     unit = translation.run()
     unit.layout.require_fit(game)
     text = str(unit.module)
-    # The key is the code itself, so no edit to the rules, however indirect, can leave it stale.
-    key = cache.key_for(text, bytes(unit.pool), *sorted(unit.wide))
+    key = cache.key_for(digest_of(unit, text))
     entry = _entry(key)
     if entry and entry.startswith(_WIDEN):
         return frozenset(json.loads(entry.removeprefix(_WIDEN)))
     if entry:
         return Program.of(unit, entry, key)
 
-    logging.getLogger("outplay").info(f"outplay: compiling the rules of {type(game).__name__}.")
-    code = machine_code.build(machine_code.parse(text), EXPORTS)
+    code = _compile(game, text)
     program = Program.of(unit, code, key)
     try:
         comparison.compare(game, program)

@@ -8,6 +8,7 @@ or the module that it looks into.
 import functools
 import hashlib
 import io
+import os
 import pickle
 import sys
 from collections import deque
@@ -24,6 +25,9 @@ from outplay.compiler.reading.assumptions import Assumptions, Probe
 from outplay.compiler.syntax import caches, registry
 from outplay.contract.copying import is_plain_class
 from outplay.contract.fields import fields_of
+from outplay.native import cache
+
+_PACKAGE = f"{cache.PACKAGE}{os.sep}"
 
 
 class Step(NamedTuple):
@@ -55,6 +59,11 @@ def verify(game: Any, steps: list[Step]) -> Assumptions | None:
         if census.digest(assumptions.read(probe, *arguments)) != digest:
             return None
     return assumptions
+
+
+def within_package(file: str) -> str | None:
+    """One of outplay's own files, named in a way that holds wherever outplay is installed."""
+    return file.removeprefix(_PACKAGE).replace(os.sep, "/") if file.startswith(_PACKAGE) else None
 
 
 def _is_stand_in(thing: Any) -> bool:
@@ -122,7 +131,8 @@ def _description(thing: Any) -> Any:
     if isinstance(thing, ModuleType):
         return thing.__name__
     if isinstance(thing, CodeType):
-        return [getattr(thing, f"co_{part}") for part in _CODE_PARTS]
+        file = within_package(thing.co_filename) or thing.co_filename
+        return [file, *(getattr(thing, f"co_{part}") for part in _CODE_PARTS)]
     if isinstance(thing, staticmethod | classmethod):
         return type(thing), thing.__func__
     if type(thing) in (functools.partial, caches.CACHED):
@@ -147,5 +157,5 @@ def _description(thing: Any) -> Any:
 _CODE_PARTS = (
     *("code", "consts", "names", "varnames", "freevars", "cellvars", "exceptiontable"),
     *("argcount", "posonlyargcount", "kwonlyargcount", "flags", "qualname"),
-    *("filename", "firstlineno", "linetable"),
+    *("firstlineno", "linetable"),
 )

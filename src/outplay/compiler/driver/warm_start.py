@@ -7,12 +7,10 @@ the compiler is the same, and everything that its translation read is found to b
 import pickle
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-import outplay
 from outplay.compiler.driver import portable
 from outplay.compiler.driver.translation import class_place
 from outplay.compiler.hooks.program import Blueprint
@@ -25,47 +23,55 @@ from outplay.native import cache
 
 MAX_VARIANTS = 24
 
-_HOME = Path(outplay.__file__).parent
-_OWN_SOURCE = cache.key_for(
-    *(sys.version, str(sys.flags.optimize), np.__version__),
-    *(
-        path.read_bytes()
-        for pattern in ("*.py*", "native/*.py*", "contract/*.py*", "compiler/**/*.py*")
-        for path in sorted(_HOME.glob(pattern))
-        if path.parent.name != "__pycache__"
-    ),
+COMPILER = cache.digest(
+    *(str(sys.implementation.cache_tag), str(sys.flags.optimize)),
+    *cache.sources("*.py*", "native/*.py*", "contract/*.py*", "compiler/**/*.py*"),
 )
+_OWN_SOURCE = cache.key_for(COMPILER, sys.version, np.__version__)
 
 
-class _Variant(NamedTuple):
+class Conditions(NamedTuple):
+    """Under which a translation would come out the same again."""
+
     changing: tuple[str, ...]
     start: str
     steps: list[portable.Step]
+
+    @classmethod
+    def of(cls, game: Any, blueprint: Blueprint, assumptions: Assumptions) -> "Conditions":
+        changing = tuple(sorted(blueprint.layout.offsets))
+        return cls(changing, _start(game, changing), portable.record(game, assumptions))
+
+    def verify(self, game: Any) -> Assumptions | None:
+        try:
+            is_alike = self.start == _start(game, self.changing)
+            return portable.verify(game, self.steps) if is_alike else None
+        except Exception:  # a probe can meet anything, and translation will report it properly
+            return None
+
+
+class _Variant(NamedTuple):
+    conditions: Conditions
     blueprint_key: str
 
 
 def candidates(game: Any) -> Iterator[tuple[Blueprint, Assumptions]]:
     """Each saved program whose assumptions hold. The position may still not fit its layout."""
-    for variant in _index(game):
-        try:
-            is_alike = variant.start == _start(game, variant.changing)
-            assumptions = is_alike and portable.verify(game, variant.steps)
-            saved = assumptions and cache.read(variant.blueprint_key)
-            blueprint = saved and pickle.loads(saved)
-        except Exception:  # a probe can meet anything, and translation will report it properly
-            continue
-        if assumptions and blueprint:
+    for conditions, blueprint_key in _index(game):
+        if (assumptions := conditions.verify(game)) and (saved := cache.read(blueprint_key)):
+            try:
+                blueprint = pickle.loads(saved)
+            except Exception:  # it names the rules' own classes, which may be gone
+                continue
             yield blueprint, assumptions
 
 
 def save(game: Any, blueprint: Blueprint, assumptions: Assumptions) -> None:
-    changing = tuple(sorted(blueprint.layout.offsets))
     try:
-        start, steps = _start(game, changing), portable.record(game, assumptions)
-        saved = pickle.dumps(blueprint)
+        conditions, saved = Conditions.of(game, blueprint, assumptions), pickle.dumps(blueprint)
     except Exception:  # these rules will simply be translated in each process
         return
-    new = _Variant(changing, start, steps, cache.key_for(_OWN_SOURCE, saved))
+    new = _Variant(conditions, cache.key_for(_OWN_SOURCE, saved))
     cache.write(new.blueprint_key, saved)
     variants = [new, *(old for old in _index(game) if old != new)]
     cache.write(_index_key(game), pickle.dumps(variants[:MAX_VARIANTS]))

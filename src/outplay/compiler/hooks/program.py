@@ -12,7 +12,7 @@ from outplay.compiler.types.fields import FieldUse, PositionLayout
 from outplay.compiler.types.layout import OVERREAD
 from outplay.compiler.types.packing import Misfit
 from outplay.compiler.unsupported import Unsupported
-from outplay.native import machine_code
+from outplay.native import cache, machine_code
 from outplay.native.binding import Binding
 from outplay.native.forms import HOOKS
 from outplay.native.rules import MAX_PLAYOUT, MAX_PLY
@@ -21,6 +21,11 @@ EXPORTS = [f"hook.{hook}" for hook in HOOKS]
 HISTORY_GROWTH = 4 * (MAX_PLY + MAX_PLAYOUT)
 """The items that one line of a search may add to the root's history."""
 _WORD = 8
+
+
+def digest_of(unit: Unit, text: str) -> str:
+    """Of the code itself, so that no edit to the rules, however indirect, can leave it stale."""
+    return cache.digest(text, bytes(unit.pool), *sorted(unit.wide))
 
 
 class Blueprint(NamedTuple):
