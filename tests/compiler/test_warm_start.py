@@ -129,7 +129,9 @@ def test_another_process_needs_no_translation(project):
         "import warm_rules; from outplay.compiler.driver import building; del building._translate; "
         "print(type(building.build(warm_rules.Sample())).__name__)"
     )
-    assert run(python=("-c", program), cwd=project.folder).stdout == "Program\n"
+    # A .pyc would hide an edit of the same length that is made within the second.
+    done = run(python=("-c", program), cwd=project.folder, PYTHONDONTWRITEBYTECODE=1)
+    assert done.stdout == "Program\n"
 
 
 def test_another_position_needs_no_translation(project):
