@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from outplay.contract import contents, copying, hooks, notation
+from outplay.contract import contents, copying, hooks, isolation, notation
 from outplay.contract.hooks import CHANCE
 
 __all__ = ["CHANCE", "Game"]
@@ -79,7 +79,7 @@ class Game:
 
     def after(self, *moves: Any) -> Self:
         """A copy with these moves played, each checked. A move may also be given as its text."""
-        hooks.validate(self)
+        isolation.vet(self)
         position: Self = hooks.copy_of(self)
         for move in moves:
             position.play(notation.checked_move(position, move))

@@ -26,7 +26,7 @@ from outplay.arena.schedule import Schedule, games_a_round, tables_for
 from outplay.arena.sprt import Sprt, read_sprt
 from outplay.arena.standings import MatchResult, Tally
 from outplay.bots import options
-from outplay.contract import hooks
+from outplay.contract import hooks, isolation
 from outplay.errors import GameOver, InputError
 from outplay.game import Game
 from outplay.loading.games import load_game
@@ -112,7 +112,7 @@ def match(
 
 def starting_position(game: Any) -> Game:
     game = load_game(game) if isinstance(game, str | os.PathLike) else game
-    hooks.validate(game)
+    isolation.vet(game)
     start: Game = hooks.copy_of(game)
     if not hooks.legal_moves(start):
         raise GameOver(f"This game of {type(start).__name__} is over, so there is none to play.")

@@ -11,7 +11,7 @@ from outplay.bots import options
 from outplay.bots.clock import Clock, allowance, note_progress
 from outplay.bots.scope import DUELS, Scope
 from outplay.bots.task import Task
-from outplay.compiler.reading.outer_state import outer_state
+from outplay.contract import isolation
 from outplay.errors import InputError
 from outplay.game import Game
 from outplay.native.rules import MAX_PLY
@@ -102,7 +102,8 @@ class Bot:
         if clock is not None and not isinstance(clock, Clock):
             raise InputError(f"clock must be an outplay.Clock, but is {clock!r}.")
         watch = Deadline(self._time_limit(), stop)
-        with Watchdog(game, watch):
+        is_timed = clock is not None or self._time_limit() is not None
+        with Watchdog(game, watch), isolation.guarding(game, watch.paused, is_timed):
             task = Task(game, self.compile, watch)
             task.require_searchable(root_moves, self._SCOPE)
             if clock is None:
@@ -139,9 +140,7 @@ class Bot:
         kept = self.__dict__.setdefault("_kept", {})
         total = self.memory_mb * 2**20
         budget = (total - min(total / 8, STACKS_BYTES)) * share
-        # What was learnt holds only for the same rules. Compiled ones vouch for that themselves.
-        outside = self.reuse and not task.is_compiled and outer_state(type(task.game))
-        conditions = task.identity, budget, outside
+        conditions = self.reuse and (task.identity, budget, self._options(), task.conditions)
         old_conditions, searcher = kept.pop(kind, (None, None))
         if not self.reuse or conditions != old_conditions:
             searcher = kind(task, budget)
@@ -150,6 +149,11 @@ class Bot:
             kept[kind] = conditions, searcher
         else:
             searcher.close()
+
+    def _options(self) -> dict[str, Any]:
+        """Those that decide what a search stores, and not just how long it goes on."""
+        names = {field.name for field in dataclasses.fields(self) if field.init}
+        return {name: getattr(self, name) for name in names - {"seconds", "seed", *self._LIMITS}}
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_kept"}

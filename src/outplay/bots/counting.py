@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from outplay.bots import options
 from outplay.bots.task import Task
+from outplay.contract import isolation
 from outplay.engine.perft import Perft
 from outplay.game import Game
 from outplay.native.rules import MAX_PLY
@@ -29,8 +30,13 @@ def count(
     on_progress: Callable[[int], object] | None = None,
 ) -> Count:
     depth = options.whole("depth", depth, least=0, most=MAX_PLY)
-    task = Task(game, options.compile_mode(compile), Deadline(None, None))
-    ignores_ends = bool(getattr(game, "outplay_perft_ignores_is_over", False))
+    mode, watch = options.compile_mode(compile), Deadline(None, None)
+    with isolation.guarding(game, watch.paused):
+        return _count(Task(game, mode, watch), depth, on_progress)
+
+
+def _count(task: Task, depth: int, on_progress: Callable[[int], object] | None) -> Count:
+    ignores_ends = bool(getattr(task.game, "outplay_perft_ignores_is_over", False))
     if depth == 0 or not (task.moves or ignores_ends):
         return Count(int(depth == 0), task.watch.elapsed, compiled=False)
 

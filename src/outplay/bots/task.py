@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from typing import Any, TypeVar
 from weakref import WeakSet
 
@@ -9,7 +10,7 @@ from outplay.bots.scope import DUELS, MetChance, Scope, SumVaries
 from outplay.compiler.driver import choice
 from outplay.compiler.fallback.callbacks import CallbackRules
 from outplay.compiler.hooks.program import NativeRules, Program
-from outplay.contract import contents, hooks, notation, steadiness
+from outplay.contract import contents, hooks, isolation, notation, steadiness
 from outplay.errors import GameOver, InputError, LimitError, RulesError
 from outplay.native import rules as abi
 from outplay.native.binding import Binding
@@ -58,6 +59,12 @@ class Task:
     @property
     def identity(self) -> object:
         return self._program or (type(self.game), self.game.num_players)
+
+    @cached_property
+    def conditions(self) -> object:
+        """What a table kept from an earlier search rests on, beside the positions' keys."""
+        with self.watch.paused():
+            return isolation.conditions(self.game)
 
     @property
     def is_compiled(self) -> bool:

@@ -17,7 +17,7 @@ from outplay.compiler.codegen.unit import Check
 from outplay.compiler.driver import building, choice, translation
 from outplay.compiler.hooks.program import Program
 from outplay.compiler.unsupported import Unsupported
-from outplay.contract import chance, contents, hooks
+from outplay.contract import chance, contents, hooks, isolation
 from outplay.contract.fields import fields_of
 from outplay.contract.notation import play
 from outplay.engine.judge import differ
@@ -80,13 +80,14 @@ class _Checker:
 
     def find_error(self, games: int, deadline: float) -> Problem | None:
         try:
-            self._start()
-            for _ in range(games):
-                self._play_game(deadline)
-                if time.perf_counter() > deadline:
-                    break
-            self._compare_near_keys(deadline)
-            self._sum_up()
+            hooks.validate(self._root.game)
+            shared = isolation.Shared(self._root.game)
+            try:
+                self._play_games(games, deadline)
+                shared.review(isolation.TRIAL_SECONDS)
+            finally:
+                shared.restore()
+            shared.vet()
         except Finding as finding:
             return finding.problem
         except OutplayError as error:
@@ -95,9 +96,18 @@ class _Checker:
             return Problem("error", _describe(error), self._visit.path)
         return None
 
+    def _play_games(self, games: int, deadline: float) -> None:
+        self._start()
+        for _ in range(games):
+            self._play_game(deadline)
+            if time.perf_counter() > deadline:
+                break
+        self._compare_near_keys(deadline)
+        self._sum_up()
+        self._visit = self._root
+
     def _start(self) -> None:
         game = self._root.game
-        hooks.validate(game)
         independence.require_faithful_copy(self._root)
         self._root = self._visit = Visit(hooks.copy_of(game))
         self._surroundings = independence.Surroundings(game)

@@ -6,8 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from outplay.checking.visit import Finding, Visit, changed_fields, outlook, snapshot
-from outplay.compiler.reading.outer_state import outer_state
-from outplay.contract import contents, hooks
+from outplay.contract import contents, hooks, isolation
 from outplay.contract.fields import fields_of
 from outplay.contract.notation import play
 
@@ -36,8 +35,7 @@ class Surroundings:
     """What lies outside the instance, and can change: class attributes, globals, generators."""
 
     def __init__(self, game: Any) -> None:
-        self._class = type(game)
-        self._start = outer_state(self._class)
+        self._shared = isolation.Shared(game)
         self._random_state = _random_state()
 
     def has_drawn_random_numbers(self) -> bool:
@@ -45,8 +43,7 @@ class Surroundings:
 
     def blame(self, symptom: str, visit: Visit) -> Finding:
         """The likely cause of rules that do not repeat themselves."""
-        now = outer_state(self._class)
-        changed = [label for label, value in self._start.items() if now.get(label) != value]
+        changed = self._shared.outer.changed()
         if not changed or self.has_drawn_random_numbers():
             return Finding(_RANDOM.format(symptom), visit)
         return Finding(

@@ -50,9 +50,8 @@ _TABLE_LENGTH = 16
 _MAX_TABLES = 256
 
 
-def copy_position(game: T, shared: Memo | None = None) -> T:
-    """`shared` holds, by `id`, any parts that the copy is to have in common with the original."""
-    memo: Memo = {"root": game, "partly": True, **shared} if shared else {"root": game}
+def copy_position(game: T) -> T:
+    memo: Memo = {"root": game}
     if type(name := getattr(type(game), "outplay_history", None)) is str:
         # The game has said that this long list holds integers, so its items need no look.
         history = getattr(game, name, None)

@@ -1,10 +1,11 @@
-"""The parts of a value that can change, and a snapshot from which they can be put back."""
+"""The parts of a value that can change."""
 
 import logging
 from array import array
 from collections import deque
 from collections.abc import Iterable
 from enum import Enum
+from functools import cache, cached_property, lru_cache, partial, partialmethod
 from gc import get_referents
 from types import (
     BuiltinFunctionType,
@@ -24,16 +25,22 @@ from outplay.contract import views
 from outplay.contract.fields import fields_of, slot_names
 
 SCALARS = frozenset({NoneType, bool, int, float, complex, str, bytes, range})
-_CONTAINERS = (list, dict, set, deque, bytearray, array)
+CONTAINERS = (list, dict, set, deque, bytearray, array)
 _CLOSED = (type, ModuleType, CodeType, GeneratorType, logging.Logger)
 _METHODS = (MethodType, BuiltinFunctionType, MethodWrapperType)
 _HOLDERS = (tuple, frozenset, MappingProxyType, memoryview)
+_WRAPPERS: dict[type, tuple[str, ...]] = {
+    property: ("fget", "fset"),
+    cached_property: ("func",),
+    **dict.fromkeys((partial, partialmethod), ("func", "args", "keywords")),
+    **dict.fromkeys((staticmethod, classmethod, type(cache(len))), ("__wrapped__",)),
+}
 _FOREIGN = ("threading", "queue", "random", "logging", "unittest", "asyncio", "multiprocessing")
 
 
 def parts_of(roots: Iterable[Any], through_functions: bool = False) -> dict[int, Any]:
     """By `id`: each container, array and object that these reach. Classes and modules end it."""
-    return {id(each): each for each in reach(roots, through_functions) if _can_change(each)}
+    return {id(each): each for each in reach(roots, through_functions) if can_change(each)}
 
 
 def reach(roots: Iterable[Any], through_functions: bool = False, barrier: Any = None) -> list[Any]:
@@ -65,6 +72,8 @@ def _inside(value: Any, through_functions: bool) -> Any:
         return own if through_functions else ()
     if kind in _METHODS:
         return value.__self__, getattr(value, "__func__", None)
+    if kind in _WRAPPERS:
+        return [getattr(value, name, None) for name in _WRAPPERS[kind]]
     if _is_closed(kind):
         return ()
     if views.is_array(value):
@@ -72,15 +81,15 @@ def _inside(value: Any, through_functions: bool) -> Any:
         return views.owner_of(value), *items, *fields_of(value).values()
     if isinstance(value, Enum):
         return [item for name, item in vars(value).items() if not name.endswith("__")]
-    if _has_attributes(value) and not isinstance(value, _CONTAINERS + _HOLDERS):
-        hidden = (value.func, value.args) if kind.__name__ == "partial" else ()
-        return *fields_of(value).values(), *hidden
+    if _has_attributes(value) and not isinstance(value, CONTAINERS + _HOLDERS):
+        return fields_of(value).values()
     inner = get_referents(value)
     return [item for item in inner if item is not getattr(value, "__dict__", None)] + (
         list(fields_of(value).values())
     )
 
 
+@lru_cache(maxsize=1024)
 def _is_closed(kind: type) -> bool:
     """Locks, loggers and generators keep their own counsel, and must never be put back."""
     return issubclass(kind, _CLOSED) or any(
@@ -95,10 +104,10 @@ def _has_attributes(value: Any) -> bool:
     return bool(kind.__dictoffset__ or slot_names(kind))
 
 
-def _can_change(value: Any) -> bool:
+def can_change(value: Any) -> bool:
     kind = type(value)
-    if kind is tuple or kind is FunctionType or kind in _METHODS:
+    if kind is tuple or kind is FunctionType or kind in _METHODS or kind in _WRAPPERS:
         return False
-    if kind is CellType or isinstance(value, _CONTAINERS) or views.is_array(value):
+    if kind is CellType or isinstance(value, CONTAINERS) or views.is_array(value):
         return True
     return _has_attributes(value) and not _is_closed(kind)

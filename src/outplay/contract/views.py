@@ -43,3 +43,15 @@ def same_view(view: Any, owner: Any, new_owner: Any) -> Any:
         return numpy.asarray(source)
     memory = numpy.asarray(new_owner).ravel("K") if is_array(new_owner) else new_owner
     return numpy.ndarray(view.shape, view.dtype, memory, offset, view.strides)
+
+
+def refill(target: Any, items: bytes | list[Any]) -> None:
+    """Put back what `tobytes` gave, or for an array of objects its flat list."""
+    numpy = sys.modules["numpy"]
+    if not (target := numpy.asarray(target)).flags.writeable:
+        return
+    if isinstance(items, bytes):
+        target[...] = numpy.frombuffer(items, target.dtype).reshape(target.shape)
+    else:
+        for place, item in zip(numpy.ndindex(target.shape), items, strict=True):
+            target[place] = item

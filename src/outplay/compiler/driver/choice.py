@@ -17,7 +17,8 @@ from outplay.compiler.hooks.move_codecs import TOO_WIDE
 from outplay.compiler.hooks.program import NativeRules, Program
 from outplay.compiler.reading import data, probes, source
 from outplay.compiler.reading.probes import field_value
-from outplay.compiler.unsupported import Unsupported
+from outplay.compiler.unsupported import Randomness, Unsupported
+from outplay.contract import isolation
 from outplay.errors import CompileError
 from outplay.native import machine_code
 from outplay.native.binding import Binding
@@ -64,7 +65,7 @@ def choose(game: Any, mode: Mode) -> Program | None:
 
 
 def bind(game: Any, program: Program | None) -> Binding:
-    return NativeRules(game, program) if program else CallbackRules(game)
+    return NativeRules(game, program) if program else CallbackRules(game, is_search=True)
 
 
 def attempt(game: Any) -> Program | Unsupported:
@@ -144,7 +145,10 @@ def recover(game: Any, mode: Mode, binding: NativeRules) -> Program | None:
     if binding.rules.fault == NO_FAULT:  # a root move had no code
         fall_back(game, mode, building.problem_at(Check(TOO_WIDE, class_place(game))))
         return None
-    program, check = binding.program, binding.program.checks[binding.rules.fault]
+    program, rules = binding.program, binding.rules
+    check = program.checks[rules.fault]
+    if check.refusal is Randomness:
+        isolation.try_line(game, binding.follow(game, rules.trail[: rules.fault_ply])[0])
     replay(game, binding)
     if building.widen(program, check):
         with machine_code.COMPILING:

@@ -11,7 +11,7 @@ from typing import Any
 
 from outplay.compiler.fallback import bridge
 from outplay.compiler.fallback.interning import MoveCodes
-from outplay.contract import contents, hooks, steadiness
+from outplay.contract import contents, hooks, move_checks, steadiness
 from outplay.contract.hooks import CHANCE
 from outplay.native import memory
 from outplay.native.binding import POLL_SECONDS, Binding
@@ -29,8 +29,9 @@ class CallbackRules(Binding):
 
     compiled = False
 
-    def __init__(self, game: Any) -> None:
+    def __init__(self, game: Any, is_search: bool = False) -> None:
         super().__init__(game)
+        self._checks = move_checks.for_game(game) if is_search else None
         self._class = type(game)
         self.positions: list[Any] = [None] * (MAX_PLY + 1)
         self._known_moves: list[list[Any] | None] = [None] * (MAX_PLY + 1)
@@ -91,6 +92,8 @@ class CallbackRules(Binding):
         game = parent = self.positions[ply]
         if next(self._plays_checked):
             steadiness.check_moves(parent)
+        if checks := self._checks:
+            checks.before(parent, self.decode(parent, code))
         if keeps:
             game = parent.copy()
             if game is parent or type(game) is not self._class:
@@ -101,6 +104,8 @@ class CallbackRules(Binding):
         returned = game.play(self.decode(game, code) if codes.by_identity else codes.moves[code])
         if returned is not None and keeps:
             steadiness.check_play(parent, game, returned)
+        if checks and keeps:
+            checks.after(parent, self.decode(parent, code))
         return 0
 
     def play_once(self, ply: int, code: int) -> int:

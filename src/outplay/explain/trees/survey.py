@@ -5,7 +5,7 @@ import random
 from collections.abc import Callable
 from typing import Any
 
-from outplay.contract import hooks
+from outplay.contract import hooks, isolation
 from outplay.contract.chance import weights_of
 from outplay.errors import GameOver
 from outplay.explain.values import whole
@@ -18,7 +18,7 @@ class Survey:
     """What has been seen of a game's chance and payoffs. A search adds what it meets."""
 
     def __init__(self, game: Any) -> None:
-        hooks.validate(game)
+        isolation.vet(game)
         if not hooks.legal_moves(game):
             raise GameOver("The game is over, so there is nothing to search.")
         self.players: int = game.num_players

@@ -1,0 +1,233 @@
+"""Holds rules to the promise that a move changes one copy of a position, and always in one way.
+
+All that copies share is remembered before the first move, and compared after the search. A change
+is then put on trial, since a cache or a counter does no harm. A harmful one is undone and raised.
+"""
+
+import contextlib
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+from types import FunctionType
+from typing import Any
+
+from outplay.contract import contents, hooks, luck, trials
+from outplay.contract.fields import fields_of
+from outplay.contract.parts import parts_of, reach
+from outplay.contract.snapshots import Snapshot
+from outplay.contract.surroundings import DECISIVE, SEARCHED, Surroundings
+from outplay.contract.trials import Breach, Trial
+
+GLANCE_SECONDS = 0.005
+TRIAL_SECONDS = 0.1
+ACQUITTALS = 4
+"""What has been tried this often, and has done no harm, is left in peace."""
+MOVING_PLIES = 12
+MAX_CLASSES = 64
+
+
+class Record:
+    """What is known of one class."""
+
+    def __init__(self, cls: type) -> None:
+        self._class = cls
+        self._held: dict[Any, Any] = {}
+        self._snapshot: Snapshot | None = None
+        self.is_vetted = False
+        self.acquittals: Counter[str] = Counter()
+        self.seconds_spent: dict[str, float] = {}
+        """On each kind of check of a search's moves."""
+        self.moving: set[str] | None = None
+
+    def snapshot(self, held: Sequence[Any]) -> Snapshot:
+        """Of the surroundings, as they are now. It is the same object while they stay so."""
+        kinds = {each: each for each in set(map(type, held))}
+        if FunctionType in kinds:
+            kinds |= {each.__code__: each for each in held if type(each) is FunctionType}
+        if not self._snapshot or kinds.keys() - self._held.keys() or self._snapshot.changed():
+            self._held |= kinds
+            self.surroundings = self.around(SEARCHED)
+            vars(self).pop("draws", None)
+            self.watch_anew()
+        assert self._snapshot
+        return self._snapshot
+
+    def around(self, starts: Sequence[str]) -> Surroundings:
+        return Surroundings(self._class, self._held.values(), starts)
+
+    def watch_anew(self) -> None:
+        parts = self.surroundings.parts
+        self._snapshot = Snapshot(each for each in parts if self.acquittals[each[0]] < ACQUITTALS)
+
+    @cached_property
+    def draws(self) -> bool:
+        """Whether random numbers are within reach of the hooks on which a result rests."""
+        return self.surroundings.may_draw and self.around((*DECISIVE, "moves")).may_draw
+
+    def random_lines(self) -> list[str]:
+        return self.around(DECISIVE).random_lines() or self.around(["moves"]).random_lines()
+
+    def generators(self) -> luck.Generators:
+        return luck.Generators(self.surroundings.sources)
+
+
+_records: dict[type, Record] = {}
+
+
+def record_of(game: Any) -> Record:
+    if (record := _records.get(type(game))) is None:
+        for oldest in list(_records)[: 1 - MAX_CLASSES]:
+            _records.pop(oldest, None)
+        record = _records.setdefault(type(game), Record(type(game)))
+    return record
+
+
+class Shared:
+    """All that this position has in common with its copies, as it is now."""
+
+    def __init__(self, game: Any) -> None:
+        self._game, self.record = game, record_of(game)
+        held = reach([game])
+        self.outer = self.record.snapshot(held)
+        has_functions = FunctionType in map(type, held)
+        self._own = Snapshot(common_parts(game) if has_functions or copies_itself(game) else ())
+
+    def changed(self) -> list[str]:
+        return self.outer.changed() + self._own.changed()
+
+    def restore(self) -> None:
+        self._own.restore()
+        self.outer.restore()
+
+    def vet(self) -> None:
+        """Try a class's rules once, before anything else plays them."""
+        record = self.record
+        if record.is_vetted:
+            return
+        record.is_vetted = True  # the rules may search, or call `after`
+        try:
+            if record.draws:
+                self.try_luck((), TRIAL_SECONDS / 2)
+            with self._trial() as trial:
+                trial.play_once(GLANCE_SECONDS)
+                if changed := self.changed():
+                    self._try_sharing(trial, changed, TRIAL_SECONDS)
+                elif copies_itself(self._game):
+                    self._try_sharing(trial, changed, GLANCE_SECONDS)
+        except BaseException:
+            record.is_vetted = False
+            raise
+
+    def review(self, seconds: float) -> None:
+        """After play. Harmless changes stay, except in the position that the caller gave."""
+        if not (changed := self.changed()):
+            return
+        if any(self.record.acquittals[label] < ACQUITTALS for label in changed):
+            after = self.outer.again()
+            with self._trial() as trial:
+                self._try_sharing(trial, changed, seconds)
+            after.restore()
+            self.record.watch_anew()
+        self._own.restore()
+
+    def try_luck(self, opening: Sequence[Any], seconds: float) -> None:
+        with self._trial(opening) as trial:
+            trial.of_luck(self.record.generators(), self.record.random_lines, seconds)
+
+    def try_copy(self, move: Any, seconds: float) -> None:
+        with self._trial([move]) as trial:
+            self._try_sharing(trial, [], seconds)
+
+    def _try_sharing(self, trial: Trial, changed: list[str], seconds: float) -> None:
+        after = (self.outer + self._own).again()
+        trial.of_sharing(after, seconds, estimates=not self.record.surroundings.may_draw)
+        self.record.acquittals.update(changed)
+
+    @contextlib.contextmanager
+    def _trial(self, opening: Sequence[Any] = ()) -> Iterator[Trial]:
+        may_draw = self.record.surroundings.may_draw
+        try:
+            with self.record.generators().kept() if may_draw else contextlib.nullcontext():
+                yield Trial(self._game, self.outer + self._own, opening)
+        finally:
+            self.restore()
+
+
+def copies_itself(game: Any) -> bool:
+    return hooks.defines(game, "copy") and not hasattr(game, "_outplay_library")
+
+
+def common_parts(game: Any) -> Iterator[tuple[str, Any]]:
+    """Such as a list that a shallow `copy` passes on, or the variables of a closure."""
+    theirs = parts_of([hooks.copy_of(game)], through_functions=True)
+    for name, value in fields_of(game).items():
+        for part in reach([value], through_functions=True, barrier=game):
+            if theirs.pop(id(part), None) is not None:
+                yield f"`self.{name}`", part
+
+
+def vet(game: Any) -> None:
+    """Raise a `RulesError` if a first look shows shared state or randomness. Nothing is changed."""
+    hooks.validate(game)
+    if not record_of(game).is_vetted:
+        Shared(game).vet()
+
+
+@contextlib.contextmanager
+def guarding(game: Any, paused: Callable[[], Any], is_timed: bool = False) -> Iterator[None]:
+    """A context in which copies of this game are searched. `paused` stops the search's clock."""
+    hooks.validate(game)
+    shared = Shared(game)
+    if not shared.record.is_vetted:
+        with paused():
+            shared.vet()
+    try:
+        try:
+            yield
+        except Breach:
+            raise
+        except BaseException:
+            # Shared state is a likelier cause of an exception than the line that raised it.
+            shared.review(GLANCE_SECONDS * 4)
+            raise
+        shared.review(GLANCE_SECONDS if is_timed else TRIAL_SECONDS)
+    except Breach:
+        shared.restore()
+        shared.record.watch_anew()  # so that no table of this search is used again
+        raise
+
+
+def try_line(game: Any, moves: Sequence[Any]) -> None:
+    """Native code has reached a random number after these moves."""
+    Shared(game).try_luck(moves, TRIAL_SECONDS / 2)
+
+
+def conditions(game: Any) -> tuple[Any, ...]:
+    """Equal for two positions only if what was learnt of one holds for the other.
+
+    That needs the same surroundings, and the same settings where the key may leave those out.
+    """
+    shared = Shared(game)
+    record, settings = shared.record, {}
+    if hooks.defines(game, "position_key") or game.ignore_fields:
+        if record.moving is None:
+            record.moving = _moving_fields(game)
+        in_play = record.surroundings.assigned | record.moving
+        settings = {name: value for name, value in fields_of(game).items() if name not in in_play}
+    return shared.outer, contents.exactly(settings, game)
+
+
+def _moving_fields(game: Any) -> set[str]:
+    """Those that a short game changes in place. To miss one costs only the reuse of a table."""
+    start, moving = trials.field_keys(game), set()
+
+    def note(position: Any) -> Any:
+        moving.update(
+            name for name, key in trials.field_keys(position).items() if key != start.get(name)
+        )
+        return position
+
+    for _ in islice(trials.line_from(game, 0, prepare=note), MOVING_PLIES):
+        pass
+    return moving
