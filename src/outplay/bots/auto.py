@@ -4,7 +4,7 @@ import dataclasses
 from typing import Any
 
 from outplay.bots import options, probing
-from outplay.bots.bot import Bot, Progress, reporter
+from outplay.bots.bot import Bot, Progress
 from outplay.bots.general.choosing import USUAL_SAMPLES, tree_search
 from outplay.bots.general.deepening import EndlessChance
 from outplay.bots.general.plan import Plan
@@ -107,8 +107,7 @@ class Auto(Bot):
     def _sample(self, task: Task, moves: list[Any], on_progress: Progress | None) -> Result:
         with self._searcher(task, Forest, 1 - SOLVER_SHARE) as forest:
             forest.start(task, moves, self.seed, self.threads)
-            forest.grow(self.simulations, reporter(on_progress, forest.result))
-            return forest.result()
+            return forest.grow(self.simulations, on_progress)
 
 
 def _combined(searched: Result, sampled: Result) -> Result:

@@ -116,7 +116,8 @@ class Bot:
         limits.time, limits.has_clock = allowance(clock, len(task.moves)), True
 
         def keep_pace(result: Result) -> None:
-            note_progress(limits.time, result, task.watch.elapsed)
+            if not result.simulations:  # MCTS tells the time manager itself
+                note_progress(limits.time, result, task.watch.elapsed)
             if on_progress:
                 on_progress(result)
 

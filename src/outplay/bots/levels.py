@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from outplay.bots import options, probing
-from outplay.bots.bot import Bot, Progress, reporter
+from outplay.bots.bot import Bot, Progress
 from outplay.bots.general.choosing import USUAL_SAMPLES, tree_search
 from outplay.bots.general.deepening import EndlessChance
 from outplay.bots.general.plan import Plan
@@ -160,18 +160,8 @@ class Level(Bot):
     ) -> Result:
         budget = SIMULATIONS.at(self.strength, task.is_compiled)
         with self._searcher(task, Forest, 1 - TABLE_SHARE) as forest:
-            forest.start(task, moves, rng.getrandbits(63))
-            forest.grow(
-                max(budget, SIMULATIONS_A_MOVE * len(moves)), reporter(report, forest.result)
-            )
-            result = forest.result()
-        if task.turn == hooks.CHANCE:
-            return result
-        tried = [each for each in result.candidates if each.visits and each.bound == "exact"]
-        busiest = max(tried, key=lambda each: (each.visits, each.value), default=None)
-        if result.proven or busiest is None or busiest.move is not result.move:
-            return result  # a proof has decided, and visits say nothing of merit
-        return self._settle_for(result, tried, [each.visits for each in tried], rng)
+            forest.start(task, moves, rng.getrandbits(63), slack=self._slack)
+            return forest.grow(max(budget, SIMULATIONS_A_MOVE * len(moves)), report)
 
     def _settle_for(
         self, best: Result, among: list[Candidate], merits: Sequence[float], rng: random.Random

@@ -6,31 +6,30 @@ import threading
 from collections.abc import Iterator
 from concurrent import futures
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 from outplay.bots import options
-from outplay.bots.bot import Bot, Progress, reporter
-from outplay.bots.mcts.forest import Forest
-from outplay.bots.mcts.sampler import Sampler
+from outplay.bots.bot import Bot, Progress
+from outplay.bots.mcts.forest import FINAL_MOVES, LEAVES, SELECTIONS, Forest
 from outplay.bots.mcts.subtree import prepare_for_reuse
-from outplay.bots.mcts.tallies import FINAL_MOVES
 from outplay.bots.scope import ANY_GAME
 from outplay.bots.task import Task
 from outplay.contract import hooks
-from outplay.errors import InputError
+from outplay.engine.mcts.config import Tunables
+from outplay.errors import InputError, UnsupportedGameError
 from outplay.game import Game
 from outplay.result import Result
 
-SELECTIONS = ("ucb1", "tuned")
+_SUITED = ("exploration", "expand_after")
 _TREE_OPTIONS = (
-    *("seed", "threads", "shared_tree"),
-    *("exploration", "selection", "expand_after", "rave", "priors"),
+    *("seed", "threads", "shared_tree", "selection", "leaf", "final_move", "rave", "priors"),
+    *(number.name for number in fields(Tunables)),
 )
 
 
 @dataclass(kw_only=True, eq=False)
-class UCT(Bot):
+class UCT(Tunables, Bot):
     """Monte Carlo tree search. It takes any game: it needs no `evaluate` and no constant sum."""
 
     simulations: int | None = None
@@ -38,12 +37,13 @@ class UCT(Bot):
     """Rules that run as Python use one."""
     shared_tree: bool = True
     """Whether the threads grow one tree, or one each."""
-    exploration: float | None = None
-    """The `c` in `mean + c * sqrt(ln N / n)`, for payoffs from 0 to 1. None suits the game."""
+    exploration: float | None = None  # type: ignore[assignment]
+    expand_after: int | None = None  # type: ignore[assignment]
+    """None suits the game. The other numbers are those of `Tunables`."""
+    leaf: str | None = None
+    """A "playout" to the end, or a short one and then "evaluate". None suits the game."""
     selection: str = "ucb1"
     """Or "tuned", for UCB1-tuned, which explores a move less if its results vary little."""
-    expand_after: int | None = None
-    """The simulations after which a node gets children. None suits the game."""
     final_move: str = "visits"
     """Most "visits", best "mean", "both" agreeing, or best lower confidence bound, "lcb"."""
     rave: bool = True
@@ -59,10 +59,12 @@ class UCT(Bot):
     def __post_init__(self) -> None:
         super().__post_init__()
         self.threads = options.whole("threads", self.threads, most=options.MAX_THREADS)
-        if self.exploration is not None:
-            self.exploration = options.amount("exploration", self.exploration, most=1e6)
-        if self.expand_after is not None:
-            self.expand_after = options.whole("expand_after", self.expand_after, least=0)
+        for number in fields(Tunables):
+            name, value = number.name, getattr(self, number.name)
+            if value is not None or name not in _SUITED:
+                setattr(self, name, _checked(name, value, number.type, **number.metadata))
+        if self.leaf is not None:
+            options.one_of("leaf", self.leaf, LEAVES)
         options.one_of("selection", self.selection, SELECTIONS)
         options.one_of("final_move", self.final_move, FINAL_MOVES)
         for name in ("shared_tree", "rave", "priors"):
@@ -71,16 +73,16 @@ class UCT(Bot):
     def _search(self, task: Task, on_progress: Progress | None) -> Result:
         settings = {name: getattr(self, name) for name in _TREE_OPTIONS}
 
-        def run(sampler: Sampler) -> Result:
-            report = reporter(on_progress, lambda: sampler.result(self.final_move))
-            return sampler.run(self.simulations, self.final_move, report)
+        if self.leaf == "evaluate" and not hooks.defines(task.game, "evaluate"):
+            game = type(task.game).__name__
+            raise UnsupportedGameError(f"leaf=evaluate needs evaluate(), which {game} lacks.")
 
         def work() -> Result:
             with self._searcher(task, Forest) as forest:
                 if self.reuse:
                     prepare_for_reuse(task)
                 forest.start(task, task.moves, **settings)
-                return run(forest)
+                return forest.grow(self.simulations, on_progress)
 
         if self.scheduler is None:
             return task.carry_out(work)
@@ -90,7 +92,7 @@ class UCT(Bot):
             self._searcher(task, ClusterForest) as cluster,
             cluster.started(task, self.scheduler, self.compile, settings),
         ):
-            return run(cluster)
+            return cluster.grow(self.simulations, on_progress)
 
     @contextmanager
     def ponder(self, game: Game) -> Iterator[None]:
@@ -114,3 +116,11 @@ class UCT(Bot):
                 stop.set()
         if thought:
             thought.result()  # raises what the rules have raised
+
+
+def _checked(name: str, value: Any, kind: Any, least: Any, most: Any) -> float:
+    if kind is int:
+        return options.whole(name, value, least, most)
+    if options.amount(name, value, most) < least:
+        raise InputError(f"{name} must be at least {least}, but is {value}.")
+    return float(value)

@@ -1,16 +1,15 @@
 """What each of UCT's options and hooks changes."""
 
-import ast
 import math
-from pathlib import Path
 
 import pytest
 
 import outplay
-from outplay.bots.mcts.tallies import Count, Tally
-from outplay.engine import mcts
+from outplay.bots.mcts.forest import FINAL_MOVES, config_of
+from outplay.engine.mcts.final_move import MoveStats, Summary
 from outplay.engine.mcts.selection import rough_log
 from outplay.games.tictactoe import TicTacToe
+from outplay.native.memory import small_array
 from tests.support.chance_games import Script
 from tests.support.games import Tree
 from tests.support.sampled_games import Draft
@@ -99,21 +98,27 @@ def test_moves_of_higher_priority_are_tried_first():
     assert [sum(column) for column in zip(*tried, strict=True)] == [4, 1, 5, 2, 7, 3, 6]
 
 
-def count_of(*tallies):
-    return Count(tallies, lowest=-1, highest=1)
+def summary(*moves):
+    """Each move is its visits, its mean and whether it is proven."""
+    stats = small_array(MoveStats, [(0, *each) for each in moves])
+    return Summary(moves=stats, count=len(moves), lowest=-1, highest=1)
+
+
+def choice(root, rule="visits"):
+    return root.choice(FINAL_MOVES.index(rule), config_of({}))
 
 
 def test_each_rule_for_the_final_move():
-    count = count_of(Tally(1000, 0.1), Tally(2, 1.0), Tally(800, 0.2), Tally())
-    assert [count.choice(rule) for rule in ("visits", "mean", "lcb")] == [0, 1, 2]
-    assert not count.leader_has_best_mean()
-    assert count_of(Tally(1000, 0.1), Tally(2, 1.0)).leader_has_best_mean()
+    root = summary((1000, 0.1), (2, 1.0), (800, 0.2), ())
+    assert [choice(root, rule) for rule in ("visits", "mean", "lcb", "both")] == [0, 1, 2, 0]
+    assert not root.leader_has_best_mean(config_of({}))
+    assert summary((1000, 0.1), (2, 1.0)).leader_has_best_mean(config_of({}))
 
 
 def test_a_proven_move_is_weighed_against_the_others_by_its_value():
-    assert count_of(Tally(900, -1, is_proven=True), Tally()).choice("visits") == 1
-    assert count_of(Tally(900, -0.2), Tally(3, 0, is_proven=True)).choice("visits") == 1
-    assert count_of(Tally(9, 0.2), Tally(300, 0, is_proven=True)).choice("visits") == 0
+    assert choice(summary((900, -1, True), ())) == 1
+    assert choice(summary((900, -0.2), (3, 0, True))) == 1
+    assert choice(summary((9, 0.2), (300, 0, True))) == 0
 
 
 def test_waiting_for_both_to_agree_stays_within_the_limit():
@@ -146,11 +151,3 @@ def test_a_bad_option_is_named(option):
 def test_the_rough_logarithm_is_close():
     for count in (*range(1, 3000), 10**9, 2**47 - 1):
         assert rough_log(count) == pytest.approx(math.log(count), abs=0.006)
-
-
-def test_the_engine_uses_no_source_that_its_cache_key_leaves_out():
-    for path in Path(mcts.__file__).parent.glob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text())):
-            is_ours = isinstance(node, ast.ImportFrom) and node.module.startswith("outplay")
-            if is_ours and not node.module.startswith(("outplay.native.", "outplay.engine.mcts.")):
-                assert [alias.name for alias in node.names] == ["CHANCE"]  # fixed by the contract

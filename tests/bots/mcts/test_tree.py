@@ -29,33 +29,41 @@ def grown(game, simulations, budget=2**24, seconds=None, compile=True, **options
         forest = Forest(task, budget)
         forest.start(task, task.moves, 1, **options)
         forest.grow(simulations, None)
-        return forest._trees[0]
+        return forest
 
     return task.carry_out(work)
 
 
-def require_sound(tree, game):
+def lead(forest):
+    return forest.simulators[0]
+
+
+def children_of(node):
+    return range(node.first_child(), node.first_child() + node.child_count())
+
+
+def require_sound(forest, game):
     """Play through the whole tree in Python. Returns how many nodes can be reached."""
-    view, textbook, reached = tree.view, Textbook(game), set()
-    pending, truths = [(tree.root_index, game)], {}
+    view, textbook, reached = lead(forest).tree, Textbook(game), set()
+    pending, truths = [(lead(forest).root, game)], {}
     while pending:
         index, position = pending.pop()
-        node, children = view.nodes[index], tree.children(view.nodes[index])
+        node, children = view.nodes[index], children_of(view.nodes[index])
         assert index not in reached
         reached.add(index)
         assert node.counts % VISIT == 0
         if node.is_proven and isinstance(game, Maze):
             if position.node not in truths:
                 truths[position.node] = first_players_value(position)
-            assert tree.exact(index, 0) == pytest.approx(truths[position.node])
+            assert view.exact_value(index, 0) == pytest.approx(truths[position.node])
         if not children:
             continue
-        assert index < children[0] <= children[-1] < tree.size
+        assert index < children[0] <= children[-1] < view.size[0]
         assert node.turn == position.turn
         assert sum(view.nodes[child].visits() for child in children) <= node.visits()
         moves, total = textbook.options(position), 0
         for child, move in zip(children, moves, strict=True):
-            assert view.nodes[child].move == tree.binding.code_of(move)
+            assert view.nodes[child].move == forest.jobs[0][0].code_of(move)
             if view.nodes[child].visits():
                 assert -1 - 1e-9 <= view.nodes[child].mean <= 1 + 1e-9
             if node.turn == CHANCE:
@@ -81,37 +89,51 @@ def first_players_value(position):
 
 @pytest.mark.parametrize("name", GAMES)
 def test_threads_lose_no_count(name):
-    tree = grown(GAMES[name], 4000, threads=4, expand_after=8)
-    assert require_sound(tree, GAMES[name]) > 500
-    assert tree.root.visits() == 4000
-    assert sum(tree.view.nodes[each].visits() for each in tree.children(tree.root)) == 4000
+    forest = grown(GAMES[name], 4000, threads=4, expand_after=8)
+    assert require_sound(forest, GAMES[name]) > 500
+    assert lead(forest).root_node().visits() == 4000
+    assert (
+        sum(
+            lead(forest).tree.nodes[each].visits() for each in children_of(lead(forest).root_node())
+        )
+        == 4000
+    )
 
 
 @pytest.mark.parametrize("threads", [1, 3])
 @pytest.mark.parametrize("name", GAMES)
 def test_a_pruned_tree_is_sound_and_goes_on_growing(name, threads):
-    tree = grown(GAMES[name], 20_000, budget=120_000, threads=threads)
-    assert require_sound(tree, GAMES[name]) <= tree.size <= tree.view.capacity < 2000
-    assert all(search.can_grow for _, search in tree.jobs)
-    simulations = sum(search.simulations for _, search in tree.jobs)
-    assert tree.root.visits() == simulations > 5000
+    forest = grown(GAMES[name], 20_000, budget=120_000, threads=threads)
+    assert (
+        require_sound(forest, GAMES[name])
+        <= lead(forest).tree.size[0]
+        <= lead(forest).tree.capacity
+        < 2000
+    )
+    assert all(search.can_grow for search in forest.simulators)
+    simulations = sum(search.simulations for search in forest.simulators)
+    assert lead(forest).root_node().visits() == simulations > 5000
 
 
 def test_threads_that_are_stopped_take_back_their_virtual_losses():
-    tree = grown(CONNECT4, None, budget=200_000, seconds=0.05, threads=4)
-    require_sound(tree, CONNECT4)
-    assert tree.root.visits() == sum(search.simulations for _, search in tree.jobs)
+    forest = grown(CONNECT4, None, budget=200_000, seconds=0.05, threads=4)
+    require_sound(forest, CONNECT4)
+    assert lead(forest).root_node().visits() == sum(
+        search.simulations for search in forest.simulators
+    )
 
 
 def test_a_virtual_loss_sends_the_next_thread_elsewhere():
-    tree = grown(CONNECT4, 30, threads=2)
-    search = tree.jobs[0][1]
+    forest = grown(CONNECT4, 30, threads=2)
+    search = lead(forest)
 
     def choose():
-        return search.selection.best_child(tree.view, tree.root, tree.payoffs_seen(0), False)
+        return search.selection.best_child(
+            lead(forest).tree, search.root_node(), search.seen.span(0), False
+        )
 
     first = choose()
-    tree.view.nodes[first].counts += 3
+    lead(forest).tree.nodes[first].counts += 3
     assert choose() != first
 
 
@@ -145,10 +167,10 @@ def test_rave_and_the_variance_are_those_of_the_games_that_were_played():
                 games.append((self.taken, super().payoff(0)))
             return super().payoff(player)
 
-    tree = grown(Logged(12), 300, compile=False, selection="tuned", exploration=5)
+    forest = grown(Logged(12), 300, compile=False, selection="tuned", exploration=5)
     assert len(games) == 300
-    for move, child in enumerate(tree.children(tree.root)):
-        hint = tree.view.rave_stats[child]
+    for move, child in enumerate(children_of(lead(forest).root_node())):
+        hint = lead(forest).tree.rave_stats[child]
         mine = [(2 - taken.index(move) / 12, won) for taken, won in games if move in taken[::2]]
         weight = sum(weight for weight, _ in mine) if move else 0  # 0 has no index
         assert hint.amaf_weight == pytest.approx(weight, rel=1e-4)
@@ -165,7 +187,7 @@ def test_threads_start_only_once_the_root_has_its_children(monkeypatch):
 
     def spy(task, jobs):
         if len(jobs) > 1:
-            children.append(jobs[0][1].tree.nodes[0].child_count())
+            children.append(jobs[0][1].search[0].simulator(0).root_node().child_count())
         run(task, jobs)
 
     monkeypatch.setattr(Task, "run", spy)

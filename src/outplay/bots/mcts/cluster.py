@@ -14,19 +14,23 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from typing import Any
 
+from outplay.bots.bot import Progress
+from outplay.bots.clock import note_progress
 from outplay.bots.mcts import remote_tree
+from outplay.bots.mcts.forest import FINAL_MOVES, config_of
 from outplay.bots.mcts.remote_tree import Plan, Report, Round
-from outplay.bots.mcts.sampler import Sampler
-from outplay.bots.mcts.tallies import Count, Tally
+from outplay.bots.mcts.results import result_of, summary_of, unpacked
 from outplay.bots.options import MAX_COUNT
 from outplay.bots.task import Task
 from outplay.compiler.driver.choice import Mode
 from outplay.contract import hooks, notation
+from outplay.engine.mcts.final_move import BOTH, Summary
 from outplay.errors import InputError, OutplayError
 from outplay.native.random import first_state
+from outplay.result import Result
 from outplay.runtime import serialization
 from outplay.runtime.child import Child, described
-from outplay.runtime.deadline import TICK_SECONDS, Tick
+from outplay.runtime.deadline import TICK_SECONDS
 from outplay.runtime.scheduler import FAILURES, Connection, explained
 
 WAKE_SECONDS = 0.01
@@ -64,7 +68,7 @@ def _dismiss(session: str) -> None:
             child.bury()
 
 
-class ClusterForest(Sampler):
+class ClusterForest:
     def __init__(self, task: Task, budget: float) -> None:
         self._budget = budget
 
@@ -76,6 +80,7 @@ class ClusterForest(Sampler):
         self, task: Task, scheduler: Any, mode: Mode, settings: dict[str, Any]
     ) -> Iterator[None]:
         self._task, self._moves, self._seed = task, task.moves, settings["seed"]
+        self._rule, self._config = FINAL_MOVES.index(settings["final_move"]), config_of(settings)
         self._session = f"outplay-{uuid.uuid4().hex}"
         self._reports: dict[str, Report] = {}
         self._under_way: dict[str, tuple[Any, Round]] = {}
@@ -118,18 +123,26 @@ class ClusterForest(Sampler):
             if self._client.status == "running":
                 self._client.run(_dismiss, self._session, on_error="ignore")
 
-    def grow(self, simulations: int | None, report: Tick | None) -> None:
+    def grow(self, simulations: int | None, on_progress: Progress | None) -> Result:
         total, watch = simulations or MAX_COUNT, self._task.watch
-        while not watch.is_up() and self._simulations < total and not self._is_proven():
-            if self._exchange(total) and report:
-                report()
+        share = 1 - self._config.patience if self._rule == BOTH else 1
+        while not watch.is_up() and self._simulations < total and not self._is_solved():
+            if self._exchange(total):
+                if watch.limits.has_clock and self._simulations:
+                    note_progress(watch.limits.time, self._result(), watch.elapsed)
+                if on_progress:
+                    on_progress(self._result())
+                is_late = self._simulations >= share * total or watch.elapsed > share * watch.limit
+                if share < 1 and is_late and self._root().leader_has_best_mean(self._config):
+                    break
+        return self._result()
 
     @property
     def _simulations(self) -> int:
-        return sum(report.count.simulations for report in self._reports.values())
+        return sum(report.simulations for report in self._reports.values())
 
-    def _is_proven(self) -> bool:
-        return any(report.count.exact_value is not None for report in self._reports.values())
+    def _is_solved(self) -> bool:
+        return any(report.is_solved for report in self._reports.values())
 
     def _exchange(self, total: int) -> bool:
         """Give idle workers their rounds, and wait a moment. Says whether a report has come."""
@@ -197,19 +210,27 @@ class ClusterForest(Sampler):
             self._told.add(notice)
             logging.getLogger("outplay").log(level, notice)
 
-    @property
-    def is_compiled(self) -> bool:
-        return bool(self._reports) and all(each.is_compiled for each in self._reports.values())
+    def _root(self) -> Summary:
+        game, root = self._task.game, summary_of(self._task, range(len(self._moves)))
+        is_weighed = root.turn == hooks.CHANCE and hooks.defines(game, "chance_weight")
+        for place, move in enumerate(self._moves):
+            root.moves[place].weight = hooks.chance_weight(game, move) if is_weighed else 1.0
+        for report in self._reports.values():
+            root.add(unpacked(report.root))
+        root.conclude(self._rule, self._config)
+        return root
 
-    def count(self) -> Count:
-        nothing = Count((Tally(),) * len(self._moves), math.inf, -math.inf)
-        return Count.merged([nothing, *(report.count for report in self._reports.values())])
+    def _result(self) -> Result:
+        root, reports = self._root(), self._reports.values()
+        line, is_proven = self._line_from(root.best), any(each.is_proven for each in reports)
+        is_compiled = bool(reports) and all(each.is_compiled for each in reports)
+        return result_of(self._task, self._moves, root, line, is_proven, is_compiled)
 
-    def line_from(self, place: int) -> list[Any]:
+    def _line_from(self, place: int) -> list[Any]:
         agreeing = [report for report in self._reports.values() if report.best == place]
         if not agreeing:
             return [self._moves[place]]
-        best = max(agreeing, key=lambda r: (r.count.exact_value is not None, r.count.simulations))
+        best = max(agreeing, key=lambda r: (r.is_solved, r.simulations))
         position, line = self._task.game, []
         with suppress(InputError):  # a game's notation may not read back
             for text in best.line:

@@ -1,37 +1,73 @@
-"""UCT on this machine: one tree for all threads, or one for each, merged at the root."""
+"""UCT on this machine: the memory of its trees and threads, and the call of the engine."""
 
-from typing import Any
+import ctypes
+import math
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import Any, NamedTuple
 
-from outplay.bots.mcts.sampler import Sampler
-from outplay.bots.mcts.search_tree import SearchTree, Shape
-from outplay.bots.mcts.tallies import Count
-from outplay.bots.mcts.tree_reader import TreeReader
-from outplay.bots.options import MAX_COUNT
+from outplay.bots.bot import Progress
+from outplay.bots.mcts.results import result_of, summary_of
+from outplay.bots.mcts.subtree import moves_since
 from outplay.bots.task import Task
+from outplay.compiler.driver.payoff_range import payoff_range
 from outplay.contract import hooks
-from outplay.engine.mcts.config import Config, Tunables
+from outplay.engine.mcts import backup, pruning
+from outplay.engine.mcts.config import Config, Tunables, suited
+from outplay.engine.mcts.final_move import MoveStats
+from outplay.engine.mcts.payoffs import LARGEST_PAYOFF, SeenPayoffs, Span
+from outplay.engine.mcts.rave import FirstPlay, RaveStats
+from outplay.engine.mcts.reuse import UNRELATED, Reuse
+from outplay.engine.mcts.search import MAX_LINE, NEW, RUNNING, UNLIMITED, Search, Thread
+from outplay.engine.mcts.simulation import Simulator, Step
+from outplay.engine.mcts.tree import Node, Tree
+from outplay.errors import LimitError
+from outplay.native.binding import Binding
+from outplay.native.memory import DENSE_BYTES, Memory, small_array
 from outplay.native.random import first_state
-from outplay.runtime.deadline import TICK_SECONDS, Tick
+from outplay.native.rules import MAX_PLY
+from outplay.native.structs import Array
+from outplay.result import Result
 
-EXPLORATION = 0.9
-TUNED_EXPLORATION = 1.0
-RAVE_EXPLORATION = 0.1
-RAVE_AND_PRIORS_EXPLORATION = 0.02
-"""Priors and RAVE already say which moves deserve a look."""
-EXPAND_AFTER = 1
-INFORMED_EXPAND_AFTER = 4
-"""With priors or RAVE a family is dear to make, and most of it is never visited."""
+FINAL_MOVES = ("visits", "both", "mean", "lcb")
+"""In the order of the engine's constants."""
+SELECTIONS = ("ucb1", "tuned")
+LEAVES = ("playout", "evaluate")
+MAX_NODES = 2**31 - 1
+PADDED = 32
+"""Words for a small array that threads write to, so that two never share a cache line."""
 
 
-class Forest(Sampler):
+class Shape(NamedTuple):
+    """What a forest is built for. It cannot be reused for anything else."""
+
+    threads: int
+    trees: int
+    rave: bool
+    priors: bool
+    is_tuned: bool
+    uses_evaluate: bool
+
+
+def config_of(settings: Mapping[str, Any]) -> Config:
+    """Numbers that are missing or None take their defaults."""
+    given = {name: value for name, value in settings.items() if value is not None}
+    return Config(**{each.name: given.get(each.name, each.default) for each in fields(Tunables)})
+
+
+class Forest:
     def __init__(self, task: Task, budget: float) -> None:
         self._budget = budget
-        self._layout: tuple[int, Shape] | None = None
-        self._trees: list[SearchTree] = []
+        self._shape: Shape | None = None
+        self.simulators: list[Any] = []
+        self.jobs: list[tuple[Binding, Any]] = []
 
     def close(self) -> None:
-        while self._trees:
-            self._trees.pop().close()
+        if self.jobs:
+            self._memory.used = self.search.most_nodes * self._node_bytes
+            self._memory.release()
+        while self.jobs:
+            self.jobs.pop()[0].close()
 
     def start(
         self,
@@ -39,94 +75,156 @@ class Forest(Sampler):
         moves: list[Any],
         seed: int | None,
         threads: int = 1,
-        exploration: float | None = None,
-        expand_after: int | None = None,
         *,
+        shared_tree: bool = True,
         selection: str = "ucb1",
+        leaf: str | None = "playout",
+        final_move: str = "visits",
         rave: bool = True,
         priors: bool = True,
-        shared_tree: bool = True,
-        evaluate: bool = False,
-        **numbers: Any,
+        slack: float = 0.0,
+        **numbers: float | None,
     ) -> None:
-        """The options are those of the bot `UCT`."""
-        self._task, self._moves = task, moves
-        threads = threads if task.is_compiled else 1  # Python runs one thread at a time
-        count = 1 if shared_tree else threads
+        """The options are those of the bot `UCT`, and a level's `slack`."""
+        game, threads = task.game, threads if task.is_compiled else 1  # Python runs one at a time
         shape = Shape(
-            threads=threads // count,
-            rave=rave and hooks.defines(task.game, "outplay_move_index"),
-            priors=priors and hooks.defines(task.game, "outplay_prior"),
+            threads=threads,
+            trees=1 if shared_tree else threads,
+            rave=rave and hooks.defines(game, "outplay_move_index"),
+            priors=priors and hooks.defines(game, "outplay_prior"),
             is_tuned=selection == "tuned",
-            evaluates=evaluate and hooks.defines(task.game, "evaluate"),
+            uses_evaluate=leaf == "evaluate",
         )
-        if self._layout != (count, shape):
+        played = None
+        if shape == self._shape:
+            played = moves_since(task, self.jobs[0][0], self.simulators[0], self._task.game)
+        else:
             self.close()
-            self._layout = count, shape
-            self._trees = [SearchTree(task, self._budget / count, shape) for _ in range(count)]
-        for tree in self._trees:
-            tree.start(task, moves)
-        self._readers = [TreeReader(tree, task) for tree in self._trees]
-        self._jobs = [job for tree in self._trees for job in tree.jobs]
-        if expand_after is None:
-            expand_after = INFORMED_EXPAND_AFTER if shape.rave or shape.priors else EXPAND_AFTER
-        exploration = _suited(shape) if exploration is None else exploration
-        config = Config(
-            **vars(Tunables(exploration=exploration, expand_after=expand_after, **numbers))
-        )
-        for stream, (_, search) in enumerate(self._jobs):
-            for part in (search, search.selection, search.expansion, search.evaluator):
+            self._build(task, shape)
+        self._task, self._moves = task, moves
+        self._followed: list[tuple[int, Any, Any]] = []
+
+        given = {name: value for name, value in numbers.items() if value is not None}
+        config = config_of(suited(shape.rave, shape.priors, shape.is_tuned) | given)
+        for rank, simulator in enumerate(self.simulators):
+            binding = self.jobs[rank][0]
+            binding.set_root(game)
+            binding.rules.stop = binding.rules.fault = 0
+            codes = task.codes(binding, moves)
+            simulator.root_moves, simulator.root_move_count = small_array(int, codes), len(codes)
+            simulator.rules.random_state = first_state(seed, rank)
+            for part in (simulator, simulator.selection, simulator.expansion, simulator.evaluator):
                 part.config = config
-            search.warm_up_games = config.warm_up_games if shape.priors or shape.evaluates else 0
-            search.rules.random_state = first_state(seed, stream)
 
-    @property
-    def simulations(self) -> int:
-        return sum(search.simulations for _, search in self._jobs)
+        search, known = self.search, payoff_range(game)
+        search.state, search.root, search.config = NEW, summary_of(task, codes), config
+        search.limits, search.slack = task.watch.pointer, slack
+        search.final_move = FINAL_MOVES.index(final_move)
+        search.reuse = Reuse(
+            small_array(int, played or ()),
+            UNRELATED if played is None else len(played),
+            *(known[:2] if known else (-math.inf, math.inf)),
+        )
 
-    def _is_finished(self, simulations: int) -> bool:
-        is_proven = any(tree.root.is_proven for tree in self._trees)
-        return is_proven or self.simulations >= simulations or self._task.watch.is_up()
+    def _build(self, task: Task, shape: Shape) -> None:
+        self._shape, self._memory, self.simulators = shape, Memory(), []
+        search: Any = Search(
+            threads=shape.threads, trees=shape.trees, line=small_array(int, count=MAX_LINE)
+        )
+        search.memory = self._memory  # an interrupted thread may outlive this object
+        search.scratch.moves = self._memory.array(MoveStats, hooks.MAX_MOVES)
+        search.pruner.branches = small_array(pruning.Branch, count=MAX_PLY + 2)
+        search.pruner.children_by_grade = small_array(int, count=pruning.GRADES)
+        self.search, players = search, task.game.num_players
+        for rank in range(shape.threads):
+            if rank < shape.trees:
+                tree = self._new_tree(shape, players)
+                seen = SeenPayoffs(small_array(Span, count=PADDED), players)
+            self.simulators.append(simulator := self._new_simulator(shape, tree, seen))
+            binding = task.bind(Thread)
+            binding.embed_in(simulator)
+            self.jobs.append((binding, Thread(ctypes.pointer(search), rank)))
+        search.simulators = small_array(Array[Simulator], [*map(ctypes.pointer, self.simulators)])
 
-    def grow(self, simulations: int | None, report: Tick | None) -> None:
-        """With `report`, pause after a number of simulations, so that the result stays the same."""
-        watch, total = self._task.watch, simulations or MAX_COUNT
-        batch = len(self._jobs) if report else total
-        while not self._is_finished(total):
-            started = watch.elapsed
-            self._simulate_until(min(self.simulations + batch, total))
-            if report:
-                report()
-                batch *= 4 if watch.elapsed - started < TICK_SECONDS / 4 else 1
+    def _new_tree(self, shape: Shape, players: int) -> Tree:
+        columns = {"nodes": Node, "cumulative_weights": ctypes.c_double}
+        columns["exact"] = ctypes.c_double * players
+        if shape.rave or shape.priors or shape.is_tuned:
+            columns["rave_stats"] = RaveStats
+        self._node_bytes = sum(map(ctypes.sizeof, columns.values()))
+        budget = self._budget / shape.trees
+        tree = Tree(
+            size=small_array(int, count=PADDED),
+            budget=small_array(int, count=PADDED),
+            capacity=min(int(budget) // self._node_bytes, MAX_NODES),
+            players=players,
+            has_rave_stats="rave_stats" in columns,
+            is_shared=shape.threads > shape.trees,
+        )
+        room = max(tree.capacity, 1 + hooks.MAX_MOVES)
+        for name, item in columns.items():
+            array = self._memory.array(item, room, dense=budget > DENSE_BYTES)
+            setattr(tree, name, ctypes.cast(array, type(getattr(tree, name))))
+        return tree
 
-    def _simulate_until(self, goal: int) -> None:
-        while not self._is_finished(goal):
-            for tree in self._trees:
-                tree.plant(self._task)
-                tree.make_room(self._task)
-            if self._task.watch.is_up():
-                return
-            remaining = goal - self.simulations
-            for place, (_, search) in enumerate(self._jobs):
-                search.simulation_limit = search.simulations + (remaining + place) // len(
-                    self._jobs
-                )
-            self._task.run(self._jobs)
-            for tree in self._trees:
-                tree.check_payoffs()
-                tree.check_proofs(self._task)
+    def _new_simulator(self, shape: Shape, tree: Tree, seen: SeenPayoffs) -> Any:
+        simulator: Any = Simulator(
+            tree=tree,
+            seen=seen,
+            path=small_array(Step, count=MAX_PLY + 1),
+            values=small_array(float, count=PADDED),
+        )
+        simulator.memory = self._memory
+        simulator.selection.is_tuned = shape.is_tuned
+        simulator.expansion.uses_rave, simulator.expansion.uses_priors = shape.rave, shape.priors
+        simulator.evaluator.uses_evaluate = shape.uses_evaluate
+        if shape.rave:
+            simulator.rave.first_plays = small_array(FirstPlay, count=hooks.MOVE_INDEXES + 1)
+        if tree.is_shared:
+            simulator.backup.slots = small_array(backup.Pending, count=backup.SLOTS)
+        return simulator
 
-    def count(self) -> Count:
-        return Count.merged([reader.count() for reader in self._readers])
+    def grow(self, simulations: int | None, on_progress: Progress | None = None) -> Result:
+        """Search until there are this many simulations in all, the time is up, or all is proven."""
+        task, search = self._task, self.search
+        search.simulation_limit = UNLIMITED if simulations is None else simulations
+        search.is_watched = on_progress is not None
+        for binding, _ in self.jobs:
+            binding.rules.stop = 0
+        while True:
+            task.watch.is_up()  # passes on a stop that was asked for before now
+            task.run(self.jobs if search.state == RUNNING else self.jobs[:1])
+            self._check_payoffs()
+            if search.state != RUNNING:
+                break
+            if on_progress and search.root.simulations:
+                on_progress(self._result())
+        result = self._result()
+        if on_progress and result.simulations:
+            on_progress(result)
+        return result
 
-    def line_from(self, place: int) -> list[Any]:
-        readers = self._readers
-        if len(readers) > 1:
-            readers = sorted(readers, key=lambda reader: reader.count().exact_value is None)
-        return readers[0].line_from(place)
+    def _check_payoffs(self) -> None:
+        spans = [each.seen.spans[each.seen.players] for each in self.simulators]
+        if (size := max(max(span.highest, -span.lowest) for span in spans)) > LARGEST_PAYOFF:
+            raise LimitError(
+                f"payoff() gave a number as large as {size:.3g}, and UCT can average none past "
+                f"{LARGEST_PAYOFF:g}. Any smaller scale will play the same."
+            )
 
+    def _result(self) -> Result:
+        task, search = self._task, self.search
+        line = self._moves_of(search.line[: search.line_length])
+        return result_of(task, self._moves, search.root, line, search.is_proven, task.is_compiled)
 
-def _suited(shape: Shape) -> float:
-    if shape.rave:
-        return RAVE_AND_PRIORS_EXPLORATION if shape.priors else RAVE_EXPLORATION
-    return TUNED_EXPLORATION if shape.is_tuned else EXPLORATION
+    def _moves_of(self, codes: list[int]) -> list[Any]:
+        """The last line is kept, since Python is slow to play it again."""
+        followed, position = self._followed, self._task.game
+        for ply, code in enumerate(codes):
+            if ply == len(followed) or followed[ply][0] != code:
+                moves, after = self.jobs[0][0].follow(position, [code])
+                followed[ply:] = [(code, move, after) for move in moves]
+                if not moves:
+                    break
+            position = followed[ply][2]
+        return [move for _, move, _ in followed[: len(codes)]]

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from typing import Any, BinaryIO, NamedTuple
 
 from outplay.bots.mcts.forest import Forest
-from outplay.bots.mcts.tallies import Count
+from outplay.bots.mcts.results import Packed, packed
 from outplay.bots.scope import ANY_GAME
 from outplay.bots.task import Task
 from outplay.compiler.driver.choice import Mode
@@ -39,8 +39,11 @@ class Round(NamedTuple):
 
 @dataclass(frozen=True)
 class Report:
-    count: Count
+    root: Packed
     """Of all rounds so far."""
+    simulations: int
+    is_solved: bool
+    is_proven: bool
     best: int
     line: list[str]
     is_compiled: bool
@@ -77,9 +80,9 @@ class _Grower:
         self._answers.flush()
 
     def serve(self) -> None:
-        packed, seed = self._orders.get()
-        plan: Plan = serialization.unpack(packed)
-        plan.settings["seed"] = seed
+        parcel, seed = self._orders.get()
+        plan: Plan = serialization.unpack(parcel)
+        plan.settings.update(seed=seed, final_move="visits")
         task = Task(plan.game, plan.compile, Deadline(None, self._deadline))
         task.require_searchable(None, ANY_GAME)
         task.carry_out(lambda: self._grow(task, plan))
@@ -88,15 +91,14 @@ class _Grower:
         """After a fault in compiled rules this starts again, with the round that was under way."""
         forest = Forest(task, plan.budget)
         forest.start(task, plan.moves, **plan.settings)
+        root = forest.search.root
         while True:
             self._round = self._round or self._orders.get(timeout=IDLE_SECONDS)
             self._deadline.time = time.perf_counter() + self._round.seconds
-            if self._round.simulations:
-                forest.grow(forest.simulations + self._round.simulations, None)
-            count = forest.count()
-            best = count.choice("visits")
-            line = notation.format_line(task.game, forest.line_from(best))
-            self.send(Report(count, best, line, task.is_compiled, self._notices.unsent))
+            result = forest.grow(root.simulations + self._round.simulations)
+            line = notation.format_line(task.game, result.line)
+            facts = root.simulations, root.is_solved, result.proven, root.best, line
+            self.send(Report(packed(root), *facts, task.is_compiled, self._notices.unsent))
             self._round, self._notices.unsent = None, []
 
 

@@ -4,7 +4,6 @@ from typing import Any
 
 from outplay.bots.task import Task
 from outplay.contract import contents
-from outplay.engine.mcts.pruning import Pruner
 from outplay.engine.mcts.reuse import MAX_DEPTH, MAX_MATCHES, Finder, Match
 from outplay.native.binding import Binding
 from outplay.native.entry import entry_of
@@ -20,21 +19,19 @@ def prepare_for_reuse(task: Task) -> None:
     """Compile now what a later move would otherwise have to wait for."""
     with task.watch.paused():
         entry_of(Finder)
-        entry_of(Pruner)
 
 
-def run_aside(task: Task, binding: Binding, helper: Any) -> None:
+def _run_aside(task: Task, binding: Binding, helper: Any) -> None:
     """Run a struct of the engine on rules that belong to another."""
-    with task.watch.paused():
-        entry_of(type(helper))
     home = binding.rules
     binding.embed_in(helper)
     task.run([(binding, helper)])
     binding.rules = home
 
 
-def find_subtree(task: Task, binding: Binding, search: Any, old_game: Any) -> int | None:
-    """The node of the task's position, where `search` has had `old_game` at its root."""
+def moves_since(task: Task, binding: Binding, search: Any, old_game: Any) -> list[int] | None:
+    """The codes that lead from `old_game`, the root of `search`, to the task's position."""
+    prepare_for_reuse(task)
     wanted = contents.of_position(task.game)
     finder: Any = Finder(
         tree=search.tree,
@@ -44,7 +41,7 @@ def find_subtree(task: Task, binding: Binding, search: Any, old_game: Any) -> in
     )
     finder.search = search  # which holds the tree's memory
     binding.set_root(task.game)
-    run_aside(task, binding, finder)
+    _run_aside(task, binding, finder)
     finder.wanted, finder.tries = finder.root_key, TRIES[binding.compiled]
     binding.set_root(old_game)
     nodes, refuted = search.tree.nodes, set()
@@ -52,12 +49,12 @@ def find_subtree(task: Task, binding: Binding, search: Any, old_game: Any) -> in
     while finder.least_visits and finder.tries:
         finder.least_visits //= NARROWING
         finder.found = 0
-        run_aside(task, binding, finder)
+        _run_aside(task, binding, finder)
         for place, match in enumerate(finder.matches[: finder.found]):
             if match.node not in refuted:
                 line = finder.lines[place * MAX_DEPTH : place * MAX_DEPTH + match.plies]
                 moves, position = binding.follow(old_game, line)
                 if len(moves) == len(line) and contents.of_position(position) == wanted:
-                    return int(match.node)
+                    return list(line)
                 refuted.add(match.node)
     return None

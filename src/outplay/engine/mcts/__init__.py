@@ -1,1 +1,1 @@
-"""Monte Carlo tree search. `simulation.py` has its four phases."""
+"""Monte Carlo tree search. `simulation.py` has its four phases, and `search.py` a whole search."""

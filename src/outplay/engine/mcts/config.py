@@ -1,38 +1,57 @@
 """All the tunable numbers of MCTS. Each is an option of the bot `UCT`, so `tune` can reach it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
+from outplay.native.rules import MAX_PLAYOUT
 from outplay.native.structs import Struct, struct
+
+
+def _number(default: float, least: float, most: float) -> Any:
+    return field(default=default, metadata={"least": least, "most": most})
 
 
 @dataclass(kw_only=True, eq=False)
 class Tunables:
-    exploration: float = 0.9
+    exploration: float = _number(0.9, 0, 1e6)
     """The `c` in `mean + c * sqrt(ln N / n)`, for payoffs from 0 to 1."""
-    expand_after: int = 1
+    expand_after: int = _number(1, 0, 2**62)
     """The visits after which a leaf gets its children."""
-    playout_moves: int = 4
+    playout_moves: int = _number(4, 0, MAX_PLAYOUT)
     """How many moves a playout makes before `evaluate` values its position."""
-    evaluate_scale: float = 2.0
+    evaluate_scale: float = _number(2.0, 0, 1e6)
     """The lead, in median leads, that is worth half of the way from a draw to a win."""
-    warm_up_games: int = 8
+    warm_up_games: int = _number(8, 0, 10**6)
     """The most random games that are played to learn the payoffs' range, where it is needed."""
-    rave_equivalence: float = 3000.0
+    rave_equivalence: float = _number(3000.0, 1, 1e12)
     """About the visits at which a node's own mean counts as much as its all-moves-as-first mean."""
-    widen_above: int = 24
+    widen_above: int = _number(24, 0, 2**62)
     """A chance node with more outcomes than this uses progressive widening."""
-    widening: float = 2.0
+    widening: float = _number(2.0, 1, 1e6)
     """Such a node draws from a sample of `widening * sqrt(visits)` outcomes."""
-    batch_visits: int = 1024
+    batch_visits: int = _number(1024, 1, 2**40)
     """Threads that share a tree run batches of simulations in subtrees with fewer visits."""
-    confidence: float = 1.96
+    confidence: float = _number(1.96, 0, 1e6)
     """For the final move "lcb": the standard errors between a mean and its lower bound."""
-    patience: float = 0.2
+    patience: float = _number(0.2, 0, 1)
     """For the final move "both": the last share of the limits, spent only while they disagree."""
-    contender_share: float = 0.1
+    contender_share: float = _number(0.1, 0, 1)
     """For "both": the share of the leader's visits that a move needs for its mean to count."""
 
 
 @struct
 class Config(Struct, Tunables):
     """The same numbers, for native code."""
+
+
+def suited(rave: bool, priors: bool, is_tuned: bool) -> dict[str, float]:
+    """The defaults that depend on what is in use.
+
+    RAVE and priors already say which moves deserve a look, and they make children dear.
+    """
+    defaults = {"exploration": 1.0} if is_tuned else {}
+    if rave:
+        defaults["exploration"] = 0.02 if priors else 0.1
+    if rave or priors:
+        defaults["expand_after"] = 4
+    return defaults

@@ -20,14 +20,8 @@ class Expansion(Struct):
     def initialise(self, tree: Tree, rules: Rules, first: int, count: int) -> None:
         """The children get their first visits in a random order."""
         for place in range(count):
-            node = tree.nodes[first + place]
-            node.counts = node.children = 0
-            node.move = rules.move_stack[place]
-            node.mean = UNTRIED + rules.random_fraction() * (UNTRIED / 2**33)
-            node.uncertainty = 0.0
-            node.turn = UNKNOWN
-            node.is_proven = False
-            node.plies = 0
+            urgency = UNTRIED + rules.random_fraction() * (UNTRIED / 2**33)
+            tree.nodes[first + place].reset(rules.move_stack[place], UNKNOWN, urgency)
 
     def prioritise(self, tree: Tree, rules: Rules, ply: int, first: int, count: int) -> None:
         """Moves of higher priority get their first visits sooner."""

@@ -27,6 +27,9 @@ class Normalizer(Struct):
     scale: float
     samples: int
 
+    def clear(self) -> None:
+        self.centre, self.scale, self.samples = 0.0, 0.0, 0
+
     def learn(self, values: Array[float], count: int) -> None:
         if not self.scale:
             self.begin(values, count)

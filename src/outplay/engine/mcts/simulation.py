@@ -12,10 +12,10 @@ from outplay.engine.mcts.leaf import LeafEvaluator
 from outplay.engine.mcts.payoffs import SeenPayoffs
 from outplay.engine.mcts.rave import Rave
 from outplay.engine.mcts.selection import Selection
-from outplay.engine.mcts.solver import NO_CHILD, Solver
-from outplay.engine.mcts.tree import NO_ROOM, UNKNOWN, VISIT, Node, Tree
+from outplay.engine.mcts.solver import Solver
+from outplay.engine.mcts.tree import NO_CHILD, NO_ROOM, UNKNOWN, VISIT, Node, Tree
 from outplay.native.rules import MAX_PLY, OVER, Rules
-from outplay.native.structs import Array, Int32, Struct, fence, struct
+from outplay.native.structs import Array, Int32, Struct, copy_struct, fence, struct
 
 LARGEST_BATCH = 32
 
@@ -47,10 +47,6 @@ class Simulator(Struct):
     root: int
     root_moves: Array[int]
     root_move_count: int
-    warm_up_games: int
-    most_children: int
-    """A leaf with more moves stays a leaf. If fewer find no room, the tree is full."""
-    simulation_limit: int
 
     path: Array[Step]
     """For each ply of the simulation under way."""
@@ -61,24 +57,41 @@ class Simulator(Struct):
     is_full: bool
     simulations: int
     depth: int
+    simulation_limit: int
 
-    def run(self) -> None:
-        """Simulate until the limit, a halt, a full tree or a proof."""
-        self.path[0].node = self.root
+    def clear_tree(self, turn: int) -> None:
+        self.tree.clear(turn)
+        self.root, self.solver.assumed_constant_sum = 0, False
+        self.is_full, self.can_grow = False, True
+
+    def join(self, lead: "Simulator", is_new: bool) -> None:
+        """Work on another thread's tree."""
+        self.root, self.is_full, self.can_grow = lead.root, False, lead.can_grow
+        if is_new:
+            copy_struct(self.seen, lead.seen)
+            self.evaluator.normalizer.clear()
+            self.solver.assumed_constant_sum = False
+
+    def begin_round(self) -> None:
         self.tree.free = self.tree.free_end = 0
-        if not self.node_at(0).children:
-            self.expand_root()
-        while self.node_at(0).children and self.can_go_on(self.node_at(0)):
+        if not self.tree.is_shared:
+            self.plant()
+
+    def end_round(self) -> None:
+        if self.tree.is_shared:
+            self.backup.flush(self.tree)
+
+    def can_go_on(self) -> bool:
+        root = self.root_node()
+        return root.children != 0 and not (root.is_proven or self.is_full or self.rules.halted())
+
+    def simulate_some(self, count: int) -> None:
+        self.path[0].node, self.simulation_limit = self.root, self.simulations + count
+        while self.simulations < self.simulation_limit and self.can_go_on():
             if self.tree.is_shared:
                 self.simulate_batch()
             else:
                 self.simulate(0)
-        if self.tree.is_shared:
-            self.backup.flush(self.tree)
-
-    def can_go_on(self, node: Node) -> bool:
-        is_halted = self.rules.halted() or self.is_full
-        return self.simulations < self.simulation_limit and not is_halted and not node.is_proven
 
     def simulate(self, ply: int) -> None:
         """One iteration, whose path has been selected as far as `ply`."""
@@ -113,9 +126,12 @@ class Simulator(Struct):
         node.add(0.0, 0, more, True)
         self.simulate(ply)
         for _ in range(more):
-            if self.can_go_on(node):
+            if self.simulations < self.simulation_limit and self.can_go_on() and not node.is_proven:
                 self.simulate(ply)
         node.add(0.0, 0, -more, True)
+
+    def root_node(self) -> Node:
+        return self.tree.nodes[self.root]
 
     def node_at(self, ply: int) -> Node:
         return self.tree.nodes[self.path[ply].node]
@@ -175,15 +191,18 @@ class Simulator(Struct):
 
     def expand(self, ply: int) -> None:
         count = self.rules.moves(ply, 0)
-        if count <= self.most_children and not self.rules.fault:
+        if count <= self.tree.most_children() and not self.rules.fault:
             first = self.tree.allocate(count, self.path[ply].node)
             if first == NO_ROOM:
                 self.is_full = True
             else:
                 self.add_children(ply, first, count)
 
-    def expand_root(self) -> None:
-        """It gets its children however little memory there is. No other thread may be running."""
+    def plant(self) -> None:
+        """The root gets its children however little memory there is, before threads share it."""
+        if self.root_node().children:
+            return
+        self.path[0].node = self.root
         self.warm_up()
         count = self.root_move_count
         for place in range(count):
@@ -194,10 +213,12 @@ class Simulator(Struct):
     def warm_up(self) -> None:
         """Priors and estimates are shares of the payoffs' range, so that must be known first."""
         rules, everyone = self.rules, self.seen.spans[self.seen.players]
-        if everyone.lowest < everyone.highest:
+        is_needed = self.expansion.uses_priors or self.evaluator.uses_evaluate
+        if everyone.lowest < everyone.highest or not is_needed:
             return
-        while self.warm_up_games and not rules.halted():
-            self.warm_up_games -= 1
+        for _ in range(self.config.warm_up_games):
+            if rules.halted():
+                return
             rules.play(0, self.root_moves[rules.random_below(self.root_move_count)])
             if rules.turn(1) == OVER or rules.playout(1) == OVER:
                 self.evaluator.read_payoffs(rules, 1, self.seen, self.values)
@@ -255,7 +276,7 @@ class Simulator(Struct):
     def take_exact(self, index: int) -> None:
         fence()
         for player in range(self.tree.players):
-            self.values[player] = self.tree.exact[index * self.tree.players + player]
+            self.values[player] = self.tree.exact_value(index, player)
 
     def back_up(self, leaf_ply: int) -> None:
         tree = self.tree

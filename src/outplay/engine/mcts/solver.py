@@ -5,10 +5,9 @@ A proof holds a payoff for each player, so it serves for chance and for any numb
 
 from outplay.contract.hooks import CHANCE
 from outplay.engine.mcts.payoffs import SeenPayoffs
-from outplay.engine.mcts.tree import Node, Tree
+from outplay.engine.mcts.tree import NO_CHILD, Node, Tree
 from outplay.native.structs import Struct, fence, struct
 
-NO_CHILD = -1
 ENDINGS_TO_TRUST = 100
 """How many games must agree on the payoffs' sum before it is taken to be constant."""
 
@@ -28,7 +27,7 @@ class Solver(Struct):
             return False
         fence()
         for player in range(tree.players):
-            tree.exact[index * tree.players + player] = tree.exact[best * tree.players + player]
+            tree.exact[index * tree.players + player] = tree.exact_value(best, player)
         node.plies = tree.nodes[best].plies + 1
         fence()
         node.is_proven = True
@@ -52,7 +51,7 @@ class Solver(Struct):
                 is_open = True
                 continue
             fence()
-            value = tree.exact[child * tree.players + parent.turn]
+            value = tree.exact_value(child, parent.turn)
             is_loss = is_duel and value < seen.total / 2
             urgency = (1 if is_loss else -1) * tree.nodes[child].plies if minds_length else 0
             if best == NO_CHILD or value > highest or (value == highest and urgency > rank):
@@ -73,11 +72,11 @@ class Solver(Struct):
         fence()
         for player in range(tree.players):
             # Measured from one outcome, so that the mean of equal values is exactly that value.
-            origin = tree.exact[first * tree.players + player]
+            origin = tree.exact_value(first, player)
             total = 0.0
             for child in range(first + 1, end):
                 weight = tree.cumulative_weights[child] - tree.cumulative_weights[child - 1]
-                total += weight * (tree.exact[child * tree.players + player] - origin)
+                total += weight * (tree.exact_value(child, player) - origin)
             tree.exact[index * tree.players + player] = (
                 origin + total / tree.cumulative_weights[end - 1]
             )

@@ -19,6 +19,7 @@ from outplay.native.structs import (
     Struct,
     atomic_add,
     compare_and_swap,
+    copy_struct,
     fence,
     struct,
     words_of,
@@ -26,7 +27,7 @@ from outplay.native.structs import (
 
 UNKNOWN = -3
 """In place of a turn: no simulation has come here yet."""
-NO_ROOM = -1
+NO_ROOM = NO_CHILD = -1
 CUT_OFF = -1
 BLOCK = 1024
 """The most nodes that a thread reserves ahead of need."""
@@ -59,6 +60,11 @@ class Node(Struct):
     is_proven: bool
     plies: Int16
     """The length of its proof. Before that, CUT_OFF if a playout from below it did not end."""
+
+    def reset(self, move: int, turn: int, mean: float) -> None:
+        self.counts = self.children = 0
+        self.move, self.mean, self.uncertainty = move, mean, 0.0
+        self.turn, self.is_proven, self.plies = turn, False, 0
 
     def visits(self) -> int:
         return self.counts >> VISIT_SHIFT
@@ -102,6 +108,8 @@ class Tree(Struct):
     """For a proven node: a payoff for each player."""
     size: Array[int]
     """One word: how many nodes are in use."""
+    budget: Array[int]
+    """One word: how many simulations its threads may still claim in this round."""
 
     capacity: int
     players: int
@@ -111,10 +119,38 @@ class Tree(Struct):
     free_end: int
     """The nodes that this thread has reserved, and not yet used."""
 
+    def clear(self, turn: int) -> None:
+        self.nodes[0].reset(0, turn, 0.0)
+        self.size[0] = 1
+
+    def most_children(self) -> int:
+        """A leaf with more moves stays a leaf. If fewer find no room, the tree is full."""
+        return self.capacity // 4
+
+    def exact_value(self, index: int, player: int) -> float:
+        return self.exact[index * self.players + player]
+
+    def child_by_move(self, index: int, move: int) -> int:
+        parent = self.nodes[index]
+        for child in range(parent.first_child(), parent.first_child() + parent.child_count()):
+            if self.nodes[child].move == move:
+                return child
+        return NO_CHILD
+
+    def copy_node(self, source: int, target: int) -> None:
+        copy_struct(self.nodes[target], self.nodes[source])
+        if self.has_rave_stats:
+            copy_struct(self.rave_stats[target], self.rave_stats[source])
+        weights = self.cumulative_weights
+        if weights[source] != weights[target]:  # pages that were never written stay unpaid for
+            weights[target] = weights[source]
+        for player in range(self.players if self.nodes[target].is_proven else 0):
+            self.exact[target * self.players + player] = self.exact_value(source, player)
+
     def show_proof(self, index: int, mover: int) -> None:
         """Put a proven node's exact value where selection looks for its mean."""
         fence()
-        node, value = self.nodes[index], self.exact[index * self.players + mover]
+        node, value = self.nodes[index], self.exact_value(index, mover)
         if node.mean != value or node.uncertainty:
             node.mean, node.uncertainty = value, 0.0
         if self.has_rave_stats:
