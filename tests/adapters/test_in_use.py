@@ -45,13 +45,16 @@ def test_check_levels_and_explain_work_and_give_no_notice(spec, caplog, monkeypa
     monkeypatch.setattr(logging.getLogger("outplay"), "propagate", True)
     game = outplay.load_game(spec)
     report = outplay.check(game, games=2, seconds=0.2)
-    assert (report.problems, report.compiled) == ((), False)
-    assert "write its rules as an outplay.Game" in report.why_not_compiled
+    assert (report.problems, report.compiled) == ((), spec.startswith("easyAI"))
     assert outplay.load_bot("easy").search(game).move in game.moves()
     assert outplay.explain.search(game, depth=2).best is not None
-    assert all("compiling the search engine" in each for each in caplog.messages)
-    with pytest.raises(outplay.CompileError, match="cannot compile a game of"):
-        outplay.perft(game, 1, compile=True)
+    assert all("outplay: compiling the" in each for each in caplog.messages)
+
+
+@pytest.mark.parametrize("spec", SPECS[1:])
+def test_a_librarys_own_rules_do_not_compile(spec):
+    with pytest.raises(outplay.CompileError, match=r"(?s)a game of.*its rules as an outplay.Game"):
+        outplay.perft(outplay.load_game(spec), 1, compile=True)
 
 
 @pytest.mark.parametrize("spec", [None, *SPECS[1:]])

@@ -19,7 +19,9 @@ Recipe = tuple[Callable[..., type["Adapted"]], tuple[Any, ...]]
 
 class Adapted(Game):
     _outplay_library: ClassVar[str]
-    """Whose game it is. Such rules are not offered to the compiler."""
+    """Whose game it is."""
+    _outplay_adapts: ClassVar[dict[str, Any]]
+    """The user's function behind each hook. Only a game with these is offered to the compiler."""
     _recipe: ClassVar[Recipe]
     """The call that makes this class, which another process cannot import by name."""
 

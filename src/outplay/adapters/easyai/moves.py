@@ -5,6 +5,7 @@ from typing import Any
 
 from outplay.contract import contents
 from outplay.contract.fields import fields_of, overrides
+from outplay.contract.intrinsics import require_of_moves
 
 _PLAIN = frozenset({str, int, float, bool, type(None)})
 _MAX_NESTING = 4
@@ -24,6 +25,36 @@ def by_name(moves: Iterable[Any]) -> dict[Hashable, Any]:
             name = first, f"#{count}"
         named[name] = move
     return named
+
+
+def compiled_name(move: Any) -> Any:
+    """The name that `by_name` gives to a value or a row, in the Python that compiles."""
+    return tuple([_as_tuple(item) for item in move]) if is_row(move) else move
+
+
+def is_row(move: Any) -> bool:
+    """A list or an array, or a tuple that holds one."""
+    return _is_list(move) or (isinstance(move, tuple) and any(_is_list(item) for item in move))
+
+
+def _is_list(value: Any) -> bool:
+    import numpy as np
+
+    return isinstance(value, list | np.ndarray)
+
+
+def _as_tuple(item: Any) -> Any:
+    if not _is_list(item):
+        return _as_plain(item)
+    # A compiled move has room for only one part whose length varies.
+    require_of_moves(len(item) == 2, "a list within a move that is not a pair")
+    return _as_plain(item[0]), _as_plain(item[1])
+
+
+def _as_plain(item: Any) -> Any:
+    import numpy as np
+
+    return int(item) if isinstance(item, np.integer) else item
 
 
 def is_value(move: Any) -> bool:

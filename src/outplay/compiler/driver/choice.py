@@ -69,8 +69,10 @@ def bind(game: Any, program: Program | None) -> Binding:
 
 
 def attempt(game: Any) -> Program | Unsupported:
-    if library := getattr(game, "_outplay_library", None):
-        return Unsupported(f"a game of {library}", "write its rules as an outplay.Game")
+    if _is_opaque(game):
+        return Unsupported(
+            f"a game of {game._outplay_library}", "write its rules as an outplay.Game"
+        )
     known = _known_of(game)
     if found := _recall(known, game):
         return found
@@ -84,6 +86,11 @@ def attempt(game: Any) -> Program | Unsupported:
             known.refusals.appendleft(refusal)
             return refusal.problem
         return program
+
+
+def _is_opaque(game: Any) -> bool:
+    """Whether its rules are a library's own, with no line that the user could change."""
+    return hasattr(game, "_outplay_library") and not hasattr(game, "_outplay_adapts")
 
 
 def _recall(known: _Known, game: Any) -> Program | Unsupported | None:
@@ -130,8 +137,7 @@ def fall_back(game: Any, mode: Mode, problem: Unsupported) -> None:
     if mode is True:
         raise CompileError(f"{name} cannot run as native code, and compile=True.\n  {problem}")
     known = _known_of(game)
-    # An adapted game has no line that its user could change.
-    if not known.has_been_told and not hasattr(game, "_outplay_library"):
+    if not known.has_been_told and not _is_opaque(game):
         known.has_been_told = True
         logging.getLogger("outplay").warning(
             f"outplay: {name} runs as Python, which is far slower. A timed search sees less, and "

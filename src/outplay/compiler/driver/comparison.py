@@ -195,7 +195,7 @@ class _Referee:
     def _require(self, agree: bool, hook: str) -> None:
         if not agree:
             hook = OPTIONAL[hook].method if hook in OPTIONAL else hook
-            method = source.look_up_member(type(self.game).__mro__, hook)
+            method = source.users_method(type(self.game), hook)
             raise Unsupported(
                 f"{hook}, as its native code and Python gave different answers in a random game",
                 "run `outplay check`, and if that finds no fault in the rules, please report this",

@@ -68,7 +68,7 @@ def within_package(file: str) -> str | None:
 
 def _is_stand_in(thing: Any) -> bool:
     """A function that the compiler writes out in place of a built-in."""
-    return isinstance(thing, FunctionType) and str(thing.__module__).startswith(f"{__package__}.")
+    return isinstance(thing, FunctionType) and str(thing.__module__).startswith("outplay.compiler.")
 
 
 def _class_of(game: Any) -> type:

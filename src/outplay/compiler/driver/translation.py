@@ -22,6 +22,7 @@ from outplay.compiler.library import (  # noqa: F401
     formatting,
     function_tools,
     heaps,
+    intrinsics,
     iteration,
     iterator_tools,
     list_methods,
@@ -215,6 +216,6 @@ def all_refusals(game: Any, first: Unsupported) -> list[Unsupported]:
 
 
 def class_place(game: Any) -> Place | None:
-    members = [source.look_up_member(type(game).__mro__, name) for name in ("__init__", "play")]
+    members = [source.users_method(type(game), name) for name in ("__init__", "play")]
     places = [source.place_of(member) for member in members if hasattr(member, "__code__")]
     return next((place for place in places if not place.file.startswith("<string")), None)

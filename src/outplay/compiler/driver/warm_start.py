@@ -14,11 +14,11 @@ import numpy as np
 from outplay.compiler.driver import portable
 from outplay.compiler.driver.translation import class_place
 from outplay.compiler.hooks.program import Blueprint
+from outplay.compiler.reading import probes
 from outplay.compiler.reading.assumptions import Assumptions
 from outplay.compiler.types import fields
 from outplay.compiler.types.inference import Inference
 from outplay.compiler.types.object_use import ObjectUse
-from outplay.contract import hooks
 from outplay.native import cache
 
 MAX_VARIANTS = 24
@@ -95,7 +95,7 @@ def _start(game: Any, changing: tuple[str, ...]) -> str:
     The default key is a hash of the position's bytes. With a layout left by some other position,
     a seeded search could give another answer than it does with an empty cache.
     """
-    if hooks.defines(game, "position_key"):
+    if probes.defines(game, "position_key"):
         return ""
     inference = Inference(ObjectUse(game))
     own = [name for name in changing if "#" not in name]

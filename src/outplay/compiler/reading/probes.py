@@ -24,7 +24,8 @@ def players(game: Any) -> int:
 
 
 def defines(game: Any, hook: str) -> bool:
-    return hooks.defines(game, hook)
+    is_python_only = hasattr(getattr(type(game), hook, None), "outplay_python_only")
+    return hooks.defines(game, hook) and not is_python_only
 
 
 def storage_hints(game: Any) -> tuple[str | None, ...]:

@@ -148,6 +148,12 @@ def look_up_name(function: FunctionType, name: str) -> Any:
     return builtins.__dict__.get(name, MISSING) if value is MISSING else value
 
 
+def users_method(cls: type, name: str) -> Any:
+    """The method that a notice names. That of an adapted game is the one that it passes on to."""
+    adapted = getattr(cls, "_outplay_adapts", {})
+    return adapted.get(name) or adapted.get("play") or look_up_member(cls.__mro__, name)
+
+
 def look_up_member(classes: tuple[type, ...], name: str) -> Any:
     """An attribute as the first of these classes holds it, with no descriptor run."""
     for cls in classes:

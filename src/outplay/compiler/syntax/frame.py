@@ -34,7 +34,7 @@ _KEEP_LOW_BITS = (
     *(ast.USub, ast.Invert),
 )
 _FEW_ATOMS = 4
-_OUR_LIBRARY = "outplay.compiler."
+_OUR_LIBRARY = ("outplay.compiler.", "outplay.adapters.")
 """What goes wrong in a function that stands in for a built-in one is blamed on its call."""
 _UNASSIGNED = "a variable that was read before it was assigned"
 

@@ -31,7 +31,7 @@ def _hook(code: Code, hook: str) -> functions.Callee:
     if not isinstance(member, FunctionType):
         raise Unsupported(f"the decorator on {hook}()", "make it a plain method")
     callee = functions.callee_of(code, member)
-    code.place = source.place_of(member)
+    code.place = source.place_of(source.users_method(type(code.unit.game), hook))
     return callee
 
 
