@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from outplay.explain.algorithms.ucb1 import UCB1
     from outplay.loading.bots import load_bot
     from outplay.loading.games import load_game
+    from outplay.playtesting.study import balance
 
 __version__ = "0.1.0"
 
@@ -63,6 +64,7 @@ __all__ = [
     "RulesError",
     "UnreadableMoveError",
     "UnsupportedGameError",
+    "balance",
     "best_move",
     "bits",
     "check",
@@ -86,6 +88,7 @@ _HOMES = {
     "Expectimax": "outplay.bots.general.bots",
     "MaxN": "outplay.bots.general.bots",
     "Paranoid": "outplay.bots.general.bots",
+    "balance": "outplay.playtesting.study",
     "best_move": "outplay.bots.auto",
     "check": "outplay.checking.checker",
     "load_bot": "outplay.loading.bots",

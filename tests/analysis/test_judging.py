@@ -6,6 +6,7 @@ import pytest
 import outplay
 from outplay.analysis import graphs
 from outplay.analysis.judging import Judge
+from outplay.analysis.scale import scale_of
 from outplay.formats.saved import SavedGame
 from outplay.loading.bots import Guest
 from outplay.loading.positions import load_history
@@ -41,8 +42,12 @@ def played(start, moves):
     return SavedGame("test", start, tuple(moves), tuple(map(str, moves)))
 
 
+def scale_for(saved):
+    return scale_of(saved.start, saved.position())
+
+
 def judged(saved, bot):
-    return list(Judge(saved, bot).verdicts())
+    return list(Judge(bot, scale_for(saved)).verdicts(saved))
 
 
 def random_line(start, seed):
@@ -96,10 +101,14 @@ class RaceOfThree(Race):
 
 @pytest.mark.parametrize("unit", [0.01, 1000])
 def test_each_of_three_players_has_a_curve_on_any_scale(unit):
-    judge = Judge(played(RaceOfThree(unit, 0), [9, 0, 9, 9]), outplay.MaxN(depth=1, compile=False))
-    verdicts = list(judge.verdicts())
+    saved = played(RaceOfThree(unit, 0), [9, 0, 9, 9])
+    verdicts = judged(saved, outplay.MaxN(depth=1, compile=False))
     assert [each.loss > 0.04 for each in verdicts] == [False, True, False, False]
-    assert [len(curve.points) for curve in graphs.curves_of(verdicts, judge.scale)] == [2, 1, 1]
+    assert [len(curve.points) for curve in graphs.curves_of(verdicts, scale_for(saved))] == [
+        2,
+        1,
+        1,
+    ]
 
 
 def test_a_roll_of_the_dice_is_listed_but_not_judged():
@@ -138,8 +147,8 @@ def test_a_bot_of_ones_own_gives_what_it_can():
 
 
 def test_the_graph_is_the_first_players_and_its_text_stays_text():
-    judge = Judge(load_history("tictactoe", None, "b2 b1 a1 c3 c2"), SOLVER)
-    (curve,) = graphs.curves_of(list(judge.verdicts()), judge.scale)
+    saved = load_history("tictactoe", None, "b2 b1 a1 c3 c2")
+    (curve,) = graphs.curves_of(judged(saved, SOLVER), scale_for(saved))
     assert [point.standing for point in curve.points] == [0, 1, 1, 1, 0]
     lines = graphs.text_lines(curve)
     assert (lines[0], lines[4]) == ("  won    " + "█" * 9, "level ───!!!──────!!!")

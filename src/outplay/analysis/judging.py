@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from outplay.analysis.scale import Scale, Value, scale_of
+from outplay.analysis.scale import Scale, Value
 from outplay.contract import hooks, notation
 from outplay.formats.saved import NULL_MOVE, SavedGame
 from outplay.result import Result
@@ -41,27 +41,25 @@ class Verdict:
 
 
 class Judge:
-    def __init__(self, saved: SavedGame, bot: Any) -> None:
-        self._saved, self._bot = saved, bot
+    def __init__(self, bot: Any, scale: Scale) -> None:
+        self._bot, self.scale = bot, scale
         self._latest: tuple[Any, Result] | None = None
-        self.scale: Scale = scale_of(saved.start, saved.position())
 
-    def verdicts(self) -> Iterator[Verdict]:
-        positions = self._saved.positions()
+    def verdicts(self, saved: SavedGame) -> Iterator[Verdict]:
+        positions = saved.positions()
         game = next(positions)
-        for at, (move, text) in enumerate(zip(self._saved.moves, self._saved.texts, strict=True)):
+        for at, (move, text) in enumerate(zip(saved.moves, saved.texts, strict=True)):
             verdict, after = Verdict(at + 1, hooks.turn_of(game), text), next(positions)
             if move is not NULL_MOVE and verdict.player != hooks.CHANCE:
                 move = notation.checked_move(game, move)
-                is_edited = at + 1 in self._saved.edits
-                verdict = self._judged(
-                    verdict, game, move, game.after(move) if is_edited else after
-                )
+                is_edited = at + 1 in saved.edits
+                verdict = self.judged(verdict, game, move, game.after(move) if is_edited else after)
             yield verdict
             game = after
 
-    def _judged(self, verdict: Verdict, game: Any, move: Any, after: Any) -> Verdict:
-        result = self._search(game)
+    def judged(self, verdict: Verdict, game: Any, move: Any, after: Any) -> Verdict:
+        """The verdict with its values filled in, for this move from `game` to `after`."""
+        result = self.search(game)
         best, line = str(game.format_move(result.move)), notation.format_line(game, result.line)
         verdict = replace(verdict, best=best, line=tuple(line))
         if not has_value(result):
@@ -84,7 +82,8 @@ class Judge:
             verdict, value=value, best_value=best_value, standing=standing, loss=loss, mark=mark
         )
 
-    def _search(self, game: Any) -> Result:
+    def search(self, game: Any) -> Result:
+        """The bot's own choice. That of the latest position is kept."""
         if self._latest is None or self._latest[0] is not game:
             self._latest = game, self._bot.search(game)
         return self._latest[1]
@@ -114,7 +113,7 @@ class Judge:
         turn = hooks.turn_of(after)
         if turn == hooks.CHANCE or (turn != player and self.scale.total is None):
             return None
-        value = value_in(self._search(after), after, self.scale)
+        value = value_in(self.search(after), after, self.scale)
         return value if turn == player else self.scale.for_opponent(value)
 
 

@@ -40,6 +40,10 @@ class Scale:
         return self.total is not None and not self.has_chance
 
     def standing(self, value: Value) -> float:
+        return min(max(self.unclipped(value), -1), 1)
+
+    def unclipped(self, value: Value) -> float:
+        """Good players may score more than any did in the random games that set the scale."""
         if self.spread is not None:
             fits_payoffs = self.lowest <= self.level - self.spread
             fits_payoffs &= self.level + self.spread <= self.highest
@@ -48,7 +52,7 @@ class Scale:
             if value.kind == "proven" and self.is_duel:
                 return self.outcome(value) or 0.0
         share = (value.number - self.lowest) / (self.highest - self.lowest)
-        return min(max(2 * share - 1, -1), 1)
+        return 2 * share - 1
 
     def outcome(self, value: Value) -> int | None:
         """1, 0 or -1 for a win, a draw or a loss that is certain."""

@@ -8,9 +8,10 @@ import os
 import re
 import sys
 import textwrap
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from outplay.arena.defaults import MAX_MOVES, TIMEOUT
 from outplay.arena.records import derived_seed
@@ -83,11 +84,23 @@ class Entrant:
         return {"name": self.name, "digest": f"{identity:016x}"}
 
 
+class Observer(Protocol):
+    """Takes notes on one game, in the process that plays it. It is told before each move."""
+
+    def opening_move(self, game: Game, move: Any) -> None: ...
+
+    def bot_move(self, game: Game, move: Any, answer: Any) -> None:
+        """`answer` is what the bot's `search` returned."""
+
+    def notes(self, game: Game) -> dict[str, Any]: ...
+
+
 @dataclass(frozen=True)
 class Lineup:
     start: Game
     entrants: tuple[Entrant, ...]
     limits: Limits = Limits()
+    observer: Callable[[], Observer] | None = None
 
 
 def entrant_of(bot: Any) -> Entrant:

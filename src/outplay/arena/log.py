@@ -19,10 +19,10 @@ FORMAT = StoredFormat("outplay.match", 1, "a match log", "It has been left as it
 MAX_LINE = 16 * 2**20
 
 GLANCE = 2**16
-_HEADER_START = json.dumps({"format": FORMAT.name})[:-1]
 _WHAT_DIFFERS = {
     "start": "another starting position",
     "fields": "other options for the game",
+    "variants": "other options for the game, or another starting position",
     "rules": "other rules: the game's code has changed",
     "bots": "other bots, or bots whose code or settings have changed",
 }
@@ -30,6 +30,8 @@ _WHAT_DIFFERS = {
 
 class LogReader:
     """Reads a log a line at a time. A last line that was cut short is as if it were not there."""
+
+    FORMAT = FORMAT
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = os.fspath(path)
@@ -45,7 +47,7 @@ class LogReader:
         """None if not even the first line was written."""
 
     def _settings_in(self, header: Any) -> dict[str, Any]:
-        FORMAT.checked(header, self.path)
+        self.FORMAT.checked(header, self.path)
         try:
             settings: dict[str, Any] = field(header, "settings", dict)
             self.names = [field(bot, "name", str) for bot in field(settings, "bots", list)]
@@ -67,10 +69,11 @@ class LogReader:
                 try:
                     data = json_in(text) if text else None
                 except json.JSONDecodeError:
-                    is_ours = text[: len(_HEADER_START)] == _HEADER_START[: len(text)]
+                    start = json.dumps({"format": self.FORMAT.name})[:-1]
+                    is_ours = text[: len(start)] == start[: len(text)]
                     if not is_ended and (is_ours or not is_first):
                         return
-                    foreign = FORMAT.foreign(self.path, f"line {number} is not JSON")
+                    foreign = self.FORMAT.foreign(self.path, f"line {number} is not JSON")
                     raise foreign if is_first else self._damaged(number, "it is not JSON") from None
                 self.whole_bytes += len(line.encode(self.encoding, errors))
                 self.needs_newline = not is_ended
@@ -91,17 +94,18 @@ class LogReader:
         for number, data in lines:
             try:
                 record = record_in(data)
+                if not 1 <= record.number <= self._total:
+                    raise Damage(f"the match has no game {shown(record.number)}")
+                self.check(record)
             except Damage as damage:
                 raise self._damaged(number, damage) from None
-            if not 1 <= record.number <= self._total:
-                raise self._damaged(number, f"the match has no game {shown(record.number)}")
-            if not self._are_seats(record.seats):
-                raise self._damaged(number, "its seats do not fit the match's bots")
             yield record
 
-    def _are_seats(self, seats: tuple[int, ...]) -> bool:
-        bots = set(seats) & set(range(len(self.names)))
-        return bool(seats) and bots == set(seats) and len(bots) == min(len(seats), len(self.names))
+    def check(self, record: Record) -> None:
+        """Raises `Damage` at a game that these settings cannot have given."""
+        seats, bots = record.seats, set(record.seats) & set(range(len(self.names)))
+        if not seats or bots != set(seats) or len(bots) != min(len(seats), len(self.names)):
+            raise Damage("its seats do not fit the match's bots")
 
     def require_settings(self, settings: dict[str, Any]) -> None:
         for key, wanted in json.loads(json.dumps(settings)).items():
@@ -123,7 +127,7 @@ def _appendable_encoding(start: bytes) -> str:
 class LogWriter:
     """Holds a log for one match. Nothing in it changes before the first game is appended."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
+    def __init__(self, path: str | os.PathLike[str], reader: type[LogReader] = LogReader) -> None:
         self._path = os.fspath(path)
         self._is_new = not os.path.lexists(path)
         self._header: dict[str, Any] | None = None
@@ -135,7 +139,7 @@ class LogWriter:
             raise self._unwritable(error) from error
         try:
             _lock(self._file, self._path)
-            self.reader = LogReader(path)
+            self.reader = reader(path)
         except BaseException:
             self._file.close()
             raise
@@ -147,7 +151,7 @@ class LogWriter:
         """The games so far. Read them all before appending another."""
         self.reader.require_settings(settings)
         yield from self.reader.records()
-        self._header = {**FORMAT.header, "settings": settings}
+        self._header = {**self.reader.FORMAT.header, "settings": settings}
 
     def append(self, record: Record) -> None:
         text = json.dumps(as_json(record)) + "\n"

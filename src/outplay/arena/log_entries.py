@@ -54,6 +54,7 @@ def record_in(data: Any) -> Record:
         points=points,
         payoffs=payoffs,
         forfeit=forfeit,
+        notes=field(data, "notes", dict, type(None)),
     )
 
 
@@ -69,4 +70,5 @@ def as_json(record: Record) -> dict[str, Any]:
         "points": record.points,
         "payoffs": record.payoffs,
         "forfeit": record.forfeit and record.forfeit._asdict(),
+        **({} if record.notes is None else {"notes": record.notes}),
     }

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Opening(NamedTuple):
@@ -43,6 +43,8 @@ class Record:
     """For each seat, from 0 to 1. A lone player has 1 for finishing the game."""
     payoffs: tuple[float, ...] | None = None
     forfeit: Forfeit | None = None
+    notes: dict[str, Any] | None = None
+    """What the lineup's observer made of the game, as JSON values."""
 
 
 BY_RULES, REPETITION, MOVE_LIMIT, FORFEIT, RESIGNATION = ENDINGS = (

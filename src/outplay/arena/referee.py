@@ -1,6 +1,7 @@
 """Plays one game between bots, and holds them to the rules and the clock."""
 
 import copy
+import dataclasses
 import random
 import traceback
 from collections import Counter
@@ -13,9 +14,9 @@ import numpy as np
 
 import outplay
 from outplay.arena import records
-from outplay.arena.lineup import Entrant, Limits, Lineup
+from outplay.arena.lineup import Entrant, Limits, Lineup, Observer
 from outplay.arena.openings import position_after
-from outplay.arena.records import Fixture, Forfeit, Record, derived_seed, record_of
+from outplay.arena.records import Fixture, Forfeit, Opening, Record, derived_seed, record_of
 from outplay.bots.bot import Bot
 from outplay.bots.clock import MAX_SECONDS, Clock, allowance
 from outplay.contract import chance, contents, hooks, notation
@@ -66,6 +67,7 @@ class _Player:
         seed = derived_seed(fixture.seed, fixture.seats[seat], seat)
         self.bot = _fresh_copy(entrant.bot, seed)
         self.view = None if entrant.view is None else position_after(entrant.view, fixture.opening)
+        self.answer: Any = None
         self._seat, self._limits = seat, limits
         own = getattr(self.bot, "seconds", None)
         self._own_seconds = own if isinstance(own, int | float) else None
@@ -80,7 +82,7 @@ class _Player:
         patience = self._remaining + CLOCK_GRACE if clock else (seconds or 0) + self._limits.timeout
         witness.thinking(self._seat, patience)
         started = perf_counter() - witness.seconds_compiling()
-        answer = self._ask(shown)
+        answer = self.answer = self._ask(shown)
         spent = perf_counter() - witness.seconds_compiling() - started
         witness.answered()
         if clock:
@@ -168,15 +170,35 @@ def play(lineup: Lineup, fixture: Fixture, witness: Witness) -> Record:
         for seat, entrant in enumerate(fixture.seats)
     ]
     try:
-        return _play_out(lineup, fixture, players, witness)
+        observer = lineup.observer() if lineup.observer else None
+        game = _opened(lineup.start, fixture.opening, observer)
+        record = _play_out(game, lineup, fixture, players, witness, observer)
+        return dataclasses.replace(record, notes=observer.notes(game)) if observer else record
     finally:
         for player in players:
             if isinstance(player.bot, External):
                 player.bot.close()
 
 
-def _play_out(lineup: Lineup, fixture: Fixture, players: list[_Player], witness: Witness) -> Record:
-    game = position_after(lineup.start, fixture.opening)
+def _opened(start: Game, opening: Opening, observer: Observer | None) -> Game:
+    if observer is None:
+        return position_after(start, opening)
+    game = position_after(start, Opening(opening.position))
+    for text in opening.moves:
+        move = notation.checked_move(game, game.parse_move(text))
+        observer.opening_move(game, move)
+        game.play(move)
+    return game
+
+
+def _play_out(
+    game: Game,
+    lineup: Lineup,
+    fixture: Fixture,
+    players: list[_Player],
+    witness: Witness,
+    observer: Observer | None,
+) -> Record:
     texts: list[str] = []
     repeats = Repeats()
     # The same for each game of a round, and unrelated to any generator or seed that a bot is given.
@@ -196,6 +218,8 @@ def _play_out(lineup: Lineup, fixture: Fixture, players: list[_Player], witness:
             return record_of(fixture, texts, records.FORFEIT, forfeit=Forfeit(seat, str(reason)))
         texts.append(str(game.format_move(move)))
         witness.moved(texts[-1])
+        if observer and not is_chance:
+            observer.bot_move(game, move, players[seat].answer)
         for view in (player.view for player in players if player.view is not None):
             view.play(notation.checked_move(view, move))
         game.play(move)

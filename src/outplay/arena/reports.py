@@ -71,6 +71,12 @@ def as_text(result: "MatchResult") -> str:
             f"{signed(each.elo)} +/- {margin(each.elo_error)} Elo"
             for each in result.pairings
         ]
+    if result.seats:
+        scores = (
+            f"player {seat} {each.score:.1%} +/- {100 * each.error:.1f}"
+            for seat, each in enumerate(result.seats, 1)
+        )
+        lines.append(f"By seat: {', '.join(scores)}")
     if total := sum(each.forfeits for each in result.standings):
         lines += ["", f"Forfeits: {total:,}"]
         lines += [

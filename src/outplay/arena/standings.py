@@ -10,6 +10,7 @@ from os import PathLike
 from outplay.arena import ratings, reports
 from outplay.arena.ratings import Meetings
 from outplay.arena.records import Record, points_of
+from outplay.arena.shares import Share
 from outplay.arena.sprt import Sprt, SprtResult
 from outplay.explain.pictures.saving import plot_format
 from outplay.text import replace_file
@@ -58,6 +59,15 @@ class Pairing:
 
 
 @dataclass(frozen=True)
+class SeatScore:
+    """How the games went for whoever sat in one seat."""
+
+    score: float
+    error: float
+    """Half the width of the 95% interval."""
+
+
+@dataclass(frozen=True)
 class ForfeitedGame:
     game: int
     bot: str
@@ -79,6 +89,8 @@ class MatchResult:
     sprt: SprtResult | None
     num_players: int
     """The seats in one game."""
+    seats: tuple[SeatScore, ...] = ()
+    """From the first player on. A game for one has none."""
 
     def __str__(self) -> str:
         return reports.as_text(self)
@@ -115,6 +127,8 @@ class Tally:
         self._places: Counter[_Place] = Counter()
         self._games: Counter[tuple[int, int]] = Counter()
         self._payoffs: dict[int, tuple[int, float]] = {}
+        self._by_seat: list[Share] = []
+        self._round_points: list[tuple[float, ...]] = []
 
     def has(self, number: int) -> bool:
         return number <= self.counted or number in self._early
@@ -151,6 +165,8 @@ class Tally:
         is_new_round = record.round != self._round
         if is_new_round:
             self._round, self._in_round = record.round, {}
+            self._by_seat, self._round_points = self._seat_shares(), []
+        self._round_points.append(record.points)
         if is_new_round or self._players > 1:
             self._places.update(_places_in(self._contest))
             self._contest = []
@@ -171,6 +187,15 @@ class Tally:
                 reason = record.forfeit.reason
                 self._forfeits.append(ForfeitedGame(record.number, self._names[bot], reason))
 
+    def _seat_shares(self) -> list[Share]:
+        """The games of a round share their opening and their luck, so they are one trial."""
+        columns = list(zip(*self._round_points, strict=False))
+        before = self._by_seat or [Share()] * len(columns)
+        return [
+            share.plus(sum(points), len(points))
+            for share, points in zip(before, columns, strict=False)
+        ]
+
     def _enter(self, bot: int, merit: float) -> None:
         """Compare one result with the others of its contest."""
         for rival in self._contest:
@@ -186,6 +211,7 @@ class Tally:
         places = self._places + Counter(_places_in(self._contest))
         standings = [self._standing(bot, *rating, places) for bot, rating in enumerate(rated)]
         met = sorted(pair for pair, each in self.meetings.items() if each.games)
+        by_seat = self._seat_shares() if self._players > 1 else []
         return MatchResult(
             games=self.counted,
             planned=self._planned,
@@ -195,6 +221,7 @@ class Tally:
             forfeits=tuple(self._forfeits),
             sprt=self._test(),
             num_players=self._players,
+            seats=tuple(SeatScore(each.mean, each.error) for each in by_seat),
         )
 
     def _standing(self, bot: int, elo: float, error: float, places: Counter[_Place]) -> Standing:

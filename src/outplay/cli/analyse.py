@@ -40,6 +40,7 @@ def analyse(
     """Value each move of a saved game, and find its blunders. Ctrl-C keeps what is done."""
     from outplay.analysis import graphs
     from outplay.analysis.judging import Judge
+    from outplay.analysis.scale import scale_of
     from outplay.bots.bot import Bot
     from outplay.cli import verdicts as shown
     from outplay.cli.thinking import INTERRUPTED, Progress
@@ -57,9 +58,10 @@ def analyse(
         saved, analyst = load_file(game, choice), load_bot(bot)
         if not saved.moves:
             raise InputError(f"The game in {file} has no moves. For a position, use `best`.")
-        judge = Judge(saved, analyst if isinstance(analyst, Bot) else Guest(analyst))
+        scale = scale_of(saved.start, saved.position())
+        judge = Judge(analyst if isinstance(analyst, Bot) else Guest(analyst), scale)
         with contextlib.suppress(KeyboardInterrupt):
-            for verdict in judge.verdicts():
+            for verdict in judge.verdicts(saved):
                 verdicts.append(verdict)
                 progress.show(f"{len(verdicts)} of {len(saved.moves)} moves")
     curves = graphs.curves_of(verdicts, judge.scale)

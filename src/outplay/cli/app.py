@@ -9,6 +9,7 @@ import typer
 
 import outplay
 from outplay.cli.analyse import analyse
+from outplay.cli.balance import balance
 from outplay.cli.bandit import bandit
 from outplay.cli.calibrate import calibrate
 from outplay.cli.explain.command import SETTINGS, ExplainCommand
@@ -31,7 +32,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (play, best, solve, perft, check, analyse, match, replay, calibrate, tune):
+for command in (play, best, solve, perft, check, analyse, match, replay, balance, calibrate, tune):
     app.command()(command)
 app.command("explain", context_settings=SETTINGS)(ExplainCommand)
 app.command()(bandit)

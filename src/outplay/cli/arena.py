@@ -1,4 +1,4 @@
-"""The options and the live display that `match`, `calibrate` and `tune` share."""
+"""The options and the live display that the commands which play many games share."""
 
 import contextlib
 import logging
@@ -41,6 +41,10 @@ TimeoutOption = Annotated[
     float, typer.Option(help="A bot forfeits if a move takes this many seconds beyond its time.")
 ]
 MaxMovesOption = Annotated[int, typer.Option(help="A game of this many moves is a draw.")]
+LogOption = Annotated[
+    str | None,
+    typer.Option(metavar="FILE", help="Keep the games here. The same command then resumes."),
+]
 
 Show = Callable[[int, list[str]], None]
 
@@ -48,6 +52,10 @@ Show = Callable[[int, list[str]], None]
 def openings_in(text: str | None) -> int | str | None:
     is_number = text is not None and text.strip().lstrip("-").isdecimal() and len(text) < 20
     return int(str(text)) if is_number else text
+
+
+def how_to_resume(log: str | None) -> str:
+    return "The same command resumes it." if log else "With --log FILE, it could be resumed."
 
 
 @contextlib.contextmanager

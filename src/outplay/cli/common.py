@@ -48,4 +48,4 @@ def console(stderr: bool = False) -> Console:
 
 
 def print_json(data: Any) -> None:
-    print(json.dumps(finite(data), allow_nan=False))
+    print(json.dumps(finite(data), allow_nan=False, default=repr))

@@ -66,10 +66,7 @@ def match(
             help="--sprt, between these two leads. By default 0,20,0.05,0.05.",
         ),
     ] = None,
-    log: Annotated[
-        str | None,
-        typer.Option(metavar="FILE", help="Keep the games here. The same command then resumes."),
-    ] = None,
+    log: arena.LogOption = None,
     save: GamesFileOption = None,
     overwrite: OverwriteOption = False,
     csv: Annotated[str | None, typer.Option(metavar="FILE", help="Save the standings.")] = None,
@@ -127,8 +124,7 @@ def match(
             )
     except KeyboardInterrupt:
         is_interrupted = True
-        advice = "The same command resumes it." if log else "With --log FILE, it could be resumed."
-        console(stderr=True).print(f"The match is stopped. {advice}")
+        console(stderr=True).print(f"The match is stopped. {arena.how_to_resume(log)}")
     if latest:
         _deliver(latest, as_json, table, picture)
     if is_interrupted:

@@ -37,14 +37,21 @@ def load_game(spec: str | os.PathLike[str]) -> Game:
     For example "connect4", "nim.py", "nim.py:heaps=(1,2,3)" or "pkg.mod:Nim". The class may be
     an easyAI game or a python-chess board; "openspiel:hex" and "python-chess:atomic" go by name.
     """
-    source, class_name, options = split_spec(os.fspath(spec))
+    return load_variant(spec, {})
+
+
+def load_variant(spec: str | os.PathLike[str], changes: dict[str, Any]) -> Game:
+    """As `load_game`, with these options in the place of the GAME string's own."""
+    source, class_name, written = split_spec(os.fspath(spec))
+    given = parse_options(written).items()
+    options = {k: v for k, v in given if k.replace("-", "_") not in changes} | changes
     if source in LIBRARIES:
-        return LIBRARIES[source](class_name, parse_options(options))
+        return LIBRARIES[source](class_name, options)
     if built_in := BUILT_IN.get(source.lower()):
         source, built_in_class = built_in.split(":")
         class_name = class_name or built_in_class
     cls = _find_class(_import(source), source, class_name)
-    game = _start(cls, parse_options(options))
+    game = _start(cls, options)
     hooks.validate(game)
     return game
 

@@ -14,6 +14,7 @@ MAX_VALUE_DIGITS = 1000
 _WORDS = {"true": True, "false": False, "none": None}
 _NOT_FINITE = re.compile(r"[-+]?(?:inf|infinity|nan)", re.IGNORECASE)
 _KEY = re.compile(r"\s*+([^\W\d][\w-]*+)\s*+=")
+_ANYTHING = re.compile("")
 # An apostrophe within a word, as in a name, opens no quote.
 _TOKEN = re.compile(r""""[^"]*+"|(?<!\w)'[^']*+'|.""", re.DOTALL)
 _WINDOWS_PATH = re.compile(r"""[A-Za-z]:\\|\\[^ntrxu'"]|\\[^\\]*\.[A-Za-z]""")
@@ -40,12 +41,24 @@ def parse_options(text: str) -> dict[str, Any]:
     return options
 
 
-def _items(text: str) -> Iterator[str]:
-    """Split at the commas that come before a key, outside brackets and quotes."""
+def parse_choices(text: str) -> tuple[str, list[Any]]:
+    """`size=7,9` or `heaps=(1,2),(3,4)`: an option's name, and the values that it may take."""
+    if len(text) > MAX_LENGTH:
+        raise InputError(f"The options are longer than {MAX_LENGTH:,} characters, the limit.")
+    text = visible(text)
+    match = _KEY.match(text.translate(ONE_FOR_ONE))
+    items = list(_items(text[match.end() :], _ANYTHING)) if match else []
+    if not match or not items or any(_KEY.match(item) for item in items):
+        raise InputError(f"Cannot read {shown(text)}: write one option and its values: size=7,9.")
+    return match[1].replace("-", "_"), [_value(match[1], item) for item in items]
+
+
+def _items(text: str, start_of_item: re.Pattern[str] = _KEY) -> Iterator[str]:
+    """Split at the commas that come before an item, outside brackets and quotes."""
     plain, depth, starts = text.translate(ONE_FOR_ONE), 0, [0]
     for token in _TOKEN.finditer(plain):
         depth += (token[0] in "([{") - (token[0] in ")]}")
-        if token[0] == "," and depth <= 0 and _KEY.match(plain, token.end()):
+        if token[0] == "," and depth <= 0 and start_of_item.match(plain, token.end()):
             starts.append(token.end())
     for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
         if kept := len(plain[start:end].rstrip(", \t\r\n")):
