@@ -58,6 +58,8 @@ class Code:
         """Of functions that stand in for built-in ones, whose exceptions are not Python's own."""
         self.is_ahead = False
         """Whether the code runs sooner than in Python, as a second generator in `zip` does."""
+        self.compares_hashes = False
+        """Whether `hash` only serves to tell if two keys have the same one."""
         self.times_ahead: Counter[tuple[Any, ...]] = Counter()
         self.needs_spills = False
         self._entry = ir.IRBuilder(function.append_basic_block())

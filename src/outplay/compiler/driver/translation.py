@@ -21,6 +21,7 @@ from outplay.compiler.library import (  # noqa: F401
     folds,
     formatting,
     function_tools,
+    hashes,
     heaps,
     intrinsics,
     iteration,
@@ -45,7 +46,7 @@ from outplay.compiler.unsupported import USE_NUMBERS, Place, Unsupported
 
 MAX_PASSES = 120
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
-_INTERCEPTORS = ("__getattribute__", "__getattr__", "__setattr__")
+_INTERCEPTORS = ("__getattribute__", "__getattr__")
 
 
 @contextlib.contextmanager

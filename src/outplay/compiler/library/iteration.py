@@ -13,6 +13,7 @@ from outplay.compiler.operations import (
     lookup,
     order,
     sequences,
+    special,
 )
 from outplay.compiler.operations.sequences import Items
 from outplay.compiler.reading import data
@@ -93,6 +94,8 @@ def _next(code: Code, iterator: Value, default: Value | None = None, /) -> Value
 @implements(reversed)
 @takes_unions
 def _reversed(code: Code, sequence: Value, /) -> Value:
+    if own := special.call(code, "__reversed__", sequence):
+        return own
     if holds_iterator(sequence.type) or lookup.kind_of(sequence) in data.SETS:
         raise Unsupported(f"reversed() on {sequence.type.noun}", "put it in list(...) first")
     access = sequences.items(code, sequence)

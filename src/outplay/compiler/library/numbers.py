@@ -13,10 +13,12 @@ from outplay.compiler.library import foreign, stand_ins, text_stand_ins
 from outplay.compiler.library.folds import fold
 from outplay.compiler.operations import (
     arithmetic,
+    arrays,
     atoms,
     comparison,
     floats,
     operators,
+    overloading,
     sequences,
     special,
     strings,
@@ -45,7 +47,11 @@ def number(value: Value) -> Value:
 
 
 def _double(code: Code, value: Value) -> IR:
-    return as_float(code, number(value))
+    if own := special.call(code, "__float__", value):
+        return special.require_kind(code, own, float, "__float__").ir
+    if special.defines(code, value, "__index__"):
+        value = sequences.as_index(code, value)
+    return as_float(code, number(atoms.as_number(code, value)))
 
 
 implements(abs)(lambda code, value, /: operators.unary(code, abs, value))
@@ -87,7 +93,9 @@ def _int(code: Code, value: Value | None = None, /, base: Value | None = None) -
         read = functions.standing_in(text_stand_ins.from_base)
         return read(code, strings.require_text(value), sequences.as_index(code, base))
     if own := special.call(code, "__int__", value):
-        return sequences.as_index(code, own)
+        return special.require_kind(code, own, int, "__int__")
+    if not atoms_of(value.type) and special.defines(code, value, "__index__"):
+        return sequences.as_index(code, value)
     if atoms_of(value.type):
         return atoms.tabulate(code, int, value)
     if sequences.kind_of(value) is str:
@@ -106,14 +114,20 @@ def _float(code: Code, value: Value | None = None, /) -> Value:
 
 @implements(divmod)
 def _divmod(code: Code, a: Value, b: Value, /) -> Value:
-    pair = arithmetic.FLOOR_DIVIDE, arithmetic.MODULO
-    return make_tuple([operators.binary(code, op, a, b) for op in pair])
+    def of_numbers(a: Value, b: Value) -> Value:
+        a, b = (x if arrays.is_array(x) else number(atoms.as_number(code, x)) for x in (a, b))
+        pair = arithmetic.FLOOR_DIVIDE, arithmetic.MODULO
+        return make_tuple([operators.binary(code, op, a, b) for op in pair])
+
+    return overloading.binary(code, "divmod", a, b, of_numbers)
 
 
 @implements(round)
 def _round(code: Code, value: Value, /, ndigits: Value | None = None) -> Value:
     if ndigits is None:
         return _round_half_even(code, value)
+    if known(ndigits) is not None and (own := special.call(code, "__round__", value, ndigits)):
+        return own
     if number(value).type.kinds == {int} and sequences.as_index(code, ndigits).type.low >= 0:
         return value
     if value.type.kinds != {float}:
@@ -128,6 +142,9 @@ def _round_to_digits(value: float, digits: float) -> float:
 
 def _rounding(function: Callable[[Any], Any], intrinsic: str) -> Callable[[Code, Value], Value]:
     def round_off(code: Code, value: Value, /) -> Value:
+        if own := special.call(code, f"__{function.__name__}__", value):
+            return own
+        value = atoms.as_number(code, value)
         if arithmetic.result_kinds(function, number(value).type.kinds) - {bool} - {int}:
             raise Unsupported(f"{function.__name__}() on this number", "convert with float() first")
         if not value.type.kinds <= {int, bool, float}:

@@ -1,22 +1,40 @@
 """`sorted` and `list.sort`: a merge sort from the bottom up, which is stable."""
 
 from collections.abc import Callable
+from typing import Any
 
+from outplay.compiler.codegen.accesses import Access
+from outplay.compiler.codegen.cases import tentatively
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.flow import choose
 from outplay.compiler.library.folds import keyed
-from outplay.compiler.operations import comparison, lists, operators, order, resizing, sequences
+from outplay.compiler.operations import (
+    comparison,
+    likeness,
+    lists,
+    operators,
+    order,
+    resizing,
+    sequences,
+)
 from outplay.compiler.operations.ties import Ties, require_ordered
-from outplay.compiler.syntax.registry import implements, method
-from outplay.compiler.types.catalog import BOOL, NONE, Value
+from outplay.compiler.syntax.functions import standing_in
+from outplay.compiler.syntax.registry import implements, method, stop_unless
+from outplay.compiler.types.catalog import BOOL, NEVER, NONE, Type, Value
 from outplay.compiler.types.llvm import I1, I64, IR
+from outplay.compiler.types.traversal import within
 from outplay.compiler.types.values import UNKNOWN, items_of, known, lift, make_tuple
+from outplay.compiler.unsupported import Unsupported
 
 
 @implements(sorted)
 def _sorted(
     code: Code, iterable: Value, /, *, key: Value | None = None, reverse: Value | None = None
 ) -> Value:
+    return _in_order(code, lists.collect(code, iterable, role="unsorted"), key, reverse)
+
+
+def _in_order(code: Code, unsorted: Value, key: Value | None, reverse: Value | None) -> Value:
     is_reversed = comparison.truth(code, reverse or lift(False))
     pairs, ties = lists.new(code, role="keyed"), Ties(code, has_key=key is not None)
     access, disorders, outer = sequences.stored_items(code, pairs), [], code.disorder
@@ -32,6 +50,9 @@ def _sorted(
 
     def overtakes(later: Value, earlier: Value) -> Value:
         ties.note(earlier, later)
+        return beats(later, earlier)
+
+    def beats(later: Value, earlier: Value) -> Value:
         ranks = items_of(later)[0], items_of(earlier)[0]
 
         def is_less(a: Value, b: Value) -> Value:
@@ -41,7 +62,6 @@ def _sorted(
             return is_less(*ranks[:: -1 if known(is_reversed) else 1])
         return choose(code, is_reversed.ir, lambda: is_less(*ranks[::-1]), lambda: is_less(*ranks))
 
-    unsorted = lists.collect(code, iterable, role="unsorted")
     code.write(I1(0), is_scrambled := code.local(I1))
     sequences.iterate(code, unsorted, order.Indifferent(add))
     length = access.length().ir
@@ -52,6 +72,8 @@ def _sorted(
     finally:
         code.disorder = outer
     ties.require_none()
+    if likeness.may_lack_an_order(code, _rank_type(pairs)):
+        _require_weak_order(code, lambda at: access.get(code.builder.add(start, at)), length, beats)
     result = lists.new(code)
 
     def copy(at: IR) -> None:
@@ -59,6 +81,31 @@ def _sorted(
 
     code.repeat(length, copy)
     return result
+
+
+def _rank_type(pairs: Value) -> Any:
+    return getattr(pairs.type.cell.type, "items", [NEVER])[0]
+
+
+def _require_weak_order(
+    code: Code, item: Callable[[IR], Value], length: IR, beats: Callable[[Value, Value], Value]
+) -> None:
+    """Only then do all stable sorts agree: each item beats just those past its run of ties."""
+    builder, run = code.builder, code.local(I64)
+    code.write(I64(0), run)
+
+    def examine(at: IR) -> None:
+        def with_earlier(before: IR) -> None:
+            is_ahead = builder.icmp_signed("<", before, code.read(I64, run))
+            agrees = builder.icmp_signed("==", beats(item(before), item(at)).ir, is_ahead)
+            is_sound = builder.and_(agrees, builder.not_(beats(item(at), item(before)).ir))
+            code.check(is_sound, "a sort by a __lt__ that is no order", advice="sort by a key")
+
+        opens_run = beats(item(builder.sub(at, I64(1))), item(at)).ir
+        code.write(builder.select(opens_run, at, code.read(I64, run)), run)
+        code.repeat(at, with_earlier)
+
+    code.count(lambda at: builder.icmp_signed("<", at, length), examine, I64(1))
 
 
 def _merge_sort(code: Code, items: Value, overtakes: Callable[[Value, Value], Value]) -> IR:
@@ -109,5 +156,45 @@ def _merge_sort(code: Code, items: Value, overtakes: Callable[[Value, Value], Va
 def _sort(
     code: Code, target: Value, /, *, key: Value | None = None, reverse: Value | None = None
 ) -> Value:
-    lists.refill(code, target, _sorted(code, target, key=key, reverse=reverse))
+    """A list is empty while it sorts, which costs a copy only if the sort looks at it."""
+
+    def unseen() -> None:
+        items = lists.collect(code, target, role="unsorted")
+        first = len(code.accesses)
+        code.note((key or NONE).type)
+        ordered = _in_order(code, items, key, reverse)
+        if _reaches(code.accesses[first:], target):
+            raise _LooksAtList("a sort that looks at its own list", "use sorted()")
+        lists.refill(code, target, ordered)
+
+    refusal = tentatively(code, unseen)
+    if isinstance(refusal, _LooksAtList):
+        standing_in(_sort_emptied)(code, target, key or NONE, reverse or lift(False))
+    elif refusal:
+        raise refusal
     return NONE
+
+
+def _sort_emptied(items: list[Any], key: Any, reverse: bool) -> None:
+    taken = list(items)
+    items.clear()
+    taken = sorted(taken, key=key, reverse=reverse)
+    stop_unless(not items)
+    items.extend(taken)
+
+
+class _LooksAtList(Unsupported):
+    pass
+
+
+def _reaches(accesses: list[Access], target: Value) -> bool:
+    """By a field's name, or through a value that holds such a list."""
+    cell = getattr(target.type, "cell", None)
+    names = {owner.name for owner in getattr(target.type, "owners", ())}
+    for thing in (each.thing for each in accesses):
+        held = [getattr(x, "cell", None) for x in within(thing)] if isinstance(thing, Type) else []
+        if (type(thing) is str and thing in names) or any(
+            x and cell and x.root is cell.root for x in held
+        ):
+            return True
+    return False

@@ -1,5 +1,6 @@
 """The class of a value, and `isinstance`."""
 
+from abc import ABCMeta
 from typing import Any
 
 from outplay.compiler.codegen.cases import by_cases, cases
@@ -40,7 +41,22 @@ def by_class(code: Code, value: Value, answer: Any) -> Value:
 def is_instance(code: Code, value: Value, classes: Value, /) -> Value:
     if (wanted := known(classes)) is UNKNOWN:
         return cases(code, classes, lambda one: is_instance(code, value, _constant(one)), group=id)
+    _require_plain_tests(code, wanted)
     return by_class(code, value, lambda kind: issubclass(kind, wanted))
+
+
+def _require_plain_tests(code: Code, wanted: Any) -> None:
+    """A metaclass or a protocol may look at the instance, and not only at its class."""
+    if not isinstance(wanted, type):
+        for each in getattr(wanted, "__args__", wanted if type(wanted) is tuple else ()):
+            _require_plain_tests(code, each)
+    elif vars(wanted).get("_is_protocol") or any(
+        special.own_method(code, type(wanted), name)
+        for name in ("__instancecheck__", "__subclasscheck__")
+        if not issubclass(type(wanted), ABCMeta)
+        or getattr(type(wanted), name) is not vars(ABCMeta)[name]
+    ):
+        raise Unsupported(f"isinstance() with {wanted.__name__}", "name the classes")
 
 
 def _constant(value: Value) -> Value:

@@ -9,7 +9,7 @@ import numpy as np
 
 from outplay.compiler.codegen.cases import attempt, by_cases, cases
 from outplay.compiler.codegen.code import Code, DeadEnd
-from outplay.compiler.codegen.flow import Exits
+from outplay.compiler.codegen.flow import Exits, choose
 from outplay.compiler.codegen.variants import is_one_of, symbol_number
 from outplay.compiler.codegen.words import bits_of, integer
 from outplay.compiler.operations import (
@@ -18,6 +18,7 @@ from outplay.compiler.operations import (
     floats,
     integers,
     order,
+    overloading,
     sequences,
     special,
 )
@@ -31,8 +32,10 @@ from outplay.compiler.types.catalog import (
     Deferred,
     Float,
     History,
+    Instance,
     Int,
     List,
+    Member,
     Range,
     Span,
     Symbol,
@@ -45,8 +48,6 @@ from outplay.compiler.unsupported import USE_PLAIN_DATA, Unsupported
 
 TRUE, FALSE = lift(True), lift(False)
 _MAX_UNROLLED = 8
-_METHODS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 COMPARERS: dict[str, Callable[[Code, str, Value, Value], Value]] = {}
 """For two sets, dicts or objects, whose modules are built on this one. A sign may be `is`."""
@@ -79,9 +80,12 @@ def truth(code: Code, value: Value) -> Value:
     if isinstance(type_, Float):
         is_true = partial(code.builder.fcmp_unordered, "!=", value.ir, F64(0.0))
         return boolean(is_true() if type_.known is None else bool(known(value)))
-    for name in ("__bool__", "__len__"):
-        if own := special.call(code, name, value, otherwise=partial(truth, code)):
-            return truth(code, own)
+    if own := special.call(code, "__bool__", value, otherwise=partial(truth, code)):
+        return special.require_kind(code, own, bool, "__bool__")
+    if special.defines(code, value, "__len__"):
+        return cases(code, value, partial(_truth_by_length, code), type)
+    if any(atom is NotImplemented for atom in atoms_of(type_)):
+        raise Unsupported("the truth of NotImplemented", "test it with `is`")
     if possible := atoms_of(type_):
         return _is_among(code, value, [atom for atom in possible if atom])
     if sequences.kind_of(value) is np.ndarray:
@@ -90,6 +94,11 @@ def truth(code: Code, value: Value) -> Value:
     if is_opaque or family(code, value) == "object":
         return TRUE
     return truth(code, sequences.length_of(code, value))
+
+
+def _truth_by_length(code: Code, value: Value) -> Value:
+    is_own = special.defines(code, value, "__len__")
+    return truth(code, sequences.length_of(code, value) if is_own else value)
 
 
 def _is_among(code: Code, value: Value, chosen: list[Any]) -> Value:
@@ -119,14 +128,21 @@ def compare(code: Code, sign: str, a: Value, b: Value) -> Value:
     """`a == b`, `a < b` and so on, where neither is an array."""
     if is_number(a) and is_number(b):
         return arithmetic.compare(code, sign, a, b)
-    if own := _by_own_method(code, sign, a, b):
-        return own
+    if overloading.is_compared_by_methods(code, sign, a, b):
+        ways = partial(compare, code, sign), partial(_as_built_in, code), partial(negation, code)
+        return overloading.compare(code, sign, a, b, *ways)
     if atoms_of(a.type) and atoms_of(b.type):
         return _compare_atoms(code, sign, a, b)
     if len(set(map(_base_of, atoms_of(a.type)))) > 1:
         return cases(code, a, lambda form: compare(code, sign, form, b), _base_of)
     if len(set(map(_base_of, atoms_of(b.type)))) > 1:
         return cases(code, b, lambda form: compare(code, sign, a, form), _base_of)
+    return _as_built_in(code, sign, a, b)
+
+
+def _as_built_in(code: Code, sign: str, a: Value, b: Value) -> Value:
+    if sign == "is":
+        return is_same(code, a, b)
     a, b = atoms.as_number(code, a), atoms.as_number(code, b)
     first, second = family(code, a), family(code, b)
     if first == second == "number":
@@ -146,18 +162,6 @@ def compare(code: Code, sign: str, a: Value, b: Value) -> Value:
 
 def _base_of(atom: Any) -> type | None:
     return next((base for base in (int, float, str, tuple) if isinstance(atom, base)), None)
-
-
-def _by_own_method(code: Code, sign: str, a: Value, b: Value) -> Value | None:
-    for name, own, other, again in (
-        (sign, a, b, lambda form: compare(code, sign, form, b)),
-        (_MIRRORED.get(sign, sign), b, a, lambda form: compare(code, sign, a, form)),
-    ):
-        if result := special.call(code, f"__{_METHODS[name]}__", own, other, otherwise=again):
-            return result
-    if sign == "!=" and any(special.defines(code, each, "__eq__") for each in (a, b)):
-        return negation(code, compare(code, "==", a, b))
-    return None
 
 
 def _compare_atoms(code: Code, sign: str, a: Value, b: Value) -> Value:
@@ -182,11 +186,35 @@ def _is_plain(code: Code, value: Value, other: Value) -> bool:
     return family(code, value) not in (None, np.ndarray) and not is_mixed
 
 
+@by_cases()
 def items_equal(code: Code, a: Value, b: Value) -> Value:
-    """Equality as containers test it. They test identity first, which differs only for NaN."""
+    """Equality as containers test it. They test identity first."""
+
+    def are_equal(a: Value, b: Value) -> Value:
+        return truth(code, compare(code, "==", a, b))
+
     if isinstance(a.type, Float) and isinstance(b.type, Float):
         floats.require_not_nan(code, a.ir, "a comparison of NaN in a sequence")
-    return truth(code, compare(code, "==", a, b))
+    shared = [kind for kind in special.classes_of(code, a) if kind in special.classes_of(code, b)]
+    if not any(special.own_method(code, kind, "__eq__") for kind in shared):
+        return are_equal(a, b)
+    if all(isinstance(each.type, Member | Instance) for each in (a, b)):
+        return choose(code, is_same(code, a, b).ir, lambda: TRUE, partial(are_equal, a, b))
+    if atoms_of(a.type):
+        are_one = code.builder.icmp_unsigned("==", *(symbol_number(code, x) for x in (a, b)))
+        return choose(code, are_one, lambda: TRUE, partial(are_equal, a, b))
+
+    # These are copied freely. Identity makes no difference to one that equals itself.
+    def unequal() -> Value:
+        what = f"{a.type.noun} that does not equal itself, in a container"
+        code.check(are_equal(a, a).ir, what, advice="compare the items in a loop")
+        return FALSE
+
+    first = len(code.accesses)
+    result = choose(code, are_equal(a, b).ir, lambda: TRUE, unequal)
+    if order.changed_since(code.accesses, first):
+        raise Unsupported("an __eq__ that changes something", "make it only compare")
+    return result
 
 
 def _compare_sequences(code: Code, sign: str, a: Value, b: Value) -> Value:

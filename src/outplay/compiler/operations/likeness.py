@@ -3,6 +3,7 @@
 Which of two such values a set keeps, or `max` gives, depends on which came first.
 """
 
+import ast
 from functools import partial
 from typing import Any
 
@@ -14,14 +15,16 @@ from outplay.compiler.codegen.variants import symbol_number
 from outplay.compiler.operations import comparison, special
 from outplay.compiler.operations.arithmetic import boolean
 from outplay.compiler.operations.comparison import FALSE, TRUE
-from outplay.compiler.reading import data, key_hash
+from outplay.compiler.reading import data, key_hash, source
 from outplay.compiler.types.catalog import (
     Float,
     Instance,
     Int,
     Member,
+    Object,
     Record,
     Static,
+    Symbol,
     Tuple,
     Value,
 )
@@ -74,6 +77,48 @@ def order_tells_all(code: Code, type_: Any) -> bool:
 def has_total_order(code: Code, type_: Any) -> bool:
     has_sets = classes_within(code, type_) & set(data.SETS)
     return not has_sets and not has_own(code, type_, "__lt__", "__gt__")
+
+
+def may_lack_an_order(code: Code, type_: Any) -> bool:
+    """Whether `<` may be one of the rules' own that does more than compare a key of each side."""
+    if not has_own(code, type_, "__lt__", "__gt__"):
+        return False
+    kinds = classes_within(code, type_)
+    owners = [kind for kind in kinds if has_own_order(code, kind)]
+    method = special.own_method(code, owners[0], "__lt__")
+    is_alone = (
+        len(owners) == 1
+        and not kinds & set(data.SETS)
+        and isinstance(type_, Record | Object | Symbol)
+    )
+    return not (is_alone and method and _compares_keys(source.definition_of(method)))
+
+
+def has_own_order(code: Code, kind: type) -> bool:
+    return any(special.own_method(code, kind, name) for name in ("__lt__", "__gt__"))
+
+
+def _compares_keys(method: Any) -> bool:
+    """Whether it is `return key(self) < key(other)`, where the key only picks attributes."""
+    match method:
+        case ast.FunctionDef(
+            args=ast.arguments(args=[first, second]),
+            body=[ast.Return(ast.Compare(left, [ast.Lt() | ast.Gt()], [right]))],
+        ):
+            key = _picked(left, first.arg)
+            return bool(key) and key == _picked(right, second.arg)
+    return False
+
+
+def _picked(node: ast.expr, holder: str) -> object:
+    match node:
+        case ast.Name(name) if name == holder:
+            return ()
+        case ast.Attribute(inner, name) if (path := _picked(inner, holder)) is not None:
+            return path, name
+        case ast.Tuple(items) if None not in (paths := [_picked(x, holder) for x in items]):
+            return paths
+    return None
 
 
 def _can_change(form: Any) -> bool:

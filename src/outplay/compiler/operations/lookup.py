@@ -3,15 +3,15 @@
 import itertools
 import math
 import operator
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import Enum
 from typing import Any
 
 from llvmlite import ir
 
 from outplay.compiler.codegen.accesses import How
-from outplay.compiler.codegen.cases import by_cases
-from outplay.compiler.codegen.code import VOID, Code
+from outplay.compiler.codegen.cases import attempt, by_cases
+from outplay.compiler.codegen.code import VOID, Code, DeadEnd
 from outplay.compiler.codegen.flow import Exits, choose
 from outplay.compiler.codegen.memory import in_memory
 from outplay.compiler.codegen.words import bits_of
@@ -56,6 +56,9 @@ from outplay.compiler.unsupported import Unsupported
 ABSENT = -1
 _MATCHES = ir.IntType(OVERREAD)
 _MAX_GRID = 2**14
+
+HAVE_ONE_HASH: list[Callable[[Code, Value, Value], IR]] = []
+"""By the keys' own `__hash__`. A module that is built on this one supplies it."""
 
 
 def kind_of(value: Value) -> type | None:
@@ -143,10 +146,31 @@ def _of_object(code: Code, key: Value) -> Value:
         if type_.kind not in objects.pooled:
             objects.pool(type_.kind)
             code.fail(VOID)
-    elif isinstance(type_, Record):
+    elif isinstance(type_, Record) and not _hashes_identity(code, type_.kind):
         attributes = dict(zip(type_.names, items_of(key), strict=True))
         return _folded(code, map(attributes.__getitem__, key_hash.compared_names(type_.kind) or ()))
     raise Unsupported(f"{type_.noun} as a key", "make its class a frozen dataclass")
+
+
+def _hashes_identity(code: Code, kind: type) -> bool:
+    method = special.member(code, kind, "__hash__")
+    return not hasattr(method, "__code__") or bool({"id", "__hash__"} & {*method.__code__.co_names})
+
+
+def _require_one_hash(code: Code, kept: Value, key: Value) -> None:
+    """Of equal keys. Their class may have a `__hash__` that tells more of them apart."""
+
+    def check() -> None:
+        what, advice = "equal keys whose hashes differ", "make __hash__ agree with __eq__"
+        code.check(HAVE_ONE_HASH[0](code, kept, key), what, advice=advice)
+
+    differ = comparison.negation(code, likeness.are_alike(code, kept, key))
+    code.only_if(differ.ir, lambda: _unless_refused(code, check))
+
+
+def _unless_refused(code: Code, write: Callable[[], None]) -> None:
+    if attempt(code, write):
+        raise DeadEnd
 
 
 def tag_of(code: Code, key: Value) -> Value:
@@ -171,7 +195,10 @@ def find(code: Code, container: Value, key: Value, tag: Value | None = None) -> 
         offset = code.call(f"llvm.cttz.i{OVERREAD}", _MATCHES, left, I1(1))
         place = builder.add(start, builder.zext(offset, I64))
         exits.add_if(builder.icmp_signed(">=", place, length), lift(ABSENT))
-        is_equal = comparison.items_equal(code, sequences.stored_items(code, keys).get(place), key)
+        kept = sequences.stored_items(code, keys).get(place)
+        is_equal = comparison.items_equal(code, kept, key)
+        if not all(likeness.equality_tells_all(code, each.type) for each in (kept, key)):
+            code.only_if(is_equal.ir, lambda: _require_one_hash(code, kept, key))
         comparison.exit_if(code, exits, is_equal, Value(Int(*SIGNED), (place,)))
 
     def scan_block(start: IR) -> None:

@@ -15,6 +15,7 @@ from outplay.compiler.operations import (
     arithmetic,
     comparison,
     lists,
+    overloading,
     sequences,
     special,
     state,
@@ -26,6 +27,7 @@ from outplay.compiler.reading.probes import field_value
 from outplay.compiler.reading.source import MISSING
 from outplay.compiler.types import layout
 from outplay.compiler.types.catalog import (
+    GAME,
     NEVER,
     NONE,
     Instance,
@@ -112,6 +114,28 @@ def get(code: Code, holder: Value, name: str) -> Value:
         return _default(code, holder, name)
     own = partial(_of_instance, code, holder, name)
     return _wherever(code, holder, own, lambda member: get(code, member, name))
+
+
+def has(code: Code, holder: Value, name: str) -> Value:
+    """Whether the object itself holds this attribute. Its class does not count."""
+    type_ = holder.type
+    if type_ is GAME or isinstance(type_, Part):
+        return state.has_field(code, name if type_ is GAME else f"{type_.path}.{name}")
+    if isinstance(type_, Record):
+        return lift(name in type_.names)
+    if isinstance(type_, Static):
+        return lift(code.unit.assumptions.read(probes.holds, type_.value, name))
+    if isinstance(type_, Member) and not hasattr(type_.kind, name):
+        column = state.read_field(code, _column(code, holder, name))
+        return state.is_a_value(code, sequences.stored_items(code, column).get(holder.ir))
+    if not isinstance(type_, Instance):
+        raise Unsupported(f"a test for `.{name}` on {type_.noun}", "set it in __init__")
+
+    def own() -> Value:
+        is_ever_set = _cell(code, holder, name).type is not NEVER
+        return boolean(is_ever_set and _has(code, holder, _flag(holder, name)))
+
+    return _wherever(code, holder, own, lambda member: has(code, member, name))
 
 
 def _default(code: Code, holder: Value, name: str) -> Value:
@@ -273,7 +297,7 @@ def _compare(code: Code, sign: str, a: Value, b: Value) -> Value:
     """Where neither class has a method of its own for it."""
     (kind,), (other,) = special.classes_of(code, a), special.classes_of(code, b)
     is_equality = sign in ("==", "!=")
-    method = "__eq__" if is_equality else "__lt__"
+    method = "__eq__" if is_equality else overloading.METHODS.get(sign, "__eq__")
     special.member(code, kind, method)
     names = key_hash.compared_names(kind, method) if sign != "is" and kind is other else None
     if names is not None:

@@ -21,6 +21,7 @@ from outplay.compiler.operations import (
     lists,
     lookup,
     order,
+    overloading,
     sequences,
     sets,
     special,
@@ -31,7 +32,17 @@ from outplay.compiler.operations.arithmetic import ADD, MODULO, MULTIPLY, Operat
 from outplay.compiler.operations.arrays import Index, is_array
 from outplay.compiler.reading import bounded, data
 from outplay.compiler.reading.buffer_kinds import BYTES, TYPECODES
-from outplay.compiler.types.catalog import NONE, Int, Static, Symbol, Tuple, Union, Value, View
+from outplay.compiler.types.catalog import (
+    INTEGER_KINDS,
+    NONE,
+    Int,
+    Static,
+    Symbol,
+    Tuple,
+    Union,
+    Value,
+    View,
+)
 from outplay.compiler.types.symbols import are_all, atoms_of
 from outplay.compiler.types.traversal import holds
 from outplay.compiler.types.values import is_number, items_of, known, lift, make_tuple
@@ -46,18 +57,18 @@ _UNARY: dict[Callable[[Any], Any], Callable[[Code, Value], Value]] = {
 }
 
 
-def _method_name(op: Operator, prefix: str = "") -> str:
-    return f"__{prefix}{op.python.__name__.strip('_')}__"
+def name_of(op: Operator) -> str:
+    return op.python.__name__.strip("_")
 
 
 @by_cases(1, 2)
 def binary(code: Code, op: Operator, a: Value, b: Value) -> Value:
     if is_number(a) and is_number(b):
         return arithmetic.calculate(code, op, a, b)
-    if own := special.call(code, _method_name(op), a, b) or special.call(
-        code, _method_name(op, "r"), b, a
-    ):
-        return own
+    return overloading.binary(code, name_of(op), a, b, partial(_built_in, code, op))
+
+
+def _built_in(code: Code, op: Operator, a: Value, b: Value) -> Value:
     if op is arithmetic.OR and all(isinstance(known(each), _IN_UNIONS) for each in (a, b)):
         return atoms.tabulate(code, op.python, a, b)  # for isinstance
     if _may_be_flag(a) or _may_be_flag(b):
@@ -98,7 +109,11 @@ def in_place(code: Code, op: Operator, target: Value, operand: Value) -> Value |
         return _in_place_on_union(code, op, target, operand)
     if is_array(target):
         arrays.update(code, op, target, operand)
+        if not arrays.element_kinds(code, target) <= INTEGER_KINDS:
+            order.note_fixed_order(code, RUNNING_TOTALS)
     elif sequences.kind_of(target) in data.LISTS:
+        if any(special.defines(code, x, f"__r{name_of(op)}__") for x in _forms(operand)):
+            raise Unsupported(f"`{op.symbol}=` on a list and this object", "use .extend()")
         if op is MULTIPLY and is_number(operand) and sequences.kind_of(target) is list:
             lists.splice(code, target, views.WHOLE, lists.repeated(code, target, operand))
             return None
@@ -111,12 +126,26 @@ def in_place(code: Code, op: Operator, target: Value, operand: Value) -> Value |
     elif lookup.kind_of(target) in data.DICTS:
         cases(code, operand, partial(_update_dict, code, op, target))
     else:
-        own = special.call(code, _method_name(op, "i"), target, operand)
-        result = own or binary(code, op, target, operand)
-        if not isinstance(result.type, Int) and lookup.kind_of(result) is None:
+        result = _updated(code, op, target, operand)
+        are_whole = all(isinstance(each.type, Int) for each in (target, result))
+        is_own = any(special.defines(code, x, f"__r{name_of(op)}__") for x in _forms(operand))
+        if is_own or not (are_whole or lookup.kind_of(result)):
             order.note_fixed_order(code, RUNNING_TOTALS)
         return result
     return None
+
+
+def _forms(value: Value) -> list[Value]:
+    return items_of(value) if isinstance(value.type, Union) else [value]
+
+
+@by_cases(1)
+def _updated(code: Code, op: Operator, target: Value, operand: Value) -> Value:
+    def anew(form: Value) -> Value:
+        return binary(code, op, form, operand)
+
+    own = special.call(code, f"__i{name_of(op)}__", target, operand, otherwise=anew)
+    return overloading.answered(code, own, partial(anew, target))
 
 
 def _update_dict(code: Code, op: Operator, target: Value, operand: Value) -> Value:
@@ -155,7 +184,9 @@ def _changes_in_place(value: Value) -> bool:
 def unary(code: Code, function: Callable[[Any], Any], value: Value) -> Value:
     if is_number(value):
         return _UNARY[function](code, value)
-    if own := special.call(code, f"__{function.__name__}__", value):
+    if own := special.call(
+        code, f"__{function.__name__}__", value, otherwise=partial(unary, code, function)
+    ):
         return own
     if atoms_of(value.type):
         return atoms.tabulate(code, function, value)
@@ -169,7 +200,7 @@ def unary(code: Code, function: Callable[[Any], Any], value: Value) -> Value:
 
 @by_cases(1, 2)
 def compare(code: Code, sign: str, a: Value, b: Value) -> Value:
-    if is_array(a) or is_array(b):
+    if (is_array(a) or is_array(b)) and not overloading.is_compared_by_methods(code, sign, a, b):
         return arrays.compare(code, sign, atoms.as_number(code, a), atoms.as_number(code, b))
     return comparison.compare(code, sign, a, b)
 

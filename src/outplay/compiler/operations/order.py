@@ -109,25 +109,28 @@ def loop(code: Code, disorder: IR | None, run: Callable[[Body], None], body: Bod
         terms.leave()
 
 
-def _commutes(accesses: list[Access], first: int, terms: Terms) -> bool:
+def changed_since(accesses: list[Access], first: int) -> dict[Hashable, list[Access]]:
+    """The places that this code changes and did not itself make, with all its uses of each."""
     uses: dict[Hashable, list[Access]] = defaultdict(list)
     for access in accesses[first:]:
         for place in access.places():
             uses[place].append(access)
-    changed = {place for place in uses if any(each.how is not How.READ for each in uses[place])}
+    changed = [place for place in uses if any(each.how is not How.READ for each in uses[place])]
     if not changed:
-        return True
+        return {}
     earlier = {place for access in dict.fromkeys(accesses[:first]) for place in access.places()}
-    for place in changed:
-        if isinstance(place, Cell) and place not in earlier:
-            continue  # each turn makes its own
+    return {p: uses[p] for p in changed if not isinstance(p, Cell) or p in earlier}
+
+
+def _commutes(accesses: list[Access], first: int, terms: Terms) -> bool:
+    for place, uses in changed_since(accesses, first).items():
         ways = {
             each.node.name if isinstance(each.node, _Way) else terms.ways.get(each.node)
-            for each in uses[place]
+            for each in uses
         }
         if terms.leave or None in ways or len(ways) > 1:
             return False
-        if any(each.how is How.APPEND for each in uses[place]):
+        if any(each.how is How.APPEND for each in uses):
             if not isinstance(place, Cell):
                 return False
             place.mark(Trait.UNORDERED)

@@ -281,6 +281,8 @@ def _range_items(code: Code, value: Value) -> Items:
 def as_index(code: Code, value: Value) -> Value:
     """A value where Python calls `__index__`."""
     value = atoms.as_number(code, value)
+    if own := special.call(code, "__index__", value):
+        return special.require_kind(code, own, int, "__index__")
     if not isinstance(value.type, Int) or np.bool_ in value.type.kinds:
         raise Unsupported(f"{value.type.noun} in place of an index", "convert it with int()")
     return arithmetic.to_int(code, value)

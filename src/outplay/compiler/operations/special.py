@@ -1,15 +1,21 @@
 """The special methods, such as `__getitem__`, that the rules' own classes define."""
 
 from collections.abc import Callable, Sequence
-from types import FunctionType
+from types import FunctionType, MethodDescriptorType, WrapperDescriptorType
 from typing import Any
 
 from outplay.compiler.codegen.cases import cases
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.reading import data, probes
+from outplay.compiler.reading.source import MISSING
 from outplay.compiler.types.catalog import GAME, Copy, Object, Product, Static, Value
 from outplay.compiler.types.symbols import atoms_of
-from outplay.compiler.types.values import known, lift
+from outplay.compiler.types.values import is_number, lift
+from outplay.compiler.unsupported import Unsupported
+
+NOT_IMPLEMENTED = lift(NotImplemented)
+_MODELLED = ("enum", "dataclasses", "reprlib", "collections")
+"""The modules whose special methods the compiler follows."""
 
 CALL: list[Callable[[Code, Value, Sequence[Value]], Value]] = []
 """Calls any function. The module of calls, built on this one, supplies it."""
@@ -35,7 +41,21 @@ def own_method(code: Code, kind: type, name: str) -> FunctionType | None:
         return None
     found = member(code, kind, name)
     is_written = isinstance(found, FunctionType) and is_own(found)
-    return found if is_written or completes_an_order(found) else None
+    if is_written or completes_an_order(found):
+        return found  # type: ignore[no-any-return]
+    if not _is_built_in(found, name):
+        raise Unsupported(
+            f"{kind.__name__}.{name}, which is not a plain method", "define it with `def`"
+        )
+    return None
+
+
+def _is_built_in(found: Any, name: str) -> bool:
+    if isinstance(found, WrapperDescriptorType | MethodDescriptorType):
+        return found.__name__ in (name, "__repr__")
+    if isinstance(found, FunctionType):
+        return found.__module__ in _MODELLED or not data.is_from_library(found)
+    return found is MISSING or (found is None and name == "__hash__")
 
 
 def completes_an_order(function: Any) -> bool:
@@ -63,7 +83,7 @@ def call(
     *arguments: Value,
     otherwise: Callable[[Value], Value] | None = None,
 ) -> Value | None:
-    """None if it has no such method, or that gives NotImplemented.
+    """None if it has no such method.
 
     Of a symbol, only some atoms may have it. The others go to `otherwise`.
     """
@@ -75,8 +95,19 @@ def call(
             return CALL[0](code, lift(method), [form, *arguments])
         return otherwise(form) if otherwise else code.fail(f"a value that has no {name}")
 
-    result = cases(code, value, on, group=type)
-    return None if known(result) is NotImplemented else result
+    return cases(code, value, on, group=type)
+
+
+def require_kind(code: Code, answer: Value, kind: type, method: str) -> Value:
+    """Python raises, or warns, if such a method gives a number of another class."""
+
+    def checked(form: Value) -> Value:
+        if not is_number(form) or form.type.kinds != {kind}:
+            name = kind.__name__
+            raise Unsupported(f"a {method} that may give no {name}", f"put its result in {name}()")
+        return form
+
+    return cases(code, answer, checked)
 
 
 def members_of(code: Code, enumeration: type) -> list[Any]:

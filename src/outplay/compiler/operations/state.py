@@ -11,6 +11,7 @@ from outplay.compiler.types.joining import require
 from outplay.compiler.types.symbols import atoms_of
 from outplay.compiler.types.traversal import variants_of
 from outplay.compiler.types.values import known, lift
+from outplay.compiler.unsupported import Unsupported
 
 
 def read_field(code: Code, name: str) -> Value:
@@ -25,9 +26,18 @@ def require_set(code: Code, value: Value, name: str) -> Value:
     return cases(code, value, keep, _is_unset) if _may_be_unset(value) else value
 
 
-def is_set(code: Code, name: str) -> Value:
-    """Of a field in the position."""
-    value = _read_or_unset(code, name)
+def has_field(code: Code, name: str) -> Value:
+    """Whether the instance holds it. One in the position may start as its class's default."""
+    unit = code.unit
+    unit.use.read.setdefault(name, code.place)
+    if name not in unit.layout.offsets:
+        return lift(unit.assumptions.read(probes.holds_field, name))
+    if unit.assumptions.read(probes.has_default, name):
+        raise Unsupported(f"a test for `{written_as(name)}` in __dict__", "use hasattr()")
+    return is_a_value(code, _read_or_unset(code, name))
+
+
+def is_a_value(code: Code, value: Value) -> Value:
     return cases(code, value, lambda form: lift(known(form) is not Absence.UNSET), _is_unset)
 
 

@@ -5,7 +5,14 @@ import sys
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Iterable, Iterator
 from enum import Enum
-from types import BuiltinFunctionType, FunctionType, NoneType, SimpleNamespace
+from types import (
+    BuiltinFunctionType,
+    FunctionType,
+    MemberDescriptorType,
+    NoneType,
+    NotImplementedType,
+    SimpleNamespace,
+)
 from typing import Any
 
 from outplay.compiler.reading.buffer_kinds import ARRAYS
@@ -19,7 +26,8 @@ ROWS = (*LISTS, tuple, str, bytes)
 """The classes whose items lie side by side."""
 IMMUTABLE = (tuple, str, bytes, frozenset)
 
-_ATOMS = (NoneType, str, FunctionType, BuiltinFunctionType, object)
+_ATOMS = (NoneType, NotImplementedType, str, FunctionType, BuiltinFunctionType, object)
+_READING = ("__len__", "__iter__", "__reversed__")
 _NUMBERS = frozenset({bool, int, float})
 _LIBRARIES = sys.stdlib_module_names | {"numpy"}
 
@@ -31,7 +39,7 @@ def is_atom(value: Any) -> bool:
 
 def atom_key(atom: Any) -> tuple[Any, Any]:
     """An `IntEnum` equals its number and the members of other such classes. Their keys differ."""
-    return type(atom), atom
+    return type(atom), (atom._name_ or atom._value_) if isinstance(atom, Enum) else atom
 
 
 def is_from_library(thing: Any) -> bool:
@@ -39,7 +47,10 @@ def is_from_library(thing: Any) -> bool:
 
 
 def is_named_tuple(kind: type) -> bool:
-    return issubclass(kind, tuple) and hasattr(kind, "_fields")
+    """One that is not read as a tuple is, such as by its own `__iter__`, does not count."""
+    if not (issubclass(kind, tuple) and hasattr(kind, "_fields")):
+        return False
+    return all(getattr(kind, name, None) is getattr(tuple, name, None) for name in _READING)
 
 
 def is_object_class(kind: type) -> bool:
@@ -50,6 +61,14 @@ def is_object_class(kind: type) -> bool:
         return False
     # A frozen dataclass with slots has methods for pickling, which change nothing.
     return is_plain_class(kind) or (is_frozen(kind) and vars(kind).get("__slots__") is not None)
+
+
+def is_stored(member: Any) -> bool:
+    """Whether this member of a class leaves its name to plain data: it is no descriptor."""
+    kind = type(member)
+    return kind is MemberDescriptorType or not (
+        hasattr(kind, "__get__") or hasattr(kind, "__set__")
+    )
 
 
 def is_frozen(kind: type) -> bool:

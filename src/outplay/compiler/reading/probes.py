@@ -127,8 +127,27 @@ def recursion_limit(game: Any) -> int:
     return min(sys.getrecursionlimit(), 1000)
 
 
-def has_field(game: Any, name: str) -> bool:
-    return field_value(game, name) is not MISSING
+def holds(game: Any, holder: Any, name: str) -> bool:
+    return name in fields_of(holder)
+
+
+def replaced_methods(game: Any, kind: type) -> list[str]:
+    """Those that some instance in the game has an attribute in place of."""
+    held = data.reachable(fields_of(game).values(), barrier=game)
+    names = {name for each in held if type(each) is kind for name in fields_of(each)}
+    return sorted(x for x in names if not data.is_stored(source.look_up_member(kind.__mro__, x)))
+
+
+def holds_field(game: Any, name: str) -> bool:
+    """Whether the instance holds it, and not only its class."""
+    path, _, name = name.rpartition(".")
+    return name in fields_of(field_value(game, path) if path else game)
+
+
+def has_default(game: Any, name: str) -> bool:
+    path, _, name = name.rpartition(".")
+    member = source.look_up_member(type(field_value(game, path) if path else game).__mro__, name)
+    return member is not MISSING and type(member) is not MemberDescriptorType
 
 
 def module(game: Any, name: str) -> Any:

@@ -6,7 +6,7 @@ import numpy as np
 
 from outplay.compiler.operations import arrays, copies, lists, operators, sequences, state, storing
 from outplay.compiler.reading.buffer_kinds import ARRAYS
-from outplay.compiler.syntax import attributes, displays, expressions, unpacking
+from outplay.compiler.syntax import attributes, displays, expressions, instance_dicts, unpacking
 from outplay.compiler.syntax.frame import Frame, Use, handles
 from outplay.compiler.types.catalog import UNBOUND, List, Symbol, Union, Value
 from outplay.compiler.types.traversal import holds_iterator
@@ -21,6 +21,8 @@ def assign(frame: Frame, target: ast.expr, value: Value) -> None:
             frame.bind(name, value)
         case ast.Attribute(holder, name):
             attributes.put(code, frame.evaluate(holder), frame.mangled(name), value)
+        case ast.Subscript(ast.Attribute(holder, "__dict__"), name):
+            instance_dicts.put(code, frame.evaluate(holder), frame.evaluate(name), value)
         case ast.Subscript(holder):
             container = frame.evaluate(holder)
             operators.set_item(code, container, expressions.indexes_of(frame, target), value)
@@ -114,8 +116,9 @@ def _augmented(frame: Frame, node: ast.AugAssign) -> None:
     elif isinstance(target, ast.Attribute):
         holder, name = frame.evaluate(target.value), frame.mangled(target.attr)
         old = attributes.get(code, holder, name)
-        if new := updated(old, attributes.is_plain_field(code, holder, name)):
-            attributes.put(code, holder, name, new)
+        new = updated(old, attributes.is_data(code, holder, name))
+        if new or attributes.intercepts(code, holder):
+            attributes.put(code, holder, name, new or old)
     else:
         holder, indexes = frame.evaluate(target.value), expressions.indexes_of(frame, target)
         is_copy = sequences.kind_of(holder) is list and not isinstance(indexes[0], Value)
@@ -141,5 +144,5 @@ def _expression(frame: Frame, node: ast.Expr) -> None:
 
 
 def _is_log(frame: Frame, holder: Value, name: str) -> bool:
-    is_field = copies.is_game(holder) and attributes.is_plain_field(frame.code, holder, name)
+    is_field = copies.is_game(holder) and attributes.is_data(frame.code, holder, name)
     return is_field and state.skips_append(frame.code, name)

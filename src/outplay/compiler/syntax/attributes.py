@@ -11,6 +11,7 @@ from typing import Any
 
 from outplay.compiler.codegen.cases import by_cases, cases
 from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.flow import choose
 from outplay.compiler.operations import atoms, comparison, copies, objects, special, state
 from outplay.compiler.reading import data, probes
 from outplay.compiler.reading.source import MISSING
@@ -22,6 +23,8 @@ from outplay.compiler.types.catalog import (
     NONE,
     Copy,
     Deferred,
+    Instance,
+    Member,
     Owner,
     Part,
     Static,
@@ -30,7 +33,7 @@ from outplay.compiler.types.catalog import (
     Union,
     Value,
 )
-from outplay.compiler.types.values import items_of, known, lift, make_tuple
+from outplay.compiler.types.values import UNKNOWN, items_of, known, lift, make_tuple
 from outplay.compiler.unsupported import USE_PLAIN_DATA, Unsupported
 from outplay.contract import hooks
 from outplay.game import Game
@@ -72,8 +75,10 @@ def has_several_classes(code: Code, value: Value) -> bool:
 
 
 def _inherited(code: Code, parents: _Super, name: str) -> Value:
+    if (member := _member(code, parents.classes, name)) is object.__setattr__:
+        return closures.partly_applied(lift(member), [parents.receiver], {})
     if name != "__init__":
-        return _bound(code, _member(code, parents.classes, name), name, parents.receiver)
+        return _bound(code, member, name, parents.receiver)
     initialise = partial(construction.initialise, code, parents.classes, parents.receiver)
     return Value(Deferred(call=lambda arguments, keywords, use: initialise(arguments, keywords)))
 
@@ -87,6 +92,8 @@ def _of_own_class(code: Code, value: Value, name: str) -> Value | None:
     if name == "__class__":
         return lift(kind)
     member = special.member(code, kind, name)
+    if is_object and not hasattr(type(member), "__set__") and _hides(code, value, name, member):
+        return objects.get(code, value, name)
     code_in_it = getattr(member, "fget", getattr(member, "__func__", member))
     if isinstance(code_in_it, FunctionType) and special.is_own(code_in_it):
         return _bound(code, member, name, value)
@@ -94,14 +101,41 @@ def _of_own_class(code: Code, value: Value, name: str) -> Value | None:
         return _of_named_tuple(code, value, name, member)
     if is_object:
         construction.require_plain(code, kind)
-        is_plain = not hasattr(type(member), "__get__") or type(member) is MemberDescriptorType
-        return objects.get(code, value, name) if is_plain else _bound(code, member, name, value)
+        if not data.is_stored(member):
+            return _bound(code, member, name, value)
+        return _stored_or_made(code, value, name, member)
     if (
         any(map(callable, code.unit.assumptions.read(probes.enum_attribute, kind, name)))
         and member is not MISSING
     ):
         return None  # a method of `str` or `int`
     return atoms.tabulate(code, attrgetter(name), value)
+
+
+def _hides(code: Code, holder: Value, name: str, member: Any) -> bool:
+    """Whether an object has an attribute of its own in place of its class's method."""
+    if data.is_stored(member) or isinstance(holder.type, Instance):  # the rules may not assign one
+        return False
+    if not isinstance(holder.type, Member):
+        return bool(known(objects.has(code, holder, name)))
+    if name in code.unit.assumptions.read(probes.replaced_methods, holder.type.kind):
+        raise Unsupported(f"`.{name}`, which one object has replaced", "give it a subclass")
+    return False
+
+
+def _stored_or_made(code: Code, holder: Value, name: str, member: Any) -> Value:
+    stored = partial(objects.get, code, holder, name)
+    has_default = member is not MISSING and type(member) is not MemberDescriptorType
+    if has_default or not special.defines(code, holder, "__getattr__"):
+        return stored()
+
+    def made() -> Value:
+        return special.call(code, "__getattr__", holder, lift(name)) or NONE
+
+    is_held = objects.has(code, holder, name)
+    if known(is_held) is UNKNOWN:
+        return choose(code, is_held.ir, stored, made)
+    return stored() if known(is_held) else made()
 
 
 def _of_named_tuple(code: Code, value: Value, name: str, member: Any) -> Value | None:
@@ -140,8 +174,7 @@ def _behaviour(code: Code, copy: Value, name: str) -> Any:
     if copy.type.original is GAME:
         return _game_member(code, name)
     member = special.member(code, copy.type.kind, name)
-    is_data = not hasattr(type(member), "__get__") or type(member) is MemberDescriptorType
-    return MISSING if is_data else member
+    return MISSING if data.is_stored(member) else member
 
 
 def _of_copy(code: Code, copy: Value, name: str) -> Value:
@@ -174,7 +207,7 @@ def _bound(code: Code, member: Any, name: str, receiver: Value) -> Value:
         return closures.call(code, _method(member.fget, receiver), (), {}, Use.VALUE)
     if member is MISSING:
         code.fail(f"the attribute `{name}`, which does not exist")
-    if hasattr(type(member), "__get__"):
+    if not data.is_stored(member) or type(member) is MemberDescriptorType:
         raise Unsupported(f"the {type(member).__name__} on {name}", "remove the decorator")
     return lift(member, Owner(f"the class's `{name}`", is_field=False))
 
@@ -189,6 +222,8 @@ def _of_constant(code: Code, constant: Static, name: str) -> Value | None:
     holder = constant.value
     if isinstance(holder, EnumType) and name in (members := special.members_by_name(code, holder)):
         return lift(members[name])
+    if holder is object and name == "__setattr__":
+        return lift(object.__setattr__)
     if isinstance(holder, type) and data.is_from_library(holder):
         return registry.member_of_class(code, holder, name)
     if isinstance(holder, type):
@@ -201,8 +236,18 @@ def _of_constant(code: Code, constant: Static, name: str) -> Value | None:
 
 @by_cases(0)
 def put(code: Code, target: Value, name: str, value: Value) -> Value:
+    if special.call(code, "__setattr__", target, lift(name), value):
+        return NONE
+    if any(map(data.is_frozen, special.classes_of(code, target))):
+        code.fail("a change to a frozen object")
+    return store(code, target, name, value)
+
+
+@by_cases(0)
+def store(code: Code, target: Value, name: str, value: Value) -> Value:
+    """As `object.__setattr__` does."""
     if isinstance(target.type, Copy) and _behaviour(code, target, name) is MISSING:
-        return copies.inside(code, target, lambda original: put(code, original, name, value))
+        return copies.inside(code, target, lambda original: store(code, original, name, value))
     if target.type is GAME or isinstance(target.type, Part):
         copies.require_unshared(code, value)
     if isinstance(target.type, Copy):
@@ -213,10 +258,12 @@ def put(code: Code, target: Value, name: str, value: Value) -> Value:
     elif comparison.family(code, target) == "object":
         (kind,) = special.classes_of(code, target)
         construction.require_plain(code, kind)
-        if data.is_frozen(kind):
-            code.fail("a change to a frozen object")
+        if data.is_frozen(kind) and not isinstance(target.type, Instance):
+            raise Unsupported("a change to a frozen object", "make a new one, with replace()")
         member = special.member(code, kind, name)
-        is_plain = not hasattr(type(member), "__get__") or type(member) is MemberDescriptorType
+        is_plain = data.is_stored(member) and not (name.startswith("__") and name.endswith("__"))
+        if is_plain and not kind.__dictoffset__ and type(member) is not MemberDescriptorType:
+            code.fail(f"the attribute `{name}`, which is not among the __slots__")
     else:
         raise Unsupported(
             f"a change to an attribute of {target.type.noun}",
@@ -235,6 +282,15 @@ def put(code: Code, target: Value, name: str, value: Value) -> Value:
 
 def is_plain_field(code: Code, target: Value, name: str) -> bool:
     """Whether storing what it already holds would do nothing."""
+    return not intercepts(code, target) and is_data(code, target, name)
+
+
+def intercepts(code: Code, target: Value) -> bool:
+    forms = items_of(target) if isinstance(target.type, Union) else [target]
+    return any(special.defines(code, form, "__setattr__") for form in forms)
+
+
+def is_data(code: Code, target: Value, name: str) -> bool:
     if target.type is GAME:
         return _game_member(code, name) is MISSING
     if isinstance(target.type, Copy):
@@ -246,7 +302,7 @@ def is_plain_field(code: Code, target: Value, name: str) -> bool:
     return bool(kinds) and all(
         data.is_object_class(kind)
         and not data.is_frozen(kind)
-        and not isinstance(special.member(code, kind, name), property)
+        and data.is_stored(special.member(code, kind, name))
         for kind in kinds
     )
 

@@ -17,7 +17,7 @@ from outplay.compiler.types.values import is_number, lift, make_tuple
 from outplay.compiler.unsupported import Unsupported
 from outplay.game import Game
 
-_INTERCEPTORS = ("__getattribute__", "__getattr__", "__setattr__")
+_INTERCEPTORS = ("__getattribute__", "__del__")
 _DEFAULT = Owner("a default value", is_field=False)
 
 
@@ -28,11 +28,15 @@ def can_make(kind: Any) -> bool:
 
 
 def make(code: Code, kind: Any, arguments: Arguments, keywords: Keywords) -> Value:
+    if special.own_method(code, type(kind), "__call__"):
+        raise Unsupported(f"{kind.__name__}, whose metaclass has __call__", "use a function")
     if isinstance(kind, EnumType):
         return _member(code, kind, *arguments, *keywords.values())
     if data.is_named_tuple(kind):
         if "_fields" not in vars(next(base for base in kind.__mro__ if "__new__" in vars(base))):
             raise Unsupported(f"{kind.__name__}, which has its own __new__", "use a function")
+        if special.own_method(code, kind, "__init__"):
+            raise Unsupported(f"{kind.__name__}, which has its own __init__", "use a function")
         names = special.member(code, kind, "_fields")
         defaults = special.member(code, kind, "_field_defaults")
         given = {name: lift(value, _DEFAULT) for name, value in defaults.items()}
@@ -42,11 +46,17 @@ def make(code: Code, kind: Any, arguments: Arguments, keywords: Keywords) -> Val
         return _namespace(code, arguments, keywords)
     require_plain(code, kind)
     is_simple = key_hash.is_generated(kind, "__init__") and not hasattr(kind, "__post_init__")
-    if is_simple and kind not in code.inference.objects.changed:
+    if is_simple and kind not in code.inference.objects.changed and _only_stores(code, kind):
         return objects.record(code, kind, _field_values(code, kind, arguments, keywords))
     instance = objects.new(code, kind)
     initialise(code, kind.__mro__, instance, arguments, keywords)
     return objects.finished(code, instance)
+
+
+def _only_stores(code: Code, kind: Any) -> bool:
+    """Whether setting a dataclass's fields runs no code of the rules."""
+    members = (special.member(code, kind, name) for name in kind.__dataclass_fields__)
+    return not special.own_method(code, kind, "__setattr__") and all(map(data.is_stored, members))
 
 
 def _namespace(code: Code, arguments: Arguments, keywords: Keywords) -> Value:
@@ -75,9 +85,11 @@ def initialise(
     method = code.unit.assumptions.read(probes.class_member, "__init__", *classes)
     owner = next(base for base in classes if "__init__" in vars(base))
     if key_hash.is_generated(owner, "__init__"):
+        put = lift(object.__setattr__ if data.is_frozen(owner) else setattr)
         for name, value in _field_values(code, owner, arguments, keywords).items():
-            objects.put(code, instance, name, value)
-        special.call(code, "__post_init__", instance)
+            special.CALL[0](code, put, [instance, lift(name), value])
+        if hasattr(owner, "__post_init__"):
+            special.call(code, "__post_init__", instance)
     elif owner is not object:
         callee = functions.callee_of(code, method)
         functions.call(code, callee, [instance, *arguments], keywords, Use.NOTHING)
@@ -109,7 +121,7 @@ def _field_values(
             values[name] = lift(default[0], _DEFAULT)
         elif is_taken:
             _wrong_call(code)
-    return values
+    return {name: values[name] for name, *_ in fields if name in values}
 
 
 def _by_name(

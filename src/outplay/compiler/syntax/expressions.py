@@ -12,18 +12,20 @@ from outplay.compiler.operations import (
     comparison,
     dicts,
     integers,
+    likeness,
     lists,
     operators,
     sequences,
+    sets,
     views,
 )
 from outplay.compiler.operations.arrays import MATRIX_MULTIPLY, Index
-from outplay.compiler.syntax import refusals, slice_stand_ins
+from outplay.compiler.syntax import instance_dicts, refusals, slice_stand_ins
 from outplay.compiler.syntax.displays import evaluate_to_read
 from outplay.compiler.syntax.frame import Frame, Use, handles
 from outplay.compiler.syntax.functions import standing_in
 from outplay.compiler.types.catalog import NONE, Int, Value
-from outplay.compiler.types.values import UNKNOWN, is_number, known, lift
+from outplay.compiler.types.values import UNKNOWN, is_number, is_tuple, known, lift
 from outplay.compiler.unsupported import Unsupported
 
 _BINARY = {
@@ -189,7 +191,10 @@ def _chain(frame: Frame, node: ast.Compare) -> Value:
         op, is_last = node.ops[at], at + 1 == len(node.ops)
         is_searched = is_last and isinstance(op, ast.In | ast.NotIn)
         operand = node.comparators[at]
-        right = evaluate_to_read(frame, operand, True) if is_searched else frame.evaluate(operand)
+        if is_searched and isinstance(operand, ast.Attribute) and operand.attr == "__dict__":
+            holds = instance_dicts.has(frame.code, frame.evaluate(operand.value), left)
+            return holds if isinstance(op, ast.In) else comparison.negation(frame.code, holds)
+        right = _searched(frame, operand, left) if is_searched else frame.evaluate(operand)
         outcome = _compare(frame, op, left, right)
         return (
             outcome
@@ -198,6 +203,15 @@ def _chain(frame: Frame, node: ast.Compare) -> Value:
         )
 
     return rest(frame.evaluate(node.left), 0)
+
+
+def _searched(frame: Frame, node: ast.expr, sought: Value) -> Value:
+    """A set that is written out need not be built, unless a hash may decide."""
+    code, items = frame.code, evaluate_to_read(frame, node, True)
+    is_hashed = isinstance(node, ast.Set) and is_tuple(items)
+    if is_hashed and not all(likeness.equality_tells_all(code, x.type) for x in (items, sought)):
+        return sets.collect(code, items, role=node)
+    return items
 
 
 def _compare(frame: Frame, op: ast.cmpop, left: Value, right: Value) -> Value:
@@ -213,6 +227,8 @@ def _compare(frame: Frame, op: ast.cmpop, left: Value, right: Value) -> Value:
 
 @handles(ast.Subscript)
 def _subscript(frame: Frame, node: ast.Subscript) -> Value:
+    if isinstance(node.value, ast.Attribute) and node.value.attr == "__dict__":
+        return instance_dicts.get(frame.code, *map(frame.evaluate, (node.value.value, node.slice)))
     first, container = len(frame.code.accesses), frame.evaluate(node.value)
     if isinstance(node.value, ast.Name) and dicts.fills_itself(container):
         del frame.code.accesses[first:]

@@ -80,6 +80,7 @@ def member_of(code: Code, value: Value, name: str) -> Value | None:
         return None
 
     def call(arguments: Sequence[Value], keywords: Mapping[str, Value], use: object) -> Value:
+        code.note(value.type)
         return apply(code, _METHODS[key], name, [value, *arguments], keywords)
 
     return Value(Deferred("a method", call=call))
