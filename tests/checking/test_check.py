@@ -182,8 +182,8 @@ class Obstructed(outplay.Game):
     def play(self, move):
         self.left -= 1
         self.turn = 1 - self.turn
-        for _ in memoryview(b"ab"):  # second
-            print(end="")  # third
+        for _ in memoryview(b""):  # second
+            input()  # third
     def evaluate(self, player):
         self_image = self.weight()
         return self_image + id(player) * 0

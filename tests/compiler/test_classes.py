@@ -125,7 +125,7 @@ def test_it_compiles_and_gives_pythons_answers(case):
 
 
 DECLINES = {
-    "a call to print": ({"step": "self.x += move; print(end='')"}, "print"),
+    "a call to id": ({"step": "self.x += move; id(self)"}, "id"),
     "more than 4,096 items": ({**ROW, "step": "self.row += [move] * 3000"}, "3000"),
     "which all positions share": ({"before": "SEEN = [0]", "step": "SEEN[0] = 0; self.x += move"}, "SEEN[0] = 0"),
     "reach the same list": ({**GRID, "fields": "self.g = [[0, 0]] * 2", "step": "self.g[0][0] += move"}, "self.g[0][0] += move"),
@@ -137,7 +137,7 @@ DECLINES = {
     "the order of a set": ({"before": "import copy", "fields": "self.x, self.some = 0, set({2, 3, 5, 7, 11, 13, 19, 35})", "step": "self.x += move * list(self.some)[1] + list(copy.deepcopy(self).some)[1]"}, "self.some"),
     "more than 127 bits": ({"step": "self.x = self.x * 2**60 + move", "score": "self.x % 97"}, "2**60"),
     "its own loop assigns": ({"step": "k = 0\nfor v in (move + k for _ in range(3)):\n    k += v\nself.x += k"}, "move + k"),
-    "__setattr__": ({"members": "def __setattr__(self, name, value): object.__setattr__(self, name, value)"}, "__setattr__"),
+    "__getattribute__": ({"members": "def __getattribute__(self, name): return object.__getattribute__(self, name)"}, "__getattribute__"),
 }  # fmt: skip
 
 

@@ -211,3 +211,19 @@ def test_the_joker_is_asked_first():
     module = module_from(shared_file("cases/wrong/joker.py").read_text())
     result = module.outplay.solve(module.Draw(), compile=True)
     assert (result.move, result.value) == (77, 1)
+
+
+@cases("""
+Take = typing.NewType("Take", int) => return Take(n), list(map(Take, row)), Take(row)
+return typing.cast(typing.List[int], row), typing.cast("Any", val=n), typing.assert_type(n, int)
+class Box(typing.Generic[typing.AnyStr]): x = 1 => return Box[str]().x, list[int](row), set[int]()
+return n.__add__(2), n.__rsub__(9), n.__lt__(1), n.__neg__(), (n / 2).__mul__(n), int.__and__(n, 1)
+return n.__add__(0.5) is NotImplemented, n.__eq__(None) is NotImplemented, n.real, n.__index__()
+return list(filter(n.__lt__, row)), list(filter({1, 3}.__contains__, row)), "ab".__eq__("ab")
+return max(range(4), key=row.__getitem__), row.__len__(), row.__setitem__(0, n), row
+return operator.iadd(row, [n]), row, operator.imul(n, 3), operator.is_not(n, None), operator.inv(n)
+operator.setitem(row, 0, n); operator.delitem(row, 1) :: return operator.countOf(row, 1), row
+return operator.concat(row, row), operator.call(max, row, key=operator.neg)
+""")
+def test_a_call_that_is_only_an_operator_or_the_identity(body):
+    assert outcomes(function_of(body), CALLS) == (len(CALLS), len(CALLS))

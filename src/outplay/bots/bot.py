@@ -11,7 +11,7 @@ from outplay.bots import options
 from outplay.bots.clock import Clock, allowance, note_progress
 from outplay.bots.scope import DUELS, Scope
 from outplay.bots.task import Task
-from outplay.contract import isolation
+from outplay.contract import isolation, quiet
 from outplay.errors import InputError
 from outplay.game import Game
 from outplay.native.rules import MAX_PLY
@@ -103,7 +103,9 @@ class Bot:
             raise InputError(f"clock must be an outplay.Clock, but is {clock!r}.")
         watch = Deadline(self._time_limit(), stop)
         is_timed = clock is not None or self._time_limit() is not None
-        with Watchdog(game, watch), isolation.guarding(game, watch.paused, is_timed):
+        on_progress = on_progress and quiet.aloud(on_progress)
+        guard = isolation.guarding(game, watch.paused, is_timed)
+        with quiet.silenced(), Watchdog(game, watch), guard:
             task = Task(game, self.compile, watch)
             task.require_searchable(root_moves, self._SCOPE)
             if clock is None:

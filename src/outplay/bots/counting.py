@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from outplay.bots import options
 from outplay.bots.task import Task
-from outplay.contract import isolation
+from outplay.contract import isolation, quiet
 from outplay.engine.perft import Perft
 from outplay.game import Game
 from outplay.native.rules import MAX_PLY
@@ -23,6 +23,7 @@ def perft(game: Game, depth: int, *, compile: bool | Literal["auto"] = "auto") -
     return count(game, depth, compile).nodes
 
 
+@quiet.silenced()
 def count(
     game: Game,
     depth: int,
@@ -45,7 +46,7 @@ def _count(task: Task, depth: int, on_progress: Callable[[int], object] | None) 
         binding.embed_in(search)
         search.rules.lists_finished_games = ignores_ends
         binding.set_root(task.game)
-        task.watch.on_tick = on_progress and (lambda: on_progress(search.count))
+        task.watch.on_tick = on_progress and quiet.aloud(lambda: on_progress(search.count))
         task.run([(binding, search)])
         binding.close()
         return Count(search.count, task.watch.elapsed, binding.compiled)

@@ -17,7 +17,7 @@ from outplay.compiler.codegen.unit import Check
 from outplay.compiler.driver import building, choice, translation
 from outplay.compiler.hooks.program import Program
 from outplay.compiler.unsupported import Unsupported
-from outplay.contract import chance, contents, hooks, isolation
+from outplay.contract import chance, contents, hooks, isolation, quiet
 from outplay.contract.fields import fields_of
 from outplay.contract.notation import play
 from outplay.engine.judge import differ
@@ -34,6 +34,7 @@ ORDER_SAMPLES = 30
 MOVES_SHOWN = 40
 
 
+@quiet.silenced()
 def check(game: Game, *, games: int = 100, seconds: float = 10.0, seed: int = 0) -> Report:
     """Test a game's rules on random games from this position, and see whether they compile.
 

@@ -17,7 +17,7 @@ from outplay.bots.mcts.results import Packed, packed
 from outplay.bots.scope import ANY_GAME
 from outplay.bots.task import Task
 from outplay.compiler.driver.choice import Mode
-from outplay.contract import notation
+from outplay.contract import notation, quiet
 from outplay.runtime import serialization
 from outplay.runtime.child import IDLE_SECONDS, listen, take_pipes
 from outplay.runtime.deadline import Deadline
@@ -79,6 +79,7 @@ class _Grower:
         self._answers.write(pickle.dumps(answer))
         self._answers.flush()
 
+    @quiet.silenced()
     def serve(self) -> None:
         parcel, seed = self._orders.get()
         plan: Plan = serialization.unpack(parcel)

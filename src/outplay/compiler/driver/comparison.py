@@ -14,6 +14,7 @@ from outplay.compiler.hooks.program import NativeRules, Program
 from outplay.compiler.reading import source
 from outplay.compiler.types.packing import Misfit
 from outplay.compiler.unsupported import Unsupported
+from outplay.contract import quiet
 from outplay.contract.hooks import CHANCE
 from outplay.native.forms import FLOAT_HOOKS, FORMS, OPTIONAL, Form
 from outplay.native.rules import OVER
@@ -44,6 +45,7 @@ class _RulesRaised(Exception):
     """The rules have a bug here. It is for a search to report, if one ever comes this way."""
 
 
+@quiet.silenced()
 def compare(game: Any, program: Program) -> None:
     """Raises `Fault`, or `Unsupported` if the answers differ."""
     referee, start = _Referee(game, program), time.perf_counter()

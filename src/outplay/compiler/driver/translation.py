@@ -28,6 +28,7 @@ from outplay.compiler.library import (  # noqa: F401
     iterator_tools,
     list_methods,
     object_functions,
+    operator_calls,
     set_methods,
     sorting,
     string_methods,

@@ -1,12 +1,12 @@
-"""The modules `functools` and `operator`, and the built-ins that ask about functions."""
+"""The module `functools`, the getters of `operator`, and `callable`."""
 
 import functools
 import operator
 from collections.abc import Callable, Iterable
-from typing import Any, cast
+from typing import Any
 
 from outplay.compiler.codegen.code import Code
-from outplay.compiler.operations import arithmetic, atoms, comparison, operators, sequences, special
+from outplay.compiler.operations import atoms, special
 from outplay.compiler.syntax import closures
 from outplay.compiler.syntax.functions import standing_in
 from outplay.compiler.syntax.registry import implements, takes_unions
@@ -14,36 +14,6 @@ from outplay.compiler.types.catalog import Closure, Deferred, Static, Value
 from outplay.compiler.types.symbols import atoms_of
 from outplay.compiler.types.values import known, lift
 from outplay.compiler.unsupported import Unsupported
-
-_SIGNS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!="}
-
-
-def _binary(operate: Callable[..., Value], how: Any) -> Callable[..., Value]:
-    return takes_unions(lambda code, a, b, /: operate(code, how, a, b))
-
-
-def _unary(function: Callable[[Any], Any]) -> Callable[..., Value]:
-    return lambda code, a, /: operators.unary(code, function, a)
-
-
-for _operator in (
-    *(arithmetic.ADD, arithmetic.SUBTRACT, arithmetic.MULTIPLY, arithmetic.DIVIDE),
-    *(arithmetic.FLOOR_DIVIDE, arithmetic.MODULO, arithmetic.POWER),
-    *(arithmetic.SHIFT_LEFT, arithmetic.SHIFT_RIGHT, arithmetic.AND, arithmetic.OR, arithmetic.XOR),
-):
-    implements(_operator.python)(_binary(operators.binary, _operator))
-for _name, _sign in _SIGNS.items():
-    implements(getattr(operator, _name))(_binary(operators.compare, _sign))
-for _function in (operator.neg, operator.pos, operator.invert):
-    implements(_function)(_unary(_function))
-implements(operator.abs)(_unary(abs))
-implements(operator.not_)(lambda code, a, /: comparison.negation(code, a))
-implements(operator.truth)(lambda code, a, /: comparison.truth(code, a))
-implements(operator.contains)(lambda code, a, b, /: operators.contains(code, a, b))
-implements(operator.is_)(takes_unions(lambda code, a, b, /: comparison.is_same(code, a, b)))
-implements(operator.index)(lambda code, a, /: arithmetic.to_int(code, sequences.as_index(code, a)))
-implements(cast)(takes_unions(lambda code, kind, value, /: value))
-implements(operator.getitem)(lambda code, a, b, /: operators.get_item(code, a, [b]))
 
 
 def itemgetter(first: Any, *others: Any) -> Callable[[Any], Any]:

@@ -6,9 +6,16 @@ import numpy as np
 
 from outplay.compiler.operations import arrays, copies, lists, operators, sequences, state, storing
 from outplay.compiler.reading.buffer_kinds import ARRAYS
-from outplay.compiler.syntax import attributes, displays, expressions, instance_dicts, unpacking
+from outplay.compiler.syntax import (
+    attributes,
+    displays,
+    expressions,
+    instance_dicts,
+    messages,
+    unpacking,
+)
 from outplay.compiler.syntax.frame import Frame, Use, handles
-from outplay.compiler.types.catalog import UNBOUND, List, Symbol, Union, Value
+from outplay.compiler.types.catalog import NONE, UNBOUND, List, Symbol, Union, Value
 from outplay.compiler.types.traversal import holds_iterator
 from outplay.compiler.types.values import items_of
 from outplay.compiler.unsupported import Unsupported
@@ -44,12 +51,20 @@ def assign(frame: Frame, target: ast.expr, value: Value) -> None:
 
 @handles(ast.Assign)
 def _assign(frame: Frame, node: ast.Assign) -> None:
+    if _is_message(frame, node.targets[0], node.value) and len(node.targets) == 1:
+        assign(frame, node.targets[0], messages.pass_over(frame, node.value))
+        return
     value = frame.evaluate(node.value)
     if _swaps_lists(frame, node, value):
         storing.swap(frame.code, *items_of(value))
         return
     for target in node.targets:
         assign(frame, target, value)
+
+
+def _is_message(frame: Frame, target: ast.expr, value: ast.expr) -> bool:
+    is_text = isinstance(target, ast.Name) and messages.is_text(value)
+    return is_text and target.id in messages.only_shown(frame.scope.definition)  # type: ignore[attr-defined]
 
 
 def _swaps_lists(frame: Frame, node: ast.Assign, value: Value) -> bool:
@@ -110,7 +125,12 @@ def _augmented(frame: Frame, node: ast.AugAssign) -> None:
             raise Unsupported("an update in place of this target", "give it a local name first")
         return new
 
-    if isinstance(target, ast.Name):
+    if (
+        isinstance(target, ast.Name)
+        and frame.variables.get(target.id, NONE).type is messages.UNMADE.type
+    ):
+        messages.pass_over(frame, node.value)
+    elif isinstance(target, ast.Name):
         if new := updated(frame.read(target.id)):
             frame.bind(target.id, new)
     elif isinstance(target, ast.Attribute):
@@ -138,7 +158,7 @@ def _expression(frame: Frame, node: ast.Expr) -> None:
         case ast.Call(
             ast.Attribute(ast.Attribute(ast.Name(holder), name), "append"), [entry], []
         ) if _is_log(frame, frame.read(holder), frame.mangled(name)):
-            frame.evaluate(entry)
+            messages.pass_over(frame, entry)
         case value:
             frame.evaluate(value, Use.NOTHING)
 

@@ -2,6 +2,7 @@
 
 import ast
 import operator
+import typing
 from functools import partial
 from types import FunctionType
 
@@ -18,6 +19,7 @@ from outplay.compiler.syntax import (
     dispatch,
     functions,
     local_caches,
+    messages,
     refusals,
     registry,
     spreads,
@@ -30,12 +32,22 @@ from outplay.compiler.syntax.callees import (
     positional_names,
 )
 from outplay.compiler.syntax.frame import Frame, Use, handles
-from outplay.compiler.types.catalog import Closure, Deferred, Named, Static, Symbol, Union, Value
+from outplay.compiler.types.catalog import (
+    Closure,
+    Conflict,
+    Deferred,
+    Named,
+    Static,
+    Symbol,
+    Union,
+    Value,
+)
 from outplay.compiler.types.symbols import atoms_of
 from outplay.compiler.types.values import UNKNOWN, items_of, known, lift, make_tuple
 from outplay.compiler.unsupported import Unsupported
 
 MAX_SPREAD = 64
+_WRONG_CALL = "a call with the wrong arguments"
 _MADE_BY_A_CALL = (partial, operator.itemgetter, operator.attrgetter)
 
 
@@ -67,6 +79,8 @@ def call(
         return caches.call(code, type_.value, arguments, keywords)
     if type(type_.value) in _MADE_BY_A_CALL:
         return call(code, _made_again(code, type_), arguments, keywords, use)
+    if type(type_.value) is typing.NewType:
+        return arguments[0] if len(arguments) == 1 and not keywords else code.fail(_WRONG_CALL)
     if construction.can_make(type_.value):
         return construction.make(code, type_.value, arguments, keywords)
     return functions.call(code, functions.callee_of(code, type_.value), arguments, keywords, use)
@@ -102,7 +116,7 @@ def _require_callable(code: Code, callee: Value) -> None:
         # A refusal should point at the user's own line, and not into the depths of a library.
         function = type_.value
         is_own = isinstance(function, FunctionType) and not data.is_from_library(function)
-        is_own = is_own or type(function) in (caches.CACHED, *_MADE_BY_A_CALL)
+        is_own = is_own or type(function) in (caches.CACHED, typing.NewType, *_MADE_BY_A_CALL)
         is_own = is_own or special.completes_an_order(function)
         if not (is_own or registry.function_for(function) or construction.can_make(function)):
             raise refusals.of_call(function)
@@ -116,7 +130,12 @@ def _call(frame: Frame, node: ast.Call, use: Use) -> Value:
     if ones := _count_of_ones(frame, node):
         return ones
     if isinstance(node.func, ast.Attribute):
+        if node.func.attr in ("write", "flush") and messages.is_stream(frame, node.func.value):
+            messages.show(frame, node)
+            return Value(Conflict("a use of what write() gives", "use len() of the text"))
         holder, name = frame.evaluate(node.func.value), frame.mangled(node.func.attr)
+        if logged := messages.of_logger(frame, holder, name, node):
+            return logged
         if attributes.has_several_classes(code, holder):
             given = _arguments(frame, node)
             return dispatch.call_each(
@@ -130,13 +149,49 @@ def _call(frame: Frame, node: ast.Call, use: Use) -> Value:
         with frame.at(node.func):
             callee = attributes.get(code, holder, name)
     else:
-        callee = frame.evaluate(node.func)
+        callee = _without_parameters(frame, node.func)
+    if messages.is_writer(callee):
+        return messages.show(frame, node)
+    if known(callee) is typing.cast and len(node.args) == 2 and not node.keywords:
+        return frame.evaluate(node.args[1])  # its type may be any expression
     if known(callee) is super and not node.args:
         return attributes.super_of(frame)
     _require_callable(code, callee)  # before its arguments are refused instead
     if id(known(callee)) in spreads.TAKERS:
         return call(code, callee, *_arguments(frame, node, takes_any=True), use)
+    if any(map(messages.is_text, node.args)) and (shown := _shown_places(frame, callee, node)):
+        arguments = [
+            messages.pass_over(frame, each) if at in shown else frame.evaluate(each)
+            for at, each in enumerate(node.args)
+        ]
+        return call(code, callee, arguments, _keywords(frame, node), use)
     return call(code, callee, *_arguments(frame, node, _is_numpy_function(known(callee))), use)
+
+
+def _without_parameters(frame: Frame, node: ast.expr) -> Value:
+    """What is called. `deque[int]` and `Stack[Card]` make what the class itself does."""
+    match node:
+        case ast.Subscript(ast.Name(name)) if frame.is_global(name):
+            kind = known(frame.read(name))
+            is_generic = isinstance(kind, type) and issubclass(kind, typing.Generic)  # type: ignore[arg-type]
+            if is_generic or any(kind is each for each in (*data.ROWS, *data.SETS, *data.DICTS)):
+                return lift(kind)
+    return frame.evaluate(node)
+
+
+def _shown_places(frame: Frame, callee: Value, node: ast.Call) -> list[int]:
+    """Of the arguments that are text, and that one of the rules' own functions only prints."""
+    function, skipped = known(callee), 0
+    if isinstance(callee.type, Closure) and isinstance(callee.type.target, closures.Bound):
+        function, skipped = callee.type.target.function, len(callee.type.items)
+    is_own = isinstance(function, FunctionType) and not data.is_from_library(function)
+    if not is_own or registry.function_for(function) or ast.Starred in map(type, node.args):
+        return []
+    definition = functions.callee_of(frame.code, function).definition
+    rest = [getattr(definition.args.vararg, "arg", "")] * len(node.args)
+    pairs = zip(node.args, [*positional_names(definition)[skipped:], *rest], strict=False)
+    shown = messages.only_shown(definition)
+    return [at for at, (x, name) in enumerate(pairs) if name in shown and messages.is_text(x)]
 
 
 def _count_of_ones(frame: Frame, node: ast.Call) -> Value | None:
@@ -165,10 +220,14 @@ def _arguments(
         arguments = [_as_tuples(frame, node.args[0]), *spread(frame, node.args[1:])]
     else:
         arguments = spread(frame, node.args, takes_any, is_call=True)
+    return arguments, _keywords(frame, node)
+
+
+def _keywords(frame: Frame, node: ast.Call) -> Keywords:
     pairs = [pair for keyword in node.keywords for pair in _named(frame, keyword)]
     if len(dict(pairs)) < len(pairs):
         frame.code.fail("an argument that is given twice")
-    return arguments, dict(pairs)
+    return dict(pairs)
 
 
 def _named(frame: Frame, keyword: ast.keyword) -> list[tuple[str, Value]]:

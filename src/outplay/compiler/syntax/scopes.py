@@ -127,7 +127,7 @@ class _Targets:
 
 class Scope:
     def __init__(self, definition: ast.FunctionDef | ast.Lambda) -> None:
-        body = definition.body
+        self.definition, body = definition, definition.body
         self.body: list[ast.stmt] = (
             body if isinstance(body, list) else [ast.copy_location(ast.Return(body), body)]
         )
