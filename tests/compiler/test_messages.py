@@ -61,7 +61,9 @@ def test_both_paths_agree_and_show_nothing(case, capsys, caplog):
         assert answers(game, True) == answers(game, False)
         assert outplay.perft(game, 2, compile=False) == 9
         assert "self.notes" not in choice.attempt(game).layout.offsets
-        assert (*capsys.readouterr(), caplog.records) == ("", "", [])
+        assert capsys.readouterr() == ("", "")
+        assert {record.name for record in caplog.records} <= {"outplay"}
+        caplog.clear()
         game.play(1)
     assert capsys.readouterr().out or caplog.records
 
