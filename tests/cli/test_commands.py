@@ -20,7 +20,7 @@ def nim_with(tmp_path, old, new):
 
 
 def test_help_and_import_load_nothing_heavy():
-    program = "import sys, outplay.cli.app; print(*sys.modules)"
+    program = "import sys, outplay.cli.app as app; app.program(); print(*sys.modules)"
     assert {"numba", "llvmlite", "numpy"}.isdisjoint(run(python=("-c", program)).stdout.split())
     assert all(name in run("--help").stdout for name in ("play", "best", "solve", "perft", "check"))
 
@@ -135,3 +135,11 @@ def test_what_a_game_prints_does_not_spoil_the_json(tmp_path):
 def test_a_class_given_to_python_dash_c_compiles():
     program = (EXAMPLES / "nim.py").read_text() + "print(outplay.solve(Nim()).compiled)"
     assert run(python=("-c", program)).stdout == "True\n"
+
+
+def test_what_a_game_has_written_is_flushed_at_exit(tmp_path):
+    log = tmp_path / "log.txt"
+    logs = f"    log = open({str(log)!r}, 'w')\n    log.write('kept')\n\n    def moves("
+    done = run("perft", nim_with(tmp_path, "    def moves(", logs), "--depth", 1, "--no-compile")
+    assert done.returncode == 0, done.stderr
+    assert log.read_text() == "kept"

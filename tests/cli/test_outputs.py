@@ -9,7 +9,7 @@ import typer.main
 from typer.testing import CliRunner
 
 from outplay import InputError
-from outplay.cli.app import app
+from outplay.cli import app
 from outplay.cli.outputs import OutputFile, sealed
 
 TREE = "[[3,5],[1,9]]"
@@ -33,7 +33,7 @@ def in_a_folder(tmp_path, monkeypatch):
 
 
 def run(*arguments):
-    CliRunner().invoke(app, arguments, catch_exceptions=False)
+    CliRunner().invoke(app.program(), arguments, catch_exceptions=False)
 
 
 @pytest.mark.parametrize("name", COMMANDS)
@@ -104,6 +104,6 @@ def test_a_seal_leaves_a_picture_valid():
 
 def test_every_command_that_writes_a_file_takes_overwrite():
     writing = {"--csv", "--plot", "--svg", "--dot", "--html", "--output", "--save"}
-    for name, command in typer.main.get_command(app).commands.items():
+    for name, command in typer.main.get_command(app.program()).commands.items():
         options = {option for parameter in command.params for option in parameter.opts}
         assert ("--overwrite" in options) == bool(options & writing), name

@@ -1,13 +1,18 @@
 """A later process uses compiled rules without translating them, and never stale ones."""
 
+import cmath
+import copy
+import functools
 import importlib
 import linecache
+import math
 import sys
 
+import numpy as np
 import pytest
 
 import outplay
-from outplay.compiler.driver import building, choice, warm_start
+from outplay.compiler.driver import building, choice, portable, warm_start
 from tests.compiler.test_classes import answers
 from tests.support.commands import run
 
@@ -174,6 +179,15 @@ EDITS = {
 def test_saved_rules_are_never_stale(project, edit):
     game = project.load(*EDITS[edit])
     assert project.answers != answers(game, "auto") == answers(game, False)
+
+
+def test_callables_that_share_a_name_are_told_apart():
+    def digest(function):
+        return portable._Census(object()).digest(function)
+
+    twin = functools.wraps(copy.copy)(lambda x: x)
+    functions = math.sqrt, cmath.sqrt, np.sqrt, np.sum, np.max, copy.copy, twin, [].pop, {}.pop
+    assert len(set(map(digest, functions))) == len(functions)
 
 
 def test_a_change_after_a_warm_start_is_noticed(project):

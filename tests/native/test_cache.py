@@ -69,6 +69,17 @@ def test_a_later_run_compiles_nothing_and_never_loads_numba(project):
     assert "numba" not in loaded
 
 
+def test_a_later_command_loads_only_what_it_needs(project):
+    program = "import atexit, sys, outplay.cli.app as app\n"
+    program += "atexit.register(lambda: print(*sys.modules)); app.main()"
+    command = "best", project.folder / "stones.py", "--bot", "minimax:depth=1"
+    project.perft()
+    done = run(*command, python=("-c", program), OUTPLAY_CACHE_DIR=project.cache)
+    assert "native code" in done.stdout
+    unneeded = "compiler.driver.translation", "cli.match", "games.chess", "games.go"
+    assert {f"outplay.{name}" for name in unneeded}.isdisjoint(done.stdout.split())
+
+
 def test_an_edit_to_a_helper_in_another_file_is_noticed(project):
     helper = project.folder / "limits.py"
     assert project.perft()[0] == 9

@@ -9,7 +9,7 @@ import typer
 from typer.testing import CliRunner
 
 import outplay
-from outplay.cli.app import app
+from outplay.cli import app
 from outplay.games.tictactoe import TicTacToe
 from tests.support.shared import EXAMPLES
 
@@ -65,13 +65,13 @@ class Broken:
 
 
 def json_of(*words):
-    done = CliRunner().invoke(app, [*map(str, words), "--json"], catch_exceptions=False)
+    done = CliRunner().invoke(app.program(), [*map(str, words), "--json"], catch_exceptions=False)
     assert done.exit_code == 0, done.output
     return json.loads(done.stdout)
 
 
 def flags():
-    program = typer.main.get_command(app)
+    program = typer.main.get_command(app.program())
     yield from (("COMMAND", flag) for flag in _flags_of(program))
     for name, command in program.commands.items():
         yield "COMMAND", name

@@ -12,9 +12,11 @@ from outplay.checking import report
 from outplay.contract import hooks
 from outplay.formats import epd, saved
 from outplay.games import BUILT_IN
-from outplay.loading.bots import BOTS
+from outplay.loading import bots
 from outplay.result import Line
 from tests.support.shared import ROOT
+
+BOTS = {name: bots.recipe(name)[1] for name in bots.BOTS | bots.CLIENTS}
 
 MODULES = ("outplay", "outplay.bits", "outplay.explain", "outplay.adapters")
 """All that is in their `__all__` is public."""

@@ -8,7 +8,7 @@ from outplay.explain.trees.reading import is_notation, read_plan
 from outplay.formats.transcript import from_text
 from outplay.games import BUILT_IN
 from outplay.loading import files
-from outplay.loading.bots import BOTS
+from outplay.loading.bots import BOTS, CLIENTS
 from outplay.loading.games import split_spec
 from outplay.loading.positions import load_history
 from outplay.text import decode
@@ -116,13 +116,13 @@ def game_strings(data: bytes) -> None:
     "aseconds=0.5, memory-mb=8, compile=auto, seed=1",
     "bdepth=3,nodes=1e4,threads=2,table=false",
     "dfinal_move=visits,exploration=1.4,selection=ucb1",
-    f"{chr(ord('a') + list(BOTS).index('uci'))}cmd=engine \u201c-a b\u201d,Skill Level=3,timeout=5",
-    f"{chr(ord('a') + list(BOTS).index('hard'))}calibration=levels.json",
+    f"{chr(ord('a') + list(BOTS | CLIENTS).index('uci'))}cmd=engine \u201c-a b\u201d,Skill Level=3,timeout=5",
+    f"{chr(ord('a') + list(BOTS | CLIENTS).index('hard'))}calibration=levels.json",
     words="seconds= depth= strength= options= reuse= lines= chance_samples= {} [] inf",
 )
 def bot_strings(data: bytes) -> None:
     """A bot is made but does not search, so no program is started and no scheduler is called."""
-    name, text = _chosen(data, tuple(BOTS))
+    name, text = _chosen(data, tuple(BOTS | CLIENTS))
     if names_no_folder(text):
         with refusable():
             bot = outplay.load_bot(f"{name}:{text}")

@@ -1,45 +1,59 @@
 """The table of commands, and how the program starts and ends."""
 
+import gc
 import io
 import logging
 import sys
+from collections.abc import Iterable
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 import outplay
-from outplay.cli.analyse import analyse
-from outplay.cli.balance import balance
-from outplay.cli.bandit import bandit
-from outplay.cli.calibrate import calibrate
-from outplay.cli.explain.command import SETTINGS, ExplainCommand
-from outplay.cli.gtp import gtp
-from outplay.cli.match import match, replay
-from outplay.cli.play import play
-from outplay.cli.search import best, check, perft, solve
-from outplay.cli.serve import serve
-from outplay.cli.territory import territory
-from outplay.cli.tune import tune
-from outplay.cli.uci import uci
 from outplay.errors import OutplayError
 
 BAD_INPUT = 2
 
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (play, best, solve, perft, check, analyse, match, replay, balance, calibrate, tune):
-    app.command()(command)
-app.command("explain", context_settings=SETTINGS)(ExplainCommand)
-app.command()(bandit)
-app.command()(territory)
-app.command()(uci)
-app.command()(gtp)
-app.command()(serve)
+# The module of each, which is loaded only when it is needed.
+COMMANDS = {
+    "play": "play",
+    "best": "search",
+    "solve": "search",
+    "perft": "search",
+    "check": "search",
+    "analyse": "analyse",
+    "match": "match",
+    "replay": "match",
+    "balance": "balance",
+    "calibrate": "calibrate",
+    "tune": "tune",
+    "explain": "explain.command",
+    "bandit": "bandit",
+    "territory": "territory",
+    "uci": "uci",
+    "gtp": "gtp",
+    "serve": "serve",
+}
+_HELP = ["-h", "--help"]
+
+
+def program(names: Iterable[str] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        callback=_options,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": _HELP},
+    )
+    for name in names:
+        module = import_module(f"outplay.cli.{COMMANDS[name]}")
+        if name == "explain":
+            app.command(name, context_settings=module.SETTINGS)(module.ExplainCommand)
+        else:
+            app.command()(getattr(module, name))
+    return app
 
 
 def _print_version(wanted: bool) -> None:
@@ -48,7 +62,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool,
@@ -56,6 +69,24 @@ def _options(
     ] = False,
 ) -> None:
     """Game-tree search for games written as ordinary Python classes."""
+
+
+def _load(arguments: list[str]) -> typer.Typer:
+    """The program for these arguments, out of the garbage collector's sight.
+
+    To scan what imports make, as they run and again at exit, took a third of a short command. No
+    user's file is loaded yet, so its objects are still finalised.
+    """
+    name = arguments[0] if arguments else ""
+    gc.disable()
+    try:
+        app = program([name] if name in COMMANDS else COMMANDS)
+        if COMMANDS.get(name) == "search" and set(_HELP).isdisjoint(arguments):
+            import_module("outplay.bots.auto")
+        gc.freeze()
+    finally:
+        gc.enable()
+    return app
 
 
 def main() -> None:
@@ -67,7 +98,7 @@ def main() -> None:
     notices.setLevel(logging.INFO)
     notices.propagate = False
     try:
-        app(prog_name="outplay")
+        _load(sys.argv[1:])(prog_name="outplay")
     except OutplayError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT)

@@ -103,7 +103,7 @@ def _seats_in(saved: SavedGame) -> list[str]:
         return []
     for name in names:
         match = _PLAIN_BOT.fullmatch(name)
-        if not match or match[1].lower() not in {HUMAN, *BOTS} - {"uci", "gtp"}:
+        if not match or match[1].lower() not in {HUMAN, *BOTS}:
             raise InputError(
                 f"This game was played by {name!r:.100}, which a file is not trusted to load. "
                 "Give each seat with --player."

@@ -3,6 +3,7 @@
 import copy
 import dataclasses
 import os
+import pkgutil
 import re
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -24,8 +25,6 @@ from outplay.game import Game
 from outplay.loading.games import split_spec
 from outplay.loading.modules import import_file, import_named
 from outplay.loading.options import parse_options
-from outplay.protocols.gtp.client import GTP
-from outplay.protocols.uci.client import UCI
 from outplay.result import Result
 from outplay.text import construct, nearest, shown, suggestion
 from outplay.text.files import file_suggestion
@@ -135,9 +134,9 @@ BOTS: dict[str, type[Bot]] = {
     **{cls.__name__.lower(): cls for cls in (Auto, AlphaBeta, Minimax, UCT, Random, Level)},
     **{cls.__name__.lower(): cls for cls in (Expectimax, MaxN, Paranoid, BestReply)},
     **dict.fromkeys(STRENGTHS, NamedLevel),
-    "uci": UCI,
-    "gtp": GTP,
 }
+CLIENTS = {"uci": "outplay.protocols.uci.client:UCI", "gtp": "outplay.protocols.gtp.client:GTP"}
+"""Loaded on first use, since they bring the tables of chess and Go."""
 
 
 def load_bot(spec: str) -> Bot:
@@ -158,17 +157,23 @@ def recipe(spec: str) -> tuple[Callable[[dict[str, Any]], Bot], type, dict[str, 
     name = name.lower()
     if name in BOTS:
         cls = BOTS[name]
+    elif name in CLIENTS:
+        cls = pkgutil.resolve_name(CLIENTS[name])
     else:
         source, class_name, options = split_spec(spec)
         cls = _own_class(source, class_name)
         name = cls.__name__
-    if cls is UCI:  # the names of an engine's options may have spaces
+    if _is_uci(cls):  # the names of an engine's options may have spaces
         options = _SPACED_KEY.sub(lambda key: "_".join(key[0].split()), options)
     return partial(_build, cls, name), cls, parse_options(options)
 
 
-def _build(cls: type[Bot], name: str, options: dict[str, Any]) -> Bot:
-    bot = construct(cls, name, UCI.arguments_from(options) if cls is UCI else options)
+def _is_uci(cls: type) -> bool:
+    return f"{cls.__module__}:{cls.__qualname__}" == CLIENTS["uci"]
+
+
+def _build(cls: Any, name: str, options: dict[str, Any]) -> Bot:
+    bot: Bot = construct(cls, name, cls.arguments_from(options) if _is_uci(cls) else options)
     if isinstance(bot, NamedLevel):
         bot.name = name
     return bot
@@ -176,9 +181,9 @@ def _build(cls: type[Bot], name: str, options: dict[str, Any]) -> Bot:
 
 def _bot_suggestion(source: str) -> str:
     name, *rest = re.split(r"[\s,;(]+", source, maxsplit=1)
-    if name.lower() in BOTS and rest and "=" in rest[0]:
+    if name.lower() in BOTS | CLIENTS and rest and "=" in rest[0]:
         return f"Its options follow a colon, as in {name}:seconds=1."
-    return suggestion(source, BOTS)
+    return suggestion(source, BOTS | CLIENTS)
 
 
 def _own_class(source: str, name: str) -> Any:

@@ -6,6 +6,7 @@ checksum, so a damaged one is a miss. It appears by an atomic rename, so process
 
 import contextlib
 import functools
+import glob
 import hashlib
 import logging
 import os
@@ -37,9 +38,10 @@ def digest(*ingredients: str | bytes) -> str:
 
 def sources(*patterns: str) -> list[bytes]:
     """Of outplay's own files. A frozen application has none."""
-    # Sorted as text, since paths compare otherwise on Windows.
-    paths = [path for each in patterns for path in sorted(PACKAGE.glob(each), key=Path.as_posix)]
-    return [path.read_bytes() for path in paths if path.parent.name != "__pycache__"]
+    found = (glob.glob(each, root_dir=PACKAGE, recursive=True) for each in patterns)
+    names = (name for each in found for name in each)
+    in_order = sorted(name.replace(os.sep, "/") for name in names if "__pycache__" not in name)
+    return [(PACKAGE / name).read_bytes() for name in in_order]
 
 
 def key_for(*ingredients: str | bytes) -> str:

@@ -2,15 +2,18 @@
 
 import json
 import logging
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from outplay.compiler.codegen.unit import Check
 from outplay.compiler.driver import comparison, shipped, warm_start
-from outplay.compiler.driver.translation import Translation, class_place
 from outplay.compiler.hooks.program import EXPORTS, Blueprint, Program, digest_of
 from outplay.compiler.reading.assumptions import Assumptions
+from outplay.compiler.reading.source import class_place
 from outplay.compiler.unsupported import CompilerBug, Unsupported
 from outplay.native import cache, machine_code
+
+if TYPE_CHECKING:
+    from outplay.compiler.driver.translation import Translation
 
 # An entry of the cache is object code, or else the advice to widen these names and try again.
 _WIDEN = b"widen "
@@ -19,7 +22,7 @@ _WIDEN = b"widen "
 class Refusal(Exception):
     """Rules that do not compile, and what that verdict rests on."""
 
-    def __init__(self, problem: Unsupported, translation: Translation) -> None:
+    def __init__(self, problem: Unsupported, translation: "Translation") -> None:
         super().__init__(problem)
         self.problem = problem
         self.problem.place = problem.place or class_place(translation.game)
@@ -73,6 +76,8 @@ def _entry(key: str) -> bytes | None:
 
 
 def _translate(game: Any) -> Program:
+    from outplay.compiler.driver.translation import Translation  # most of the compiler
+
     wide: frozenset[str] = frozenset()
     while True:
         translation = Translation(game, wide)
@@ -90,7 +95,7 @@ def _translate(game: Any) -> Program:
         wide = outcome
 
 
-def _build(game: Any, translation: Translation) -> Program | frozenset[str]:
+def _build(game: Any, translation: "Translation") -> Program | frozenset[str]:
     unit = translation.run()
     unit.layout.require_fit(game)
     text = str(unit.module)

@@ -10,7 +10,6 @@ from typing import Any, Literal
 from outplay.compiler.codegen.unit import Check
 from outplay.compiler.driver import building
 from outplay.compiler.driver.building import Refusal
-from outplay.compiler.driver.translation import class_place
 from outplay.compiler.fallback.callbacks import CallbackRules
 from outplay.compiler.fallback.replay import replay
 from outplay.compiler.hooks.move_codecs import TOO_WIDE
@@ -149,7 +148,7 @@ def fall_back(game: Any, mode: Mode, problem: Unsupported) -> None:
 def recover(game: Any, mode: Mode, binding: NativeRules) -> Program | None:
     """After a fault: raise what Python raises there, or else choose the rules to go on with."""
     if binding.rules.fault == NO_FAULT:  # a root move had no code
-        fall_back(game, mode, building.problem_at(Check(TOO_WIDE, class_place(game))))
+        fall_back(game, mode, building.problem_at(Check(TOO_WIDE, source.class_place(game))))
         return None
     program, rules = binding.program, binding.rules
     check = program.checks[rules.fault]

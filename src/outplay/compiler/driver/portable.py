@@ -15,18 +15,18 @@ from collections import deque
 from collections.abc import Callable
 from enum import Enum
 from operator import attrgetter
-from types import CodeType, FunctionType, ModuleType
+from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from outplay.compiler.reading import data, key_hash
 from outplay.compiler.reading.assumptions import Assumptions, Probe
-from outplay.compiler.syntax import caches, registry
 from outplay.contract.copying import is_plain_class
 from outplay.contract.fields import fields_of
 from outplay.native import cache
 
+_CACHED = type(functools.cache(len))
 _PACKAGE = f"{cache.PACKAGE}{os.sep}"
 
 
@@ -101,7 +101,7 @@ class _Census:
             self.numbers[id(thing)] = len(self.objects)
             self.objects.append(thing)
         description = _description(thing) if is_new else None  # objects may refer to each other
-        return self.numbers[id(thing)], registry.serial_number(thing), description
+        return self.numbers[id(thing)], _place_on_whitelist(thing), description
 
 
 class _Pickler(pickle.Pickler):
@@ -122,12 +122,31 @@ class _SetPickler(_Pickler):
         return (type(thing), key_hash.keys_of(thing)) if type(thing) in data.SETS else None
 
 
+def _is_built_in(thing: Any) -> bool:
+    return isinstance(thing, BuiltinFunctionType) and isinstance(thing.__self__, ModuleType)
+
+
+def _place_on_whitelist(thing: Any) -> int | None:
+    """For what its description may not tell apart. Other rules need not load the whitelist."""
+    is_described = isinstance(thing, type | FunctionType | staticmethod) or _is_built_in(thing)
+    if is_described or not callable(thing):
+        return None
+    from outplay.compiler.driver import translation  # noqa: F401 (it fills the registry)
+    from outplay.compiler.syntax import registry
+
+    return registry.serial_number(thing)
+
+
 def _description(thing: Any) -> Any:
     """All that the compiler can know of an object without another probe."""
     if isinstance(thing, type):
         return thing.__module__, thing.__qualname__, thing.__mro__[1:]
     if isinstance(thing, FunctionType):
-        return thing.__module__, thing.__qualname__
+        # `functools.wraps` lends a function another's name, but not its code or its globals.
+        origin = thing.__globals__.get("__name__"), thing.__code__.co_qualname
+        return thing.__module__, thing.__qualname__, origin
+    if _is_built_in(thing):
+        return thing.__self__.__name__, thing.__qualname__
     if isinstance(thing, ModuleType):
         return thing.__name__
     if isinstance(thing, CodeType):
@@ -135,7 +154,7 @@ def _description(thing: Any) -> Any:
         return [file, *(getattr(thing, f"co_{part}") for part in _CODE_PARTS)]
     if isinstance(thing, staticmethod | classmethod):
         return type(thing), thing.__func__
-    if type(thing) in (functools.partial, caches.CACHED):
+    if type(thing) in (functools.partial, _CACHED):
         return type(thing)
     if isinstance(thing, property):
         return type(thing), thing.fget, thing.fset

@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 import llvmlite.binding as llvm
 
 from outplay.compiler.driver.portable import within_package
-from outplay.compiler.driver.translation import Translation
 from outplay.compiler.driver.warm_start import COMPILER, Conditions
 from outplay.compiler.hooks.program import EXPORTS, Blueprint, digest_of
 from outplay.compiler.reading.assumptions import Assumptions
@@ -46,6 +45,8 @@ def build(starts: Iterable[Any], folder: Path) -> None:
 
 
 def _translate(game: Any) -> _Rules:
+    from outplay.compiler.driver.translation import Translation  # most of the compiler
+
     unit = Translation(game, frozenset()).run()
     if unit.foreign:
         raise ValueError(f"{type(game).__name__} calls code at addresses of this process.")

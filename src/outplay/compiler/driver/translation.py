@@ -43,7 +43,7 @@ from outplay.compiler.types.fields import FieldUse, Holdings, PositionLayout
 from outplay.compiler.types.inference import Inference
 from outplay.compiler.types.object_use import ObjectUse
 from outplay.compiler.types.packing import Misfit
-from outplay.compiler.unsupported import USE_NUMBERS, Place, Unsupported
+from outplay.compiler.unsupported import USE_NUMBERS, Unsupported
 
 MAX_PASSES = 120
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
@@ -120,10 +120,10 @@ class Translation:
             raise Unsupported("rules whose types never settle", USE_NUMBERS)
         except (RecursionError, Misfit) as error:
             problem = Unsupported("data or code that is nested this deeply", USE_NUMBERS)
-            problem.place = class_place(self.game)
+            problem.place = source.class_place(self.game)
             raise problem from error
         except Unsupported as problem:
-            problem.place = problem.place or class_place(self.game)
+            problem.place = problem.place or source.class_place(self.game)
             raise
 
     def _are_parts_separate(self) -> bool:
@@ -215,9 +215,3 @@ def all_refusals(game: Any, first: Unsupported) -> list[Unsupported]:
         is_about_data = " holds " in each.construct  # which each line that reads it would repeat
         listed.setdefault(each.construct if is_about_data else each.place, each)
     return list(listed.values())
-
-
-def class_place(game: Any) -> Place | None:
-    members = [source.users_method(type(game), name) for name in ("__init__", "play")]
-    places = [source.place_of(member) for member in members if hasattr(member, "__code__")]
-    return next((place for place in places if not place.file.startswith("<string")), None)

@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from outplay.compiler.driver import portable
-from outplay.compiler.driver.translation import class_place
 from outplay.compiler.hooks.program import Blueprint
 from outplay.compiler.reading import probes
 from outplay.compiler.reading.assumptions import Assumptions
+from outplay.compiler.reading.source import class_place
 from outplay.compiler.types import fields
 from outplay.compiler.types.inference import Inference
 from outplay.compiler.types.object_use import ObjectUse

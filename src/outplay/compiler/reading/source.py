@@ -21,6 +21,12 @@ def place_of(function: FunctionType) -> Place:
     return Place(function.__code__.co_filename, function.__code__.co_firstlineno)
 
 
+def class_place(game: Any) -> Place | None:
+    members = [users_method(type(game), name) for name in ("__init__", "play")]
+    places = [place_of(member) for member in members if hasattr(member, "__code__")]
+    return next((place for place in places if not place.file.startswith("<string")), None)
+
+
 def definition_of(function: FunctionType) -> Definition:
     code = function.__code__
     if id(code) not in _definitions:
