@@ -15,6 +15,8 @@ from outplay.text import decode
 from outplay.text.stored import json_in
 from tools.fuzz.targets import as_argument, names_no_folder, refusable, target
 
+BOT_NAMES = (*BOTS, *CLIENTS)
+
 GAMES = ("tictactoe", "connect4", "chess", "checkers", "go:size=5", "pinpoint")
 
 
@@ -116,13 +118,13 @@ def game_strings(data: bytes) -> None:
     "aseconds=0.5, memory-mb=8, compile=auto, seed=1",
     "bdepth=3,nodes=1e4,threads=2,table=false",
     "dfinal_move=visits,exploration=1.4,selection=ucb1",
-    f"{chr(ord('a') + list(BOTS | CLIENTS).index('uci'))}cmd=engine \u201c-a b\u201d,Skill Level=3,timeout=5",
-    f"{chr(ord('a') + list(BOTS | CLIENTS).index('hard'))}calibration=levels.json",
+    f"{chr(ord('a') + BOT_NAMES.index('uci'))}cmd=engine \u201c-a b\u201d,Skill Level=3,timeout=5",
+    f"{chr(ord('a') + BOT_NAMES.index('hard'))}calibration=levels.json",
     words="seconds= depth= strength= options= reuse= lines= chance_samples= {} [] inf",
 )
 def bot_strings(data: bytes) -> None:
     """A bot is made but does not search, so no program is started and no scheduler is called."""
-    name, text = _chosen(data, tuple(BOTS | CLIENTS))
+    name, text = _chosen(data, BOT_NAMES)
     if names_no_folder(text):
         with refusable():
             bot = outplay.load_bot(f"{name}:{text}")
