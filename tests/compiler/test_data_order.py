@@ -10,7 +10,7 @@ from tests.support.native_calls import NativeFunction, outcomes
 from tests.support.sources import module_from
 
 HEADER = """
-import copy
+import copy, random
 from collections import Counter, defaultdict, deque, namedtuple
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -72,6 +72,18 @@ d = dict.fromkeys(row, 1); return d.popitem(), d
 d = dict.fromkeys(row, 1) :: for k in d: ::   if k == 1: d[77] = d.pop(k); break :: return d
 near = defaultdict(set) :: for x in s: near[x % 2].add(x) :: return {x for k in s for x in near[k]}
 t = 0 :: for x in s: t += x :: return t, [x for x in row], sorted(row, key=lambda x: -x)
+for x in list(s): ::   if x % 2: return x % 2, n :: return None
+for x in s: ::   if x == row[0]: return [x] ::   if x > 99: return [] :: return None
+found = -1 :: for x in s: ::   if x == row[1]: found = x; break :: return found
+for a, b in ((a, b) for a in s for b in s): ::   if a > b: return a > b, n
+return next(x % 2 for x in s if x % 2), next((x for x in s if x == n), None)
+return [x for x in s if x == row[0]][0]
+b = list(range(20)) :: for x in s: b[x] = b[x] * x + n :: return b
+b = np.ones((20, 3), int) :: for r, c in {(x, x % 3) for x in s}: b[r, c] = r - b[r, c] :: return b
+seen, out = {1}, [] :: for x in s: ::   if x not in seen: seen.add(x); out.append(x) :: return sorted(out)
+d = {1: 5} :: for x in s: d[x] = d.get(x, 0) + x :: return sorted(d.items())
+b = list(row); random.shuffle(b); np.random.shuffle(b); b.sort() :: return b, sum(random.sample(b, 4))
+b = list(s); b.sort(key=lambda x: x % 2) :: return max(b), len(b)
 q, other = deque(row), deque() :: for x in q: other.appendleft(x) :: return other
 """)
 def test_it_gives_pythons_answer(body):
@@ -80,6 +92,16 @@ def test_it_gives_pythons_answer(body):
 
 @cases("""
 for x in s: ::   if x > 0: found = x; break :: else: found = -1 :: return found
+for x in s: ::   if x: return x
+for a, b in ((a, b) for a in s for b in s): ::   if a == b: return a
+for x in (y for z in [s, {7}] for y in z): ::   if x: return x
+t = 0 :: for x in s: ::   t += x ::   if x == 3: break :: return t
+return next(x for x in s if x)
+b = list(range(20)) :: for x in s: b[x] = b[x + 1] :: return b
+b = [1] * 6 :: for x in {5, -1, n}: b[x] = b[x] * 2 + x :: return b
+b = [[1] * 9] * 9 :: for r, c in {(x, 0) for x in s}: b[r][c] = b[r][c] * 2 + r :: return b
+b = list(range(20)) :: for x in s: ::   if x in b: b[x] = 3 :: return b
+b = list(s); b.sort(key=lambda x: x % 2) :: return b[0]
 out = []; fill(s, out); return out[0]
 groups = defaultdict(list) :: for x in s: groups[0].append(x) :: return groups[0][0]
 return {0: x for x in s}
@@ -88,7 +110,7 @@ d = defaultdict(int) :: t = sum(d[x] for x in s) :: return list(d)[0]
 d, t = defaultdict(int), 0 :: for x in s: t += d[0] * x; d[0] += 1 :: return t
 for x in s: pass :: return [y for y in [x]]
 return max(Card(1, x) for x in s)
-return sorted({Card(1, x) for x in s})
+return sorted({Card(1, x) for x in s})[0]
 return min(Entry(1, x) for x in s)
 return max(s, key=lambda x: Card(1, x))
 best = Card(0, 0) :: for x in s: best = max(best, Card(1, x)) :: return best

@@ -34,7 +34,8 @@ class _BothFailed(Exception):
 def compiled(game, wide=frozenset()):
     unit = Translation(game, wide).run()
     unit.layout.require_fit(game)
-    return Program.of(unit, machine_code.build(machine_code.parse(str(unit.module)), EXPORTS), "")
+    code = machine_code.build(machine_code.parse(str(unit.module)), EXPORTS)
+    return Program.of(unit, code, ""), unit.lists_in_any_order
 
 
 def outline(value, met):
@@ -63,9 +64,10 @@ class SideBySide:
         """The checks that failed where Python went on."""
         self.unsuited = 0
         """The positions that compiled rules reached, but would be compiled again for."""
-        self._use(compiled(game))
+        self._use(*compiled(game))
 
-    def _use(self, program):
+    def _use(self, program, in_any_order):
+        self._arranged = Counter if in_any_order else list
         self.program, self._keys = program, {}
         self._native = NativeRules(self.game, program)
 
@@ -81,7 +83,7 @@ class SideBySide:
             except _Stopped as stop:
                 if not stop.check.widens <= self.program.wide:
                     self._native.close()
-                    self._use(compiled(self.game, self.program.wide | stop.check.widens))
+                    self._use(*compiled(self.game, self.program.wide | stop.check.widens))
                     continue
                 self.stops.append(stop.check)
             seed += 1
@@ -115,8 +117,8 @@ class SideBySide:
 
     def _moves(self, position):
         count, moves = self._both("moves", lambda: list(position.moves()), 0)
-        codes = self._native.rules.move_stack[:count]
-        self._require(codes == list(map(self._native.code_of, moves)), "moves", codes, moves)
+        listed, codes = self._native.rules.move_stack[:count], [*map(self._native.code_of, moves)]
+        self._require(self._arranged(listed) == self._arranged(codes), "moves", listed, moves)
         different = {outline(move, {}) for move in moves}
         self._require(len(set(codes)) >= len(different), "the codes of moves", codes, moves)
         return list(zip(moves, codes, strict=True))

@@ -6,7 +6,7 @@ import struct
 import sys
 from typing import NamedTuple
 
-from outplay.compiler.operations import sequences
+from outplay.compiler.operations import order, sequences
 from outplay.compiler.reading.buffer_kinds import class_of
 from outplay.compiler.types import catalog, layout
 from outplay.compiler.types.cells import Trait
@@ -92,7 +92,7 @@ def _row(type_, address):
     if isinstance(type_, catalog.List):
         header = _word(address)
         start, length = _word(header + sequences.DATA), _word(header + sequences.LENGTH)
-        is_scrambled = type_.cell.has(Trait.UNORDERED) and _word(header + sequences.IS_SCRAMBLED, 1)
+        is_scrambled = type_.cell.has(Trait.UNORDERED) and _word(header + order.DISORDER, 4)
     elif isinstance(type_, catalog.Span):
         start, length = _word(address), _word(address + 8) if type_.length is None else type_.length
         if type_.cell.room:

@@ -49,7 +49,11 @@ def check(game: Game, *, games: int = 100, seconds: float = 10.0, seed: int = 0)
     outcome = choice.attempt(start := hooks.copy_of(game))
     if isinstance(outcome, Program):
         times = timing.of_methods(start, outcome, seed)
-        problems += tuple(_deferred(each) for each in outcome.checks.values() if each.refusal)
+        problems += tuple(
+            _deferred(each)
+            for each in outcome.checks.values()
+            if each.refusal and not each.is_of_order
+        )
         return Report(problems, True, None, checker.positions, (), times)
     refusals = translation.all_refusals(start, outcome) if outcome.place else [outcome]
     obstacles = tuple(map(_obstacle, refusals))

@@ -49,7 +49,9 @@ class Code:
         self.replacements: list[Replacement] = []
         self.accesses: list[Access] = []
         self.disorder: IR | None = None
-        """In a loop over a set: whether its turns may come in another order than in Python."""
+        """In a loop over a set: a fault code if its turns may come in another order, or else 0."""
+        self.has_inserted: IR | None = None
+        """There, where to note that a dict in the position has got a new key."""
         self.overflows: list[IR] | None = None
         """Under a mask: flags for the results that lost high bits, which it may not need."""
         self.catchers: list[Callable[[type], bool]] = []

@@ -41,6 +41,8 @@ class Check:
     advice: str = ""
     refusal: type[Unsupported] | None = None
     """Where the check stands in for code that does not compile."""
+    is_of_order: bool = False
+    """Whether it fails elsewhere, if the order that this line leaves open should come to matter."""
 
 
 class Unit:
@@ -72,6 +74,8 @@ class Unit:
         """The fields that the hook at hand has taken out of the position."""
         self.may_write = False
         """Whether the hook at hand changes the position, if any code depends on that."""
+        self.lists_in_any_order = False
+        """Whether the moves may come in another order than Python's."""
         self.memos: dict[Any, Any] = {}
         self.finishing: set[Any] = set()
         """The keys of the functions and hooks that have a way to their end."""

@@ -109,7 +109,7 @@ def _build(game: Any, translation: "Translation") -> Program | frozenset[str]:
     code = _compile(game, text)
     program = Program.of(unit, code, key)
     try:
-        comparison.compare(game, program)
+        comparison.compare(game, program, unit.lists_in_any_order)
     except comparison.Fault as fault:
         check = program.checks[fault.code]
         if wider := widen(program, check):

@@ -7,6 +7,7 @@ import contextlib
 import ctypes
 import random
 import time
+from collections import Counter
 from typing import Any
 
 from outplay.compiler.fallback.callbacks import CallbackRules
@@ -46,9 +47,9 @@ class _RulesRaised(Exception):
 
 
 @quiet.silenced()
-def compare(game: Any, program: Program) -> None:
+def compare(game: Any, program: Program, in_any_order: bool = False) -> None:
     """Raises `Fault`, or `Unsupported` if the answers differ."""
-    referee, start = _Referee(game, program), time.perf_counter()
+    referee, start = _Referee(game, program, in_any_order), time.perf_counter()
     for tries_all, share in ((False, SHARE_OF_GAMES), (True, 1)):
         referee.begin_round(start + share * SECONDS)
         for seed in range(GAMES):
@@ -66,8 +67,9 @@ def _applies(hook: str, turn: int) -> bool:
 
 
 class _Referee:
-    def __init__(self, game: Any, program: Program) -> None:
+    def __init__(self, game: Any, program: Program, in_any_order: bool) -> None:
         self.game = game
+        self._in_any_order = in_any_order
         self.program = program
         self.native = NativeRules(game, program)
         self.python = CallbackRules(game)
@@ -158,9 +160,15 @@ class _Referee:
         moves = [
             self.python.decode(position, code) for code in self.python.rules.move_stack[:count]
         ]
-        self._require(
-            list(map(self.native.code_of, moves)) == self.native.rules.move_stack[:count], hook
-        )
+        codes: list[Any] = list(map(self.native.code_of, moves))
+        listed = self.native.rules.move_stack[:count]
+        self._require(Counter(codes) == Counter(listed), hook)
+        self._require(self._in_any_order or codes == listed, hook)
+        if self._in_any_order:
+            theirs = self.python.rules.move_stack
+            rows = sorted(zip(codes, theirs[:count], moves, strict=True), key=lambda row: row[0])
+            for at, row in enumerate(rows):
+                self.native.rules.move_stack[at], theirs[at], moves[at] = row
         return moves
 
     def _play(self, ply: int, move: Any) -> None:

@@ -30,6 +30,7 @@ from outplay.compiler.library import (  # noqa: F401
     object_functions,
     operator_calls,
     set_methods,
+    shuffling,
     sorting,
     string_methods,
 )

@@ -13,7 +13,7 @@ from outplay.compiler.hooks import answers
 from outplay.compiler.hooks.hashing import Hasher
 from outplay.compiler.hooks.move_format import MoveFormat, as_move
 from outplay.compiler.hooks.playout import write_playout
-from outplay.compiler.operations import arithmetic, atoms, borrowing, state
+from outplay.compiler.operations import arithmetic, atoms, borrowing, order, state
 from outplay.compiler.operations.meddling import REMOVALS
 from outplay.compiler.reading import probes
 from outplay.compiler.syntax import attributes, game_calls, recursion
@@ -160,12 +160,13 @@ class HookWriter:
         code.write(I64(0), counter)
 
         def add(move: Value) -> None:
+            self.unit.lists_in_any_order |= code.disorder is not None
             packed, count = self.pack(code, move), code.read(I64, counter)
             code.check(builder.icmp_unsigned("<", count, I64(MAX_MOVES)), "too many moves")
             code.write(packed, code.word_at(stack, builder.add(start, count)))
             code.write(builder.add(count, I64(1), flags=["nuw"]), counter)
 
-        game_calls.for_each_move(code, method, add)
+        game_calls.for_each_move(code, method, order.Indifferent(add))  # only ties depend on it
         return code.read(I64, counter)
 
     def _moves(self, code: Code, stack: IR, start: IR, _: IR) -> IR:

@@ -131,7 +131,8 @@ def extreme(
         return default or code.throw(ValueError, "the least or greatest of no items")
 
     sequences.iterate(code, iterable, order.Indifferent(consider))
-    ties.require_none()
+    if (disorder := ties.disorder()) is not None:
+        order.require_order(code, disorder)
     held = _read(best)
     if not isinstance(held.type, Maybe):
         return fall_back()

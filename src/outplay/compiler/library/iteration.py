@@ -1,7 +1,7 @@
 """The built-in functions that make sequences and iterators."""
 
 from outplay.compiler.codegen.code import Code, DeadEnd
-from outplay.compiler.codegen.flow import Exits, Register
+from outplay.compiler.codegen.flow import RESULT, Exits, Register, Variables
 from outplay.compiler.codegen.words import integer, narrow
 from outplay.compiler.library import iterator_stand_ins, zipping
 from outplay.compiler.operations import (
@@ -15,6 +15,7 @@ from outplay.compiler.operations import (
     sequences,
     special,
 )
+from outplay.compiler.operations.agreement import Agreement
 from outplay.compiler.operations.sequences import Items
 from outplay.compiler.reading import data
 from outplay.compiler.syntax import calls
@@ -80,12 +81,20 @@ def _next(code: Code, iterator: Value, default: Value | None = None, /) -> Value
         raise Unsupported(f"next() on {iterator.type.noun}", "give it a generator, or iter(...)")
     exits = Exits(code)
 
-    def take(item: Value) -> None:
-        exits.add(item)
+    def leave(answer: Variables) -> None:
+        exits.add(answer[RESULT])
         raise DeadEnd
 
+    agreement = Agreement(code, leave)
+
+    def take(item: Value) -> None:
+        (agreement.offer if agreement.depth else leave)({RESULT: item})
+
+    def terms() -> order.Terms:
+        return order.Terms(leave=agreement.begin([RESULT]), leaves_in_order=True)
+
     def run_out() -> Value:
-        sequences.iterate(code, iterator, take)
+        sequences.iterate(code, iterator, order.Indifferent(take, terms))
         return default or code.throw(StopIteration, "next() with no item left")
 
     return exits.finish(run_out)

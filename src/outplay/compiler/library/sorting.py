@@ -21,7 +21,7 @@ from outplay.compiler.operations.ties import Ties, require_ordered
 from outplay.compiler.syntax.functions import standing_in
 from outplay.compiler.syntax.registry import implements, method, stop_unless
 from outplay.compiler.types.catalog import BOOL, NEVER, NONE, Type, Value
-from outplay.compiler.types.llvm import I1, I64, IR
+from outplay.compiler.types.llvm import I32, I64, IR
 from outplay.compiler.types.traversal import within
 from outplay.compiler.types.values import UNKNOWN, items_of, known, lift, make_tuple
 from outplay.compiler.unsupported import Unsupported
@@ -62,16 +62,15 @@ def _in_order(code: Code, unsorted: Value, key: Value | None, reverse: Value | N
             return is_less(*ranks[:: -1 if known(is_reversed) else 1])
         return choose(code, is_reversed.ir, lambda: is_less(*ranks[::-1]), lambda: is_less(*ranks))
 
-    code.write(I1(0), is_scrambled := code.local(I1))
+    code.write(order.IN_ORDER, is_scrambled := code.local(I32))
     sequences.iterate(code, unsorted, order.Indifferent(add))
     length = access.length().ir
     if disorders:
-        code.disorder = code.read(I1, is_scrambled)
+        code.disorder = code.read(I32, is_scrambled)
     try:
         start = _merge_sort(code, pairs, overtakes)
     finally:
         code.disorder = outer
-    ties.require_none()
     if likeness.may_lack_an_order(code, _rank_type(pairs)):
         _require_weak_order(code, lambda at: access.get(code.builder.add(start, at)), length, beats)
     result = lists.new(code)
@@ -80,6 +79,8 @@ def _in_order(code: Code, unsorted: Value, key: Value | None, reverse: Value | N
         lists.push(code, result, items_of(access.get(code.builder.add(start, at)))[1])
 
     code.repeat(length, copy)
+    if (disorder := ties.disorder()) is not None:
+        order.scramble(code, result, disorder)
     return result
 
 

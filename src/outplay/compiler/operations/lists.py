@@ -21,13 +21,13 @@ from outplay.compiler.operations import (
     storing,
     views,
 )
-from outplay.compiler.operations.sequences import ANY_LENGTH, CAPACITY, DATA, IS_SCRAMBLED, LENGTH
+from outplay.compiler.operations.sequences import ANY_LENGTH, CAPACITY, DATA, LENGTH
 from outplay.compiler.reading import data
 from outplay.compiler.reading.buffer_kinds import TYPECODES
 from outplay.compiler.types import layout
 from outplay.compiler.types.catalog import History, List, Span, Tuple, Value
 from outplay.compiler.types.cells import Trait
-from outplay.compiler.types.llvm import I1, I64, IR
+from outplay.compiler.types.llvm import I32, I64, IR
 from outplay.compiler.types.symbols import atoms_of
 from outplay.compiler.types.values import UNKNOWN, is_tuple, items_of, known, lift, make_tuple
 from outplay.compiler.unsupported import Unsupported
@@ -55,8 +55,7 @@ def _unset(code: Code, type_: List, length: IR, capacity: IR) -> Value:
     room = code.builder.mul(capacity, I64(layout.size_of(type_.cell.type)))
     header = code.allocate(code.builder.add(room, I64(_HEADER_BYTES)))
     code.note(type_)
-    if type_.cell.has(Trait.UNORDERED):
-        code.write(I1(0), header, IS_SCRAMBLED)
+    order.unscramble(code, Value(type_, (header,)))
     code.write(length, header, LENGTH)
     code.write(capacity, header, CAPACITY)
     code.write(code.at(header, _HEADER_BYTES), header, DATA)
@@ -118,10 +117,8 @@ def push(code: Code, target: Value, item: Value) -> None:
     resizing.set_length(code, target, longer)
     put(code, target, length, item, is_new=True)
     code.note(target.type, How.APPEND)
-    is_marked = isinstance(target.type, List) and target.type.cell.has(Trait.UNORDERED)
-    if is_marked and code.disorder is not None:
-        was_scrambled = code.read(I1, target.ir, IS_SCRAMBLED)
-        code.write(code.builder.or_(was_scrambled, code.disorder), target.ir, IS_SCRAMBLED)
+    if isinstance(target.type, List):
+        order.note_append(code, target)
 
 
 def resizable(code: Code, target: Value) -> Value:
@@ -252,11 +249,17 @@ def set_slice(code: Code, target: Value, cut: views.Slice, items: Value) -> None
 
 
 def refill(code: Code, target: Value, items: Value) -> None:
-    """Replace all its items by as many others, whose order is Python's."""
+    """Replace all its items by as many others, from a new list. It takes their disorder too."""
     target = writable(code, target)
-    if isinstance(target.type, List) and target.type.cell.has(Trait.UNORDERED):
-        code.write(I1(0), target.ir, IS_SCRAMBLED)
-    set_slice(code, target, views.WHOLE, items)
+    if not isinstance(target.type, List):
+        set_slice(code, target, views.WHOLE, items)
+        return
+    order.unscramble(code, target)
+    source = sequences.stored_items(code, items)
+    code.repeat(source.length().ir, lambda at: put(code, target, at, source.get(at)))
+    order.note_fixed_order(code, target.type)
+    if items.type.cell.has(Trait.UNORDERED):
+        order.scramble(code, target, code.read(I32, items.ir, order.DISORDER))
 
 
 def concatenate(code: Code, a: Value, b: Value) -> Value:

@@ -230,9 +230,9 @@ def require_alike(code: Code, container: Value, place: IR, key: Value) -> None:
 
     def check() -> None:
         kept = sequences.stored_items(code, columns(code, container)[1]).get(place)
-        order.require_order(code, likeness.are_alike(code, kept, key).ir)
+        order.require_order(code, code.disorder, unless=likeness.are_alike(code, kept, key).ir)
 
-    code.only_if(code.builder.and_(code.disorder, is_found(code, place)), check)
+    code.only_if(code.builder.and_(order.holds(code, code.disorder), is_found(code, place)), check)
 
 
 def _equal_bytes(code: Code, address: IR, byte: IR) -> IR:
@@ -297,8 +297,8 @@ def append(code: Code, container: Value, *row: Value) -> None:
     meddling.note_addition(code, columns(code, container)[0].type)
     is_ordered = isinstance(container.type, Dict)
     is_new = isinstance(container.type, Product) and isinstance(container.type.items[0], List)
-    if is_ordered and not is_new and code.disorder is not None:
-        order.require_order(code, code.builder.not_(code.disorder))
+    if is_ordered and not is_new:
+        order.note_insertion(code)
     # The order of a set counts for nothing, and that of a dict in the position was just checked.
     code.accesses[first:] = [
         each._replace(

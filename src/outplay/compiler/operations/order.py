@@ -3,6 +3,9 @@
 Such a loop goes ahead if nothing can depend on that order: whatever takes its items is indifferent
 to it, and each thing that the loop changes is changed in one way that commutes, and is not read.
 Otherwise the rules stop at a set of several items.
+
+A *disorder* is 0 where items come in Python's order. Otherwise it is the fault code of the line
+that left their order open. It travels with them through new lists, so a notice names that line.
 """
 
 from collections import defaultdict
@@ -12,26 +15,32 @@ from typing import Any
 
 from outplay.compiler.codegen.accesses import Access, How
 from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.unit import Check
 from outplay.compiler.types.catalog import Value
 from outplay.compiler.types.cells import Cell, Trait
-from outplay.compiler.types.llvm import I1, IR
+from outplay.compiler.types.llvm import I1, I32, I64, IR
 from outplay.compiler.unsupported import Unsupported
 
 Body = Callable[[Value], None]
 
 DEPENDS = "code whose result may depend on the order of a set"
 ADVICE = "put the set in sorted(...)"
+IN_ORDER = I32(0)
+DISORDER, HAS_STRAY = 24, 28
+"""In the header of a new list. One item that came out of order is still in its place."""
 
 
 @dataclass
 class Terms:
     """On which a loop's body takes its items in any order."""
 
-    ways: dict[Any, Hashable] = field(default_factory=dict)
-    """For pieces of syntax that make a change, the way in which it commutes."""
+    ways: dict[Any, set[Hashable]] = field(default_factory=dict)
+    """For pieces of syntax that make a change, the ways in which it commutes."""
     leave: Callable[[], None] | None = None
     """A body that may leave early waits for the loop's end, in case another item raises."""
     still_hold: Callable[[], bool] = lambda: True
+    leaves_in_order: bool = False
+    """Whether it does not wait where the items turn out to be in order."""
 
 
 @dataclass(frozen=True)
@@ -81,30 +90,82 @@ def note_fixed_order(code: Code, thing: Any) -> None:
     code.accesses.append(Access(thing, How.WRITE, None))
 
 
-def require_order(code: Code, is_in_order: IR) -> None:
-    code.check(is_in_order, DEPENDS, advice=ADVICE)
+def fault(
+    code: Code, what: str = DEPENDS, advice: str = ADVICE, kind: type[Unsupported] | None = None
+) -> int:
+    check = Check(what, code.place, advice=advice, refusal=kind, is_of_order=True)
+    return code.unit.fault_code(check)
+
+
+def holds(code: Code, disorder: IR) -> IR:
+    return code.builder.icmp_unsigned("!=", disorder, IN_ORDER)
+
+
+def given(code: Code, condition: IR, disorder: IR) -> IR:
+    return code.builder.select(condition, disorder, IN_ORDER)
+
+
+def either(code: Code, first: IR, second: IR | None) -> IR:
+    return first if second is None else code.builder.select(holds(code, first), first, second)
+
+
+def require_order(code: Code, disorder: IR, unless: IR | None = None) -> None:
+    code.pass_on_fault(
+        disorder if unless is None else code.builder.select(unless, IN_ORDER, disorder)
+    )
+
+
+def unscramble(code: Code, row: Value) -> None:
+    if row.type.cell.has(Trait.UNORDERED):
+        code.write(I64(0), row.ir, DISORDER)
+
+
+def scramble(code: Code, row: Value, disorder: IR) -> None:
+    row.type.cell.mark(Trait.UNORDERED)
+    code.write(disorder, row.ir, DISORDER)
+
+
+def note_append(code: Code, row: Value) -> None:
+    """To a new list."""
+    if code.disorder is not None and row.type.cell.has(Trait.UNORDERED):
+        strays = code.read(I32, row.ir, HAS_STRAY)
+        now = given(code, holds(code, strays), code.disorder)
+        code.write(either(code, code.read(I32, row.ir, DISORDER), now), row.ir, DISORDER)
+        code.write(either(code, strays, code.disorder), row.ir, HAS_STRAY)
+
+
+def note_insertion(code: Code) -> None:
+    """Into a dict in the position, which keeps its order if the loop adds only one key."""
+    if code.disorder is not None:
+        flag = code.has_inserted
+        require_order(code, code.disorder, flag and code.builder.not_(code.read(I1, flag)))
+        if flag:
+            code.write(code.builder.or_(code.read(I1, flag), holds(code, code.disorder)), flag)
 
 
 def loop(code: Code, disorder: IR | None, run: Callable[[Body], None], body: Body) -> None:
-    """`run(body)`, where `disorder` says whether its items may come in another order."""
+    """`run(body)`, on items that may have this disorder."""
     terms = terms_of(body) if disorder is not None else None
     if terms is None:
         if disorder is not None:
-            require_order(code, code.builder.not_(disorder))
+            require_order(code, disorder)
         run(body)
         return
     is_harmless, decide = code.decided_later(I1)
-    require_order(code, code.builder.or_(is_harmless, code.builder.not_(disorder)))
-    outer, first = code.disorder, len(code.accesses)
-    code.disorder = disorder if outer is None else code.builder.or_(outer, disorder)
+    require_order(code, disorder, unless=is_harmless)
+    outer, first = (code.disorder, code.has_inserted), len(code.accesses)
+    if code.disorder is None:
+        code.has_inserted = code.local(I1)
+        code.write(I1(0), code.has_inserted)
+    code.disorder = either(code, disorder, code.disorder)
     try:
         run(body)
     finally:
-        code.disorder = outer
+        code.disorder, code.has_inserted = outer
         verdict = terms.still_hold() and _commutes(code.accesses, first, terms)
         decide(I1(verdict))
     if terms.leave:
-        if not verdict:
+        if not (verdict or terms.leaves_in_order):
             raise Unsupported(DEPENDS, ADVICE)
         terms.leave()
 
@@ -124,11 +185,11 @@ def changed_since(accesses: list[Access], first: int) -> dict[Hashable, list[Acc
 
 def _commutes(accesses: list[Access], first: int, terms: Terms) -> bool:
     for place, uses in changed_since(accesses, first).items():
-        ways = {
-            each.node.name if isinstance(each.node, _Way) else terms.ways.get(each.node)
+        ways = [
+            {each.node.name} if isinstance(each.node, _Way) else terms.ways.get(each.node, set())
             for each in uses
-        }
-        if terms.leave or None in ways or len(ways) > 1:
+        ]
+        if terms.leave or not set.intersection(*ways):
             return False
         if any(each.how is How.APPEND for each in uses):
             if not isinstance(place, Cell):

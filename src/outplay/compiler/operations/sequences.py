@@ -61,8 +61,8 @@ from outplay.compiler.unsupported import USE_PLAIN_DATA, Unsupported
 
 Body = Callable[[Value], None]
 
-# A list that the rules made begins with these words. The last says that a set's order went into it.
-LENGTH, CAPACITY, DATA, IS_SCRAMBLED = 0, 8, 16, 24
+# A list that the rules made begins with these words, and then `order.DISORDER`.
+LENGTH, CAPACITY, DATA = 0, 8, 16
 KEYS: type = type({}.keys())
 VALUES: type = type({}.values())
 ITEMS: type = type({}.items())
@@ -114,7 +114,7 @@ def items(code: Code, value: Value) -> Items:
             lambda at: cases(code, value, lambda form: items(code, form).get(at)),
         )
     if (disorder := _disorder(code, value)) is not None:
-        order.require_order(code, code.builder.not_(disorder))
+        order.require_order(code, disorder)
     access = stored_items(code, value)
     return Items(guarded_length(code, value) or access.length, access.get)
 
@@ -178,16 +178,17 @@ def _hashed_items(code: Code, value: Value) -> Items:
 
 
 def _disorder(code: Code, value: Value) -> IR | None:
-    """Whether its items may lie in another order than Python's. None if they never do."""
+    """None if its items always lie in Python's order."""
     type_, builder = value.type, code.builder
     if isinstance(type_, Dict | View):
         return _disorder(code, _columns(code, value)[1])
     if isinstance(type_, Set) and not _is_steady(code, type_.items[1]):
-        return builder.icmp_signed(">", length_of(code, value).ir, I64(1))
-    if isinstance(type_, List) and type_.cell.has(Trait.UNORDERED):
-        has_several = builder.icmp_signed(">", length_of(code, value).ir, I64(1))
-        return builder.and_(has_several, code.read(I1, value.ir, IS_SCRAMBLED))
-    return None
+        disorder = I32(order.fault(code))
+    elif isinstance(type_, List) and type_.cell.has(Trait.UNORDERED):
+        disorder = code.read(I32, value.ir, order.DISORDER)
+    else:
+        return None
+    return order.given(code, builder.icmp_signed(">", length_of(code, value).ir, I64(1)), disorder)
 
 
 def _is_steady(code: Code, keys: Any) -> bool:

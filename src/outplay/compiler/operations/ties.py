@@ -7,7 +7,7 @@ from outplay.compiler.codegen.flow import choose
 from outplay.compiler.operations import comparison, floats, likeness, operators, order
 from outplay.compiler.operations.comparison import FALSE
 from outplay.compiler.types.catalog import Float, Tuple, Value
-from outplay.compiler.types.llvm import I1
+from outplay.compiler.types.llvm import I32, IR
 from outplay.compiler.types.values import items_of
 from outplay.compiler.unsupported import Unsupported
 
@@ -18,7 +18,7 @@ class Ties:
         self._outer = code.disorder
         """A loop around the whole of this work does not change the order of its items."""
         self._is_total = True
-        self._flag = code.local(I1)
+        self._flag = code.local(I32)
         self.forget()
 
     def note(self, first: Value, second: Value) -> None:
@@ -42,19 +42,19 @@ class Ties:
                 lambda: comparison.negation(code, likeness.are_alike(code, item, other)),
                 lambda: FALSE,
             )
-            code.write(code.builder.or_(code.read(I1, self._flag), is_tie.ir), self._flag)
+            now = order.given(code, is_tie.ir, disorder)
+            code.write(order.either(code, code.read(I32, self._flag), now), self._flag)
 
-        code.only_if(disorder, examine)
+        code.only_if(order.holds(code, disorder), examine)
 
     def forget(self) -> None:
         """An item has beaten all before it, so their ties no longer count."""
         if self._is_total:
-            self._code.write(I1(0), self._flag)
+            self._code.write(order.IN_ORDER, self._flag)
 
-    def require_none(self) -> None:
-        if self._is_needed:
-            is_clear = self._code.builder.not_(self._code.read(I1, self._flag))
-            self._code.check(is_clear, order.DEPENDS, advice="add to the key what breaks its ties")
+    def disorder(self) -> IR | None:
+        """That of the items, if some were tied."""
+        return self._code.read(I32, self._flag) if self._is_needed else None
 
 
 def _are_level(code: Code, a: Value, b: Value) -> Value:

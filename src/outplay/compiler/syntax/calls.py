@@ -2,6 +2,8 @@
 
 import ast
 import operator
+import random
+import sys
 import typing
 from functools import partial
 from types import FunctionType
@@ -150,6 +152,8 @@ def _call(frame: Frame, node: ast.Call, use: Use) -> Value:
             callee = attributes.get(code, holder, name)
     else:
         callee = _without_parameters(frame, node.func)
+    if known(callee) is getattr(sys.modules.get("numpy.random"), "shuffle", None) is not None:
+        callee = lift(random.shuffle)  # it is not registered, as its module is slow to import
     if messages.is_writer(callee):
         return messages.show(frame, node)
     if known(callee) is typing.cast and len(node.args) == 2 and not node.keywords:

@@ -8,8 +8,9 @@ from functools import partial
 
 from outplay.compiler.codegen.cases import cases
 from outplay.compiler.codegen.code import DeadEnd
-from outplay.compiler.codegen.flow import Edge, Loop, Register
+from outplay.compiler.codegen.flow import RESULT, Edge, Loop, Register, Variables
 from outplay.compiler.operations import iterators, order, sequences
+from outplay.compiler.operations.agreement import Agreement
 from outplay.compiler.syntax import set_loops
 from outplay.compiler.syntax.assignments import assign
 from outplay.compiler.syntax.comprehensions import generator_of
@@ -17,7 +18,6 @@ from outplay.compiler.syntax.displays import evaluate_to_read
 from outplay.compiler.syntax.frame import Frame, handles
 from outplay.compiler.syntax.scopes import own_nodes, stored_names
 from outplay.compiler.types.catalog import NONE, UNBOUND, Conflict, Int, Union, Value
-from outplay.compiler.types.llvm import I1, IR
 from outplay.compiler.types.traversal import holds_iterator
 from outplay.compiler.types.values import known, lift
 
@@ -114,8 +114,9 @@ class _Carried:
         }
         self.outside = frame.variables | dict.fromkeys(assigned, _IN_FLUX)
         self.breaks: list[Edge] = []
-        self.waiting: list[IR] = []
-        """In a loop over a set: a flag for `break` and `return` to raise in place of leaving."""
+        self._plan: set_loops.Plan | None = None
+        self._agreement: Agreement | None = None
+        """In a loop over a set: it takes the answers of `break` or `return`."""
 
     def restore(self) -> None:
         current = {name: register.get() for name, register in self.registers.items()}
@@ -132,49 +133,53 @@ class _Carried:
                 loop.continues.append(frame.here())
         finally:
             frame.loops.pop()
-        for edges, first in ((self.breaks, first_break), (frame.returns, first_return)):
-            while self.waiting and len(edges) > first:
-                if not (edge := edges.pop()).block.is_terminated:
-                    frame.code.resume(edge.block)
-                    frame.code.write(I1(1), self.waiting[-1])
-                    loop.continues.append(edge)
+        if self._agreement and self._agreement.depth:
+            for edges, first in ((self.breaks, first_break), (frame.returns, first_return)):
+                waiting, edges[first:] = edges[first:], []
+                loop.continues += filter(None, map(self._after_waiting, waiting))
         frame.meet(loop.continues, self.registers)
         for name, register in self.registers.items():
             register.set(frame.variables[name])
 
+    def _after_waiting(self, edge: Edge) -> Edge | None:
+        """The next turn begins as if this one had not run."""
+        assert self._agreement and self._plan
+        if edge.block.is_terminated:
+            return None
+        self.frame.code.resume(edge.block)
+        with suppress(DeadEnd):
+            unbound = Value(UNBOUND)
+            self._agreement.offer({x: edge.variables.get(x, unbound) for x in self._plan.answer})
+            self.restore()
+            return self.frame.here()
+        return None
+
     def terms(self) -> order.Terms | None:
         """On which this `for` loop takes its items in any order."""
-        frame, code = self.frame, self.frame.code
-        plan = set_loops.plan(frame, self.node)  # type: ignore[arg-type]
+        frame = self.frame
+        self._plan = plan = self._plan or set_loops.plan(frame, self.node)  # type: ignore[arg-type]
         terms = plan and (
             order.terms_of(frame.sink) if plan.yields and frame.sink else order.Terms()
         )
         if not plan or not terms or (plan.exit and plan.yields):
             return None
         if plan.exit:
-            self.waiting.append(code.local(I1))
-            code.write(I1(0), self.waiting[-1])
-        is_sound = terms.still_hold
+            self._agreement = self._agreement or Agreement(frame.code, self._leave, plan.is_fixed)
+            return order.Terms(leave=self._agreement.begin(plan.answer), leaves_in_order=True)
         is_idle = not plan.has_totals or not terms.leave
-        return order.Terms(
-            terms.ways | plan.ways,
-            partial(self._leave, plan.exit) if plan.exit else terms.leave,
-            lambda: is_idle and is_sound(),
+        return replace(
+            terms, ways=terms.ways | plan.ways, still_hold=lambda: is_idle and terms.still_hold()
         )
 
-    def _leave(self, statement: ast.Break | ast.Return) -> None:
-        frame = self.frame
+    def _leave(self, answer: Variables) -> None:
+        current = {name: register.get() for name, register in self.registers.items()}
+        edge = Edge(self.frame.code.builder.block, self.outside | current | answer)
+        (self.frame.returns if RESULT in answer else self.breaks).append(edge)
+        raise DeadEnd
 
-        def go() -> None:
-            self.restore()
-            frame.loops.append(Loop(None, self.breaks))
-            try:
-                frame.run([statement])
-            finally:
-                frame.loops.pop()
-                frame.variables = dict(self.outside)
-
-        frame.code.only_if(frame.code.read(I1, self.waiting.pop()), go)
+    def require_own_cell(self, item: Value) -> None:
+        if self._plan and self._plan.has_indexes and self.frame.code.disorder is not None:
+            set_loops.require_own_cell(self.frame.code, item)
 
     def finish(self, can_run_out: bool) -> None:
         """Go on after the loop. If it can run out, that is the path being written."""
@@ -196,6 +201,7 @@ def _for(frame: Frame, node: ast.For) -> None:
             with frame.at(node):
                 carried.restore()
                 assign(frame, node.target, item)
+                carried.require_own_cell(item)
                 carried.run_body(iterable)
         finally:
             frame.variables = dict(carried.outside)

@@ -4,18 +4,28 @@
 """
 
 import ast
+from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.flow import RESULT
+from outplay.compiler.operations import arithmetic, lookup, order
+from outplay.compiler.syntax import attributes
 from outplay.compiler.syntax.frame import Frame
 from outplay.compiler.syntax.scopes import Names, own_nodes, stored_names
+from outplay.compiler.types.catalog import GAME, Int, List, Part, Value
+from outplay.compiler.types.llvm import I1
+from outplay.compiler.types.traversal import holds
+from outplay.compiler.types.values import is_tuple, items_of, lift
 
 _METHODS = {
     **dict.fromkeys(("append", "extend"), "append"),
     **dict.fromkeys(("add", "update"), "add"),
     **dict.fromkeys(("discard", "remove", "pop", "difference_update"), "discard"),
 }
+_BY_KEY = ("get", "setdefault", "pop", "add", "discard", "remove")
 _OPERATORS: dict[type, str] = {
     **dict.fromkeys((ast.Add, ast.Sub), "sum"),
     **{op: op.__name__ for op in (ast.Mult, ast.BitOr, ast.BitAnd, ast.BitXor)},
@@ -24,11 +34,21 @@ _OPERATORS: dict[type, str] = {
 
 @dataclass
 class Plan:
-    ways: dict[Any, Hashable] = field(default_factory=dict)
-    exit: ast.Break | ast.Return | None = None
-    """Its one way to leave early."""
+    ways: dict[Any, set[Hashable]] = field(default_factory=dict)
+    exit: type[ast.Break | ast.Return] | None = None
+    """Its way to leave early."""
+    answer: list[str] = field(default_factory=list)
+    """The variables that it then leaves with, or its result."""
+    is_fixed: bool = False
+    """Whether that is sure to be the same for each item."""
     yields: bool = False
     has_totals: bool = False
+    has_indexes: bool = False
+    """Whether it counts on each item to be the index of a cell of its own."""
+
+    def allow(self, way: Hashable, syntax: list[ast.AST]) -> None:
+        for node in syntax:
+            self.ways.setdefault(node, set()).add(way)
 
 
 def plan(frame: Frame, loop: ast.For) -> Plan | None:
@@ -37,35 +57,135 @@ def plan(frame: Frame, loop: ast.For) -> Plan | None:
     if any(getattr(node, "finalbody", None) for node in nodes):
         return None
     assigned = stored_names([loop.target, *loop.body])
-    kept = assigned & frame.scope.live_at_top[loop]
+    breaks = list(_breaks(loop.body))
+    returns = [node for node in nodes if isinstance(node, ast.Return)]
+    kept = _assigned_by_whole_turns(loop, breaks) & frame.scope.live_at_top[loop]
     found = Plan(yields=any(isinstance(node, ast.Yield | ast.YieldFrom) for node in nodes))
-    totals = {name: _updates(frame, name, loop) for name in kept}
-    found.has_totals = bool(totals)
-    if None in totals.values():
+    found.has_totals = bool(kept)
+    if any(_updates(frame, name, loop) is None for name in kept):
         return None
     for node in nodes:
         if (change := _change(node, assigned)) is not None:
-            way, syntax = change
-            found.ways |= dict.fromkeys(syntax, way)
-    breaks = list(_breaks(loop.body))
-    returns = [node for node in nodes if isinstance(node, ast.Return)]
+            found.allow(*change)
+    _allow_own_cells(frame, loop, nodes, found)
     if returns:
-        is_poured = frame.sink and not frame.scope.is_generator
-        is_fixed = len(set(map(ast.dump, returns))) == 1 and _is_invariant(returns[0], assigned)
-        if breaks or is_poured or not is_fixed:
+        if breaks or (frame.sink and not frame.scope.is_generator):
             return None
-        found.exit = returns[0]
+        found.exit, found.answer = ast.Return, [RESULT]
+        is_one = len(set(map(ast.dump, returns))) == 1
+        found.is_fixed = is_one and _is_invariant(returns[0], assigned)
     elif breaks:
-        (found.exit, block), *others = breaks
-        updates = [update for each in totals.values() for update in each or ()]
-        is_kept_after = assigned & frame.scope.live_after[loop] <= kept
-        if (
-            others
-            or not is_kept_after
-            or not all(update in block and _is_flag(update) for update in updates)
-        ):
+        if kept & frame.scope.live_after[loop]:
             return None
+        found.exit, found.answer = ast.Break, sorted(assigned & frame.scope.live_after[loop])
     return found
+
+
+def _assigned_by_whole_turns(
+    loop: ast.For, breaks: list[tuple[ast.Break, list[ast.stmt]]]
+) -> Names:
+    """All but those that only a turn which is sure to `break` assigns."""
+    last = [
+        each
+        for _, block in breaks
+        if not any(isinstance(node, ast.Continue) for node in own_nodes(block))
+        for each in own_nodes(block)
+    ]
+    others = set(own_nodes([loop.target, *loop.body])).difference(last)
+    names = {x.id for x in others if isinstance(x, ast.Name) and not isinstance(x.ctx, ast.Load)}
+    only_last = {x.id for x in last if isinstance(x, ast.Name)} - names
+    bound_otherwise = {getattr(x, "name", None) or getattr(x, "rest", None) for x in others}
+    return stored_names([loop.target, *loop.body]) - (only_last - bound_otherwise)
+
+
+def _allow_own_cells(frame: Frame, loop: ast.For, nodes: list[ast.AST], found: Plan) -> None:
+    """Turns commute if each reads and changes only `board[item]`, however it does so."""
+    target = loop.target
+    parts = target.elts if isinstance(target, ast.Tuple) else [target]
+    names = sorted(getattr(part, "id", "") for part in parts)
+    changed = stored_names(loop.body)
+    if "" in names or len(set(names)) < len(names) or changed.intersection(names):
+        return
+    uses: dict[tuple[str, ...], list[tuple[ast.AST, ast.expr, int]]] = defaultdict(list)
+    for node in nodes:
+        base, keys = _cell_of(node)
+        used = [x for key in keys for x in (key.elts if isinstance(key, ast.Tuple) else [key])]
+        is_own = sorted(getattr(each, "id", "") for each in used) == names
+        if base and is_own and _is_invariant(base, changed.union(names)):
+            uses[tuple(map(ast.unparse, (base, *keys)))].append((node, base, len(keys)))
+    for way, found_uses in uses.items():
+        (_, base, depth), syntax = found_uses[0], [node for node, _, _ in found_uses]
+        container = _held(frame, base)
+        if len(syntax) < 2 and not any(isinstance(node, ast.Assign) for node in syntax):
+            continue
+        if container is None or (depth > 1 and holds(container.type, List)):
+            continue  # its rows may be one list
+        is_hashed = lookup.kind_of(container) is not None
+        by_index = [x for x in syntax if not isinstance(x, ast.Compare | ast.Call | ast.Delete)]
+        syntax = syntax if is_hashed else by_index
+        stores = [x for x in syntax if isinstance(x, ast.Assign | ast.AugAssign)]
+        reads = [x for x in syntax if isinstance(getattr(x, "ctx", None), ast.Load)]
+        if not is_hashed and not (stores and (reads or any(x not in found.ways for x in stores))):
+            continue
+        found.has_indexes |= depth > 1 or not is_hashed
+        for node in syntax:
+            found.allow(way, [node, *_path(_reaching(node))])
+
+
+def _reaching(node: ast.AST) -> ast.AST:
+    """The part of this syntax that leads to a container."""
+    match node:
+        case (
+            ast.Assign([part])
+            | ast.AugAssign(part)
+            | ast.Delete([part])
+            | ast.Compare(_, _, [part])
+        ):
+            return part
+        case ast.Call(part):
+            return part
+    return node
+
+
+def _cell_of(node: ast.AST) -> tuple[ast.expr | None, list[ast.expr]]:
+    """The container and the keys, where this reaches one cell."""
+    match node:
+        case ast.Subscript(inner, key):
+            base, keys = _cell_of(inner) if isinstance(inner, ast.Subscript) else (inner, [])
+            return base, [*keys, key]
+        case ast.Assign([ast.Subscript() as cell]) | ast.AugAssign(ast.Subscript() as cell):
+            return _cell_of(cell)
+        case ast.Delete([ast.Subscript(base, key)]):
+            return base, [key]
+        case ast.Compare(key, [ast.In() | ast.NotIn()], [base]):
+            return base, [key]
+        case ast.Call(ast.Attribute(base, method), [key, *_]) if method in _BY_KEY:
+            return base, [key]
+    return None, []
+
+
+def _held(frame: Frame, node: ast.expr) -> Value | None:
+    """A variable or a plain attribute of one."""
+    match node:
+        case ast.Name(name):
+            value = frame.variables.get(name)
+        case ast.Attribute(inner, name) if holder := _held(frame, inner):
+            is_part = holder.type is GAME or isinstance(holder.type, Part)
+            is_data = is_part and attributes.is_data(frame.code, holder, frame.mangled(name))
+            value = attributes.get(frame.code, holder, frame.mangled(name)) if is_data else None
+        case _:
+            value = None
+    return value
+
+
+def require_own_cell(code: Code, item: Value) -> None:
+    """A negative index reaches the same cell as another does."""
+    is_own = I1(1)
+    for part in items_of(item) if is_tuple(item) else [item]:
+        is_plain = isinstance(part.type, Int) and bool not in part.type.kinds
+        is_index = arithmetic.compare(code, ">=", part, lift(0)).ir if is_plain else I1(0)
+        is_own = code.builder.and_(is_own, is_index)
+    order.require_order(code, code.disorder, unless=is_own)
 
 
 def _breaks(block: list[ast.stmt]) -> Iterator[tuple[ast.Break, list[ast.stmt]]]:
@@ -80,10 +200,6 @@ def _breaks(block: list[ast.stmt]) -> Iterator[tuple[ast.Break, list[ast.stmt]]]
                 yield from _breaks(getattr(statement, part, []))
             for clause in (*getattr(statement, "cases", ()), *getattr(statement, "handlers", ())):
                 yield from _breaks(clause.body)
-
-
-def _is_flag(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.Assign) and isinstance(statement.value, ast.Constant)
 
 
 def _updates(frame: Frame, name: str, loop: ast.For) -> list[ast.stmt] | None:
