@@ -22,6 +22,14 @@ test: bitcode
 	$(BIN)/python -m compileall -q src tests/support
 	$(BIN)/python -m pytest -n auto --dist worksteal $(PYTEST_ARGS)
 
+# Each dependency at the oldest version that pyproject.toml allows.
+test-lowest: $(VENV)/installed-dev
+	$(BIN)/python -m venv --clear --without-pip $(VENV)/lowest
+	$(BIN)/python -m tools.lowest > $(VENV)/lowest/floors.txt
+	$(BIN)/python -m pip --python $(VENV)/lowest/bin/python install --quiet --no-compile \
+		--disable-pip-version-check --requirement $(VENV)/lowest/floors.txt
+	PYTHONPATH=src $(VENV)/lowest/bin/python -m pytest -q -p no:cacheprovider --noconftest tests/test_floors.py
+
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .

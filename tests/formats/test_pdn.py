@@ -41,7 +41,7 @@ def test_loose_notation_gives_the_same_game(text):
     [
         ('[GameType "20"] 1. 32-28', "GameType '20', but checkers is 21"),
         ("1. 914 22-18", "ply 1: Cannot read '914'"),
-        ('1. 11-15 /FEN "B:W18:B14"/', "only before the first move"),
+        ('1. 11-15 /FEN "B:W18:B18"/', "the setup after 1 moves: square 18 is given twice"),
         ("1. 11-15 22-18\n2. 9-13", "game 1, line 2, ply 3: '9-13'"),
     ],
 )

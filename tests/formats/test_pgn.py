@@ -92,7 +92,7 @@ def test_a_game_may_go_past_a_draw_that_nobody_claimed():
         ("1. e4\n{never closed", "line 2: this comment has no closing"),
         ("1. e4\n(1. d4 e5 *", "line 2: this variation has no closing"),
         ("1. e4 ) e5", "line 1: '\\)' is out of place"),
-        ('[Event "a"]\n[White b]\n[Black "c"]\n1. e4', "game 1, line 2: cannot read this tag"),
+        ('[Event "a"]\n[White "b]\n[Black "c"]\n1. e4', "game 1, line 2: cannot read this tag"),
         ('[FEN "8/8 w"] *', "Cannot read the position in x.pgn, game 1"),
         ('[Variant "Atomic"] 1. e4', "variant 'Atomic'"),
         pytest.param("1. e4 " + "(" * 5000, "nested more than 1,000", id="deep"),

@@ -6,8 +6,11 @@ import chess.pgn
 import pytest
 from sgfmill import sgf
 
+from outplay.formats import pdn, pgn
+from outplay.formats import sgf as sgf_format
 from outplay.web import limits
 from tests.support.files import random_game
+from tests.support.shared import shared_file
 from tests.web.api import Pile, connected
 
 MARKUP = '<img src=x onerror="alert(1)"> Renée'
@@ -72,21 +75,60 @@ def test_a_game_is_chosen_by_its_number(api):
 
 
 @pytest.mark.parametrize(
-    ("game", "text", "moves", "notice"),
+    ("game", "text", "plies"),
     [
-        ("go", "(;SZ[9];B[cc];B[gg];W[ee];B[cg])", ["G3", "E5", "C3"], "starts after"),
-        ("chess", "1. e4 -- 2. d4 d5 *", ["d4", "d5"], "starts after"),
-        ("chess", "1. Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 Ng8 e4 *", ["e4"], "starts after"),
-        ("chess", '[FEN "7k/8/8/8/8/8/r7/1N5K b - - 0 1"]\n\n1... Ra3 Nxa3 Kg8 Kg1 *', None, "cut"),
-        ("chess", '[FEN "7k/8/8/8/8/8/8/1N5K w - - 0 1"]\n\n1. Nc3 Kg8 *', [], "cut"),
-        ("chess", '[FEN "7k/8/8/8/8/8/8/1N5K w - - 0 1"]\n\n1. Nc3 *', [], "cut"),
+        ("go", "(;SZ[9];B[cc];B[gg];W[ee];AE[cc]C[x];B[cc])", 4),
+        ("go", "(;SZ[9];B[bi];W[ah];B[ch];W[bh];B[di];W[ee];B[ai];W[ci];B[bi])", 9),
+        ("go", "(;SZ[9]RU[NZ]HA[2];B[cc];B[gg];W[];B[];W[aa])", 5),
+        ("chess", "1. e4 -- 2. d4 d5 *", 4),
+        ("chess", "1. Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 e4 *", 11),
+        ("chess", '[FEN "7k/8/8/8/8/8/r7/1N5K b - - 0 1"]\n\n1... Ra3 Nxa3 Kg8 Kg1 *', 4),
+        ("chess", '[FEN "7k/8/8/8/8/8/8/1N5K w - - 0 1"]\n\n1. Nc3 Kg8 *', 2),
+        ("checkers", '1. 11-15 /FEN "B:W18,30:B14"/ 2. 14x23 *', 2),
     ],
 )
-def test_a_record_that_leaves_the_rules_still_gives_a_position(api, game, text, moves, notice):
-    loaded = api.ok("load", game, data=packed(text))
-    assert loaded["request"]["moves"] == (["Ra3", "Nxa3"] if moves is None else moves)
-    assert notice in loaded["comments"][0]
-    api.ok("position", **loaded["request"])
+def test_a_record_that_leaves_the_rules_loads_whole(api, game, text, plies):
+    request = api.ok("load", game, data=packed(text))["request"]
+    assert len(api.ok("position", **request)["moves"]) == plies
+    assert api.ok("save", **request)["text"] == request["record"]
+    api.refused("position", **request | {"edits": []})
+
+
+def test_every_public_file_is_saved_as_the_library_saves_it(api):
+    for game, module in (("chess", pgn), ("checkers", pdn), ("go", sgf_format)):
+        suffix = module.__name__[-3:]
+        for path in sorted(shared_file(f"data/{game}").rglob(f"*.{suffix}")):
+            for number, saved in enumerate(module.read(path)[:6], 1):
+                loaded = api.ok("load", game, data=packed(path.read_bytes()), number=number)
+                assert tuple(loaded["request"]["moves"]) == saved.texts
+                text = api.ok("save", players=loaded["players"], **loaded["request"])["text"]
+                assert text == module.write([saved]), (path, number)
+
+
+def test_a_game_that_goes_another_way_keeps_what_is_still_true(api):
+    text = '[ECO "C20"] [PlyCount "3"] 1. e4 {best} e5 {solid} (1... c5) 2. Qh5 1-0'
+    request = api.ok("load", "chess", data=packed(text))["request"]
+    game = chess.pgn.read_game(
+        io.StringIO(api.ok("save", **request | {"moves": ["e4", "e6"]})["text"])
+    )
+    assert (game.headers["ECO"], game.headers["Result"]) == ("C20", "*")
+    assert "PlyCount" not in game.headers
+    assert str(game.mainline()) == "1. e4 { best } 1... e6"
+
+
+@pytest.mark.parametrize(
+    ("game", "method", "arguments"),
+    [
+        ("chess", "set_up", ["x"]),
+        ("go", "set_up", ["x"]),
+        ("go", "give_turn", []),
+        ("checkers", "set_up", [1]),
+        ("pile", "play_on", []),
+        ("go-2", "set_up", [[[9, 9]]]),
+    ],
+)
+def test_an_edit_that_does_not_suit_the_game_is_refused(api, game, method, arguments):
+    api.refused("position", game, edits=[{"ply": 0, "method": method, "arguments": arguments}])
 
 
 def test_an_unusual_komi_is_kept(api):

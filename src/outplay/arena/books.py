@@ -1,8 +1,9 @@
 """Openings that are listed: in a file of games, or one on each line."""
 
-import functools
+import logging
 import random
 import re
+from collections import deque
 from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Any
@@ -11,7 +12,7 @@ from outplay.arena.records import Opening, derived_seed
 from outplay.contract import hooks
 from outplay.errors import InputError
 from outplay.formats import files
-from outplay.formats.saved import NULL_MOVE, built_in_name
+from outplay.formats.saved import built_in_name
 from outplay.formats.transcript import Transcript, read_position
 from outplay.game import Game
 from outplay.loading.files import Choice, choice_in, require_same_game
@@ -24,6 +25,9 @@ from outplay.text.typography import unquoted, visible
 MAX_OPENINGS = 100_000
 GAMES_CHECKED_AT_ONCE = 200
 """Of a file of games. Replaying is slow, so the rest are checked when their turn comes."""
+FAULTS_SHOWN = 10
+
+_notices = logging.getLogger("outplay")
 
 # A spreadsheet saves an empty row as commas or semicolons.
 _CONTENT = re.compile(r"^(?:[^\S\n]|[,;])*+(?!#).+", re.MULTILINE)
@@ -31,21 +35,42 @@ _COMMENT = re.compile(r"(?:^|\s)#.*")
 
 
 class Book:
-    """Openings that are listed. They come shuffled, and each is read when it is first needed."""
+    """Openings that are listed. They come shuffled, and each is read when it is first needed.
+
+    A faulty one is left out, with a notice, unless all are.
+    """
 
     def __init__(self, read: Callable[[int], Opening], count: int, digest: int, seed: int) -> None:
-        self._read, self._digest = functools.cache(read), digest
-        self._order = list(range(count))
-        random.Random(derived_seed(seed, "book")).shuffle(self._order)
+        self._read, self._count, self._digest = read, count, digest
+        order = list(range(count))
+        random.Random(derived_seed(seed, "book")).shuffle(order)
+        self._unread = deque(order)
+        self._sound: list[Opening] = []
+        self._faults = 0
 
     def __len__(self) -> int:
-        return len(self._order)
+        return self._count - self._faults
 
     def settings(self) -> Any:
-        return f"{len(self)} listed, with digest {self._digest:016x}"
+        return f"{self._count} listed, with digest {self._digest:016x}"
 
     def get(self, index: int) -> Opening:
-        return self._read(self._order[index % len(self)])
+        faults: dict[int, InputError] = {}
+        while self._unread and len(self._sound) <= index:
+            at = self._unread.popleft()
+            try:
+                self._sound.append(self._read(at))
+            except InputError as error:
+                faults[at] = error
+            if not self._sound and (not self._unread or len(faults) == GAMES_CHECKED_AT_ONCE):
+                raise faults[min(faults)]
+        for _, fault in sorted(faults.items()):
+            self._faults += 1
+            if self._faults <= FAULTS_SHOWN:
+                _notices.warning(f"outplay: an opening is left out. {fault}")
+            elif self._faults == FAULTS_SHOWN + 1:
+                _notices.warning("outplay: more openings are left out, and are not listed.")
+        return self._sound[index % len(self._sound)]
 
 
 def book_in_file(start: Game, name: str, seed: int) -> Book:
@@ -67,18 +92,18 @@ def _book_of_games(start: Game, choice: Choice, file_format: str, seed: int) -> 
         if choice.game > len(games):
             raise InputError(f"{choice.path} has no game {choice.game}, only {len(games):,}.")
         games = [games[choice.game - 1]]
-    for game in games:
-        require_same_game(game, file_format, start)
     moves = [[getattr(step, "text", step) for step in game.steps] for game in games]
     digest = derived_seed([game.start_text for game in games], moves, choice.ply)
-    book = Book(lambda at: _opening_in(games[at], start, choice), len(games), digest, seed)
-    for index in range(min(len(book), GAMES_CHECKED_AT_ONCE)):
-        book.get(index)
+    book = Book(
+        lambda at: _opening_in(games[at], file_format, start, choice), len(games), digest, seed
+    )
+    book.get(GAMES_CHECKED_AT_ONCE - 1)
     return book
 
 
-def _opening_in(game: Transcript, start: Any, choice: Choice) -> Opening:
+def _opening_in(game: Transcript, file_format: str, start: Any, choice: Choice) -> Opening:
     """The match's own options hold, such as its komi, but the board must be the same."""
+    require_same_game(game, file_format, start)
     size = parse_options(game.game.partition(":")[2]).get("size")
     if built_in_name(start) and size not in (None, getattr(start, "size", None)):
         raise InputError(f"{game.place} has size={size!r:.20}. Give the same in GAME.")
@@ -89,7 +114,7 @@ def _opening_in(game: Transcript, start: Any, choice: Choice) -> Opening:
             f"{game.place}: the game is over after this opening. To take only the first moves of "
             f"each game, write {choice.path}:ply=8."
         )
-    if saved.edits or any(move is NULL_MOVE for move in saved.moves):
+    if saved.edits:
         return Opening(end.to_text())
     text = None if saved.start_text is None else read_position(start, saved.start_text)[1]
     return Opening(text, saved.texts)

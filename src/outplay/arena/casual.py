@@ -33,14 +33,16 @@ def choose(game: Any, bot: Any, *, may_resign: bool, stop: Any, on_progress: Pro
 def with_result(
     saved: SavedGame, payoffs: Sequence[float] | None, resigned: int | None, is_repeated: bool
 ) -> SavedGame:
-    """With a heading that says how the game has ended, if it has."""
+    """With a heading that says how the game has ended, if it has. A record's own result holds."""
+    if resigned is None and (saved.heading.points or saved.heading.result is not None):
+        return saved
     seats = range(saved.start.num_players)
     if payoffs:
         points = points_of(payoffs) if len(payoffs) > 1 else None
         return saved.with_heading(points=points, ending=BY_RULES)
     if resigned is not None:
         points = points_of([seat != resigned for seat in seats])
-        return saved.with_heading(points=points, ending=RESIGNATION)
+        return saved.with_heading(points=points, ending=RESIGNATION, result=None)
     if is_repeated:
         points = (0.5,) * len(seats)
         return saved.with_heading(points=points, ending=ADJUDICATION, reason="repetition")

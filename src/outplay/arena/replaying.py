@@ -8,6 +8,7 @@ from outplay.arena.records import Opening, Record
 from outplay.contract import hooks
 from outplay.errors import InputError
 from outplay.game import Game
+from outplay.games.go import Go
 from outplay.loading.positions import play_texts
 
 
@@ -18,7 +19,10 @@ def open_log(path: str, start: Game) -> LogReader:
         raise InputError(f"{path} holds no game.")
     if (logged := reader.settings.get("game")) != type(start).__name__:
         raise InputError(f"{path} is a log of {logged}, not of {type(start).__name__}.")
-    if reader.settings.get("start") != start_label(start):
+    label = reader.settings.get("start")
+    if isinstance(start, Go) and f"{label} handicap={start.handicap}" == start_label(start):
+        start.count_handicap(0)  # a log whose text names no handicap was scored without one
+    if label != start_label(start):
         raise InputError(
             f"The match in {path} began at another position. Give the same options for the game, "
             "and the same --position and --moves, as the match had."

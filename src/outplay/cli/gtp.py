@@ -17,6 +17,9 @@ def gtp(
     no_resign: Annotated[
         bool, typer.Option("--no-resign", help="Play even a hopeless game to its end.")
     ] = False,
+    rules: Annotated[
+        str, typer.Option(metavar="NAME", help="Until the interface sets others.")
+    ] = "chinese",
 ) -> None:
     """Be a Go engine for an interface that speaks GTP."""
     from outplay.bots.auto import Auto
@@ -30,5 +33,7 @@ def gtp(
         chosen = make({"reuse": True} | options if kind in (UCT, Auto) else options)
         if ponder and not (isinstance(chosen, UCT) and chosen.reuse and not chosen.scheduler):
             raise InputError("--ponder needs the bot uct, with reuse and with no scheduler.")
-        server = Server(chosen if isinstance(chosen, Bot) else Guest(chosen), not no_resign, ponder)
+        server = Server(
+            chosen if isinstance(chosen, Bot) else Guest(chosen), not no_resign, ponder, rules
+        )
         server.serve(commands(), write)

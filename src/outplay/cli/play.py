@@ -22,7 +22,7 @@ from outplay.cli.saving import GameFile, text_of
 from outplay.errors import InputError
 from outplay.explain.wording import counted
 from outplay.formats.files import holds_only
-from outplay.formats.saved import Heading, SavedGame
+from outplay.formats.saved import SEATS_TAG, Heading, SavedGame
 from outplay.loading.files import choice_in, load_file
 from outplay.loading.positions import continued, load_history, texts_in
 
@@ -83,7 +83,9 @@ def play(
     seats = list(map(Seat, names, _bots(names, calibration, start)))
     file = _file_for(before, save, resume, overwrite)
     fixed = 0 if resume and file else len(saved.moves)
-    sitting = Sitting(_headed(saved, names), seats, console(stderr=as_json), file, fixed, seed)
+    sitting = Sitting(
+        _headed(saved, before, names), seats, console(stderr=as_json), file, fixed, seed
+    )
     try:
         sitting.run()
     except KeyboardInterrupt:
@@ -98,8 +100,9 @@ def _seats_in(saved: SavedGame) -> list[str]:
     """The players of a game that was saved here, unless that would let a file run code."""
     from outplay.loading.bots import BOTS
 
-    names = saved.heading.players
-    if saved.heading.tags.get("Event") != EVENT or len(names) != saved.start.num_players:
+    seats = saved.heading.tag(SEATS_TAG)
+    names = tuple(seats.split(" | ")) if seats else saved.heading.players
+    if not _was_played_here(saved) or len(names) != saved.start.num_players:
         return []
     for name in names:
         match = _PLAIN_BOT.fullmatch(name)
@@ -120,7 +123,7 @@ def _file_for(
         return GameFile(save, saved, overwrite, advice)
     if resume is None:
         return None
-    if saved.heading.tags.get("Event") == EVENT and os.access(resume, os.W_OK):
+    if _was_played_here(saved) and os.access(resume, os.W_OK):
         with contextlib.suppress(InputError):
             if holds_only(resume, text_of(resume, saved)):
                 return GameFile(resume, saved, overwrite)
@@ -129,10 +132,17 @@ def _file_for(
     return None
 
 
-def _headed(saved: SavedGame, names: list[str]) -> SavedGame:
-    tags = saved.heading.tags
-    if tags.get("Event") != EVENT:
-        tags = {"Event": EVENT, "Date": f"{datetime.date.today():%Y.%m.%d}"}
+def _was_played_here(saved: SavedGame) -> bool:
+    return saved.heading.tag("Event") == EVENT or bool(saved.heading.tag(SEATS_TAG))
+
+
+def _headed(saved: SavedGame, before: SavedGame, names: list[str]) -> SavedGame:
+    """A game from another source keeps its own heading."""
+    if saved.heading.tag("Event") == EVENT:
+        return saved.with_heading(players=tuple(names))
+    if before.heading != Heading():
+        return saved
+    tags = {"Event": EVENT, "Date": f"{datetime.date.today():%Y.%m.%d}"}
     return dataclasses.replace(saved, heading=Heading(tuple(names), tags=tags))
 
 

@@ -19,7 +19,7 @@ from outplay.cli.saving import GameFile
 from outplay.contract import chance, contents, hooks, notation
 from outplay.errors import InputError
 from outplay.explain.wording import listed
-from outplay.formats.saved import SavedGame
+from outplay.formats.saved import SEATS_TAG, SavedGame
 from outplay.text import nearest, plain_typography
 
 HELP = "Type a move, or: moves, hint, undo, save FILE, quit."
@@ -46,7 +46,7 @@ class Sitting:
         seed: int | None = None,
     ) -> None:
         """The first `fixed` moves of the game so far cannot be taken back."""
-        self._saved = saved
+        self._saved = self._record = saved
         self._positions: list[Any] = list(saved.positions())
         self._file = file
         self._fixed = fixed
@@ -214,7 +214,7 @@ class Sitting:
         if self._file is None:
             return False
         saved = casual.with_result(
-            self._saved, self._payoffs(), self._resigned, self._is_repeated()
+            self._annotated(), self._payoffs(), self._resigned, self._is_repeated()
         )
         try:
             self._file.save(saved)
@@ -222,6 +222,13 @@ class Sitting:
             self._out.print(f"{error} The game is not saved.", style="yellow")
             self._file = None
         return self._file is not None
+
+    def _annotated(self) -> SavedGame:
+        """A move that is taken back and played again still has its comments."""
+        saved, names = self._saved.annotated_as(self._record), [seat.name for seat in self._seats]
+        if saved.texts == self._record.texts or [*saved.heading.players] == names:
+            return saved
+        return saved.with_heading(tags={**saved.heading.tags, SEATS_TAG: " | ".join(names)})
 
     def _label(self, player: int) -> Text:
         return Text(

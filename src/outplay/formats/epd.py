@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from outplay.errors import InputError
-from outplay.formats.saved import Heading
+from outplay.formats.saved import Heading, Note
 from outplay.formats.transcript import Transcript
 from outplay.text import decode, plain_typography, read_limited
 from outplay.text.decoding import numbered_lines
@@ -55,7 +55,9 @@ def transcripts(data: bytes, source: str) -> Iterator[Transcript]:
         else:
             name = " ".join(entry.operations.get("id", ()))
             heading = Heading(tags={"Event": name} if name else {})
-            yield Transcript(place, "chess", entry.fen, heading=heading)
+            said = "; ".join(" ".join([key, *words]) for key, words in entry.operations.items())
+            notes = {0: [Note(f"{{{said.replace('}', ')')}}}")]} if said else {}
+            yield Transcript(place, "chess", entry.fen, heading=heading, notes=notes)
 
 
 def _lines(data: bytes, source: str) -> Iterator[tuple[int, str]]:

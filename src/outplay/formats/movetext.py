@@ -1,28 +1,30 @@
 """The syntax that PGN and PDN share: tags, and then moves among comments and variations."""
 
 import re
-import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
-from outplay.formats import saved
-from outplay.formats.saved import Heading, SavedGame, one_line
+from outplay.formats.saved import EPILOGUE, PREAMBLE, Edit, Heading, Note
 from outplay.formats.sections import NULL_MOVES, Section
-from outplay.formats.transcript import Transcript
+from outplay.formats.transcript import Transcript, Written
 from outplay.text import plain_typography
 from outplay.text.typography import DASHES, DOUBLE_QUOTES, INVISIBLE
 
-LINE_WIDTH = 79
+Steps = Iterable[Written | Edit | Note]
 
 WIN, LOSS, DRAW = (1.0, 0.0), (0.0, 1.0), (0.5, 0.5)
 RESULTS: dict[str, tuple[float, ...] | None] = {"1-0": WIN, "0-1": LOSS, "1/2-1/2": DRAW, "*": None}
-TERMINATIONS = {
-    saved.BY_RULES: "normal",
-    saved.RESIGNATION: "normal",
-    saved.TIME: "time forfeit",
-    saved.FORFEIT: "rules infraction",
-    saved.ADJUDICATION: "adjudication",
+_OTHER_RESULTS = {
+    **dict.fromkeys(("+/-", "+-", "+--", "1F-0F", "1-0FF", "1-0F", "1/0"), WIN),
+    **dict.fromkeys(("-/+", "-+", "--+", "0F-1F", "0-1FF", "0-1F", "0/1"), LOSS),
+    **dict.fromkeys(("1/2", "=", "=-=", "0.5-0.5", "DRAW"), DRAW),
 }
+"""Forfeits and draws, as pairing programs write them in the tag."""
 
+_HALF = r"(?:1/2|[½˝])"
+"""Windows-1250 has the accent where Windows-1252 has the half."""
+_TAG_LINE = r"""\[\w+[ ]+" """
+# A comment may quote a tag. But if another opens after that, this one was never closed.
+_COMMENT = rf"""\{{ (?: [^}}\n]++ | \n(?!{_TAG_LINE}) )*+ [^{{}}]*+ \}} | (?: ; | ^% ) [^\n]*"""
 _TO = rf"\s*+[-:{DASHES}]\s*+"
 # The second form of a tag is for programs that do not escape quotes and backslashes. It may hold
 # only a few brackets, or a line of broken tags would be scanned again for each of them.
@@ -30,17 +32,21 @@ _TOKENS = rf"""
     \[ \s*+ (?P<tag> \w[\w+\#=:-]*+ ) \s*+
         (?: " (?P<value> (?:[^"\\\n]|\\.)*+ ) "
           | ["{DOUBLE_QUOTES}] (?P<loose> [^\n\[]*? (?:\[[^\n\[]*?){{0,3}}? ) ["{DOUBLE_QUOTES}]
+          | (?<=\s) (?P<bare> [^\n\[\]"{DOUBLE_QUOTES}]*+ )
         ) \s*+ \]
     | /FEN \s*+ ["{DOUBLE_QUOTES}] (?P<setup> [^/\n]*? ) ["{DOUBLE_QUOTES}] \s*+ /
-    | (?P<comment> \{{ [^}}]*+ \}} | (?: ; | ^% ) [^\n]* | COMMENT )
-    | (?P<glyph> \$\d+ | e\.p\. | [.…,\x1a{INVISIBLE}]+ )
+    | (?P<comment> {_COMMENT} | DIALECT )
+    | (?P<glyph> \$\d+ )
+    | (?P<filler> e\.p\. | [.…,\x1a{INVISIBLE}]+ )
     | (?P<number> \d++ \s*+ [.…]+ )
-    | (?P<draw> (?:1/2|½) {_TO} (?:1/2|½) | 1/2 | ½ )
+    | (?P<draw> {_HALF} {_TO} {_HALF} | {_HALF} (?! {_TO} 0 ) )
     | (?P<word> MOVE | (?: 1 {_TO} 0 | 0 {_TO} 1 ) (?!\w) | [^\s{{}}()\[\];$*,]+ | \* )
     | (?P<mark> \S )
 """
 _ESCAPE = re.compile(r'\\(["\\])')
 _BLANK_LINE = re.compile(r"\n[^\S\n]*+\n")
+_AT_THE_END = re.compile(r"\s*+(?:\[|\Z)")
+_EPILOGUE = re.compile(rf"(?:\s*+(?:{_COMMENT}))++(?=\s*+(?:\[|\Z))", re.VERBOSE | re.MULTILINE)
 _NEXT_TAG = re.compile(r"\n\[\s*+\w|\Z")
 
 
@@ -55,15 +61,19 @@ class Dialect:
         move_pattern: str = "(?!)",
         comment_pattern: str = "(?!)",
         longest_move_number: int = 1000,
+        tidy: Callable[[Steps], Steps] = iter,
     ) -> None:
         """Bare digits are a move's number without its dot, unless there are more than that."""
         self.game, self.seats, self.results = game, seats, results
-        self.longest_move_number = longest_move_number
-        tokens = _TOKENS.replace("MOVE", move_pattern).replace("COMMENT", comment_pattern)
+        self.longest_move_number, self.tidy = longest_move_number, tidy
+        tokens = _TOKENS.replace("MOVE", move_pattern).replace("DIALECT", comment_pattern)
         self.tokens = re.compile(tokens, re.VERBOSE | re.MULTILINE)
 
+    def points_in(self, result: str) -> tuple[float, ...] | None:
+        return {**_OTHER_RESULTS, **self.results}.get(_as_result(result).upper())
+
     def transcripts(self, text: str, source: str) -> Iterator[Transcript]:
-        """The main line of each game. Prose before, between or after the games is passed over."""
+        """Prose before, between or after the games is passed over."""
         count, prose = 0, None
         for section in self._sections(text):
             if section.is_game:
@@ -80,22 +90,25 @@ class Dialect:
             line += text.count("\n", start, token.start())
             gap_start, (start, end) = end, token.span()
             section.count(line)
-            if name := token["tag"]:
+            if (name := token["tag"]) and not (section.variations and token["bare"] is not None):
                 is_repeat = name.lower() in section.names
                 if section.has_movetext or (
                     is_repeat and _BLANK_LINE.search(text, gap_start, start)
                 ):
                     yield section.closed()
                     section = Section()
-                section.add_tag(name, token["loose"] or _ESCAPE.sub(r"\1", token["value"] or ""))
+                value = _ESCAPE.sub(r"\1", token["value"] or "")
+                section.add_tag(name, token["loose"] or token["bare"] or value)
             elif token[0] == "{":
-                section.spoil(line, "this comment has no closing }")
-                section.is_game |= text.find("\n[", end) >= 0  # it hides the games that follow
-                break
-            elif token.lastgroup not in ("comment", "glyph") and self._ends(section, token, line):
+                section.give_up(line, "this comment has no closing }")
+            elif token.lastgroup in ("comment", "glyph"):
+                section.add_note(token[0])
+            elif token.lastgroup != "filler" and self._ends(section, token, line):
+                if epilogue := _EPILOGUE.match(text, end):
+                    section.epilogue, end = epilogue[0], epilogue.end()
                 yield section.closed()
                 section = Section()
-            if section.is_past_a_limit:
+            if section.is_abandoned:
                 yield section
                 following = _NEXT_TAG.search(text, end)
                 section, end = Section(), following.start() if following else len(text)
@@ -104,7 +117,13 @@ class Dialect:
     def _ends(self, section: Section, token: re.Match[str], line: int) -> bool:
         """Add a token of the movetext, and say whether it is the result."""
         word = "1/2-1/2" if token["draw"] else plain_typography(token[0])
-        if (result := _as_result(word)) in self.results and not section.variations:
+        result = _as_result(word)
+        # Any result may end a game whose tag has it, even 0-0, which is otherwise castling.
+        is_stated = _AT_THE_END.match(token.string, token.end()) and (
+            result == _as_result(section.tag("Result"))
+            or (result == "0-0" and not section.moves and not section.tag("FEN"))
+        )
+        if (result in self.results or is_stated) and not section.variations:
             section.end_with(result)
             return True
         if token["setup"] is not None:
@@ -112,61 +131,30 @@ class Dialect:
         else:
             is_number = word.isdecimal() and len(word) <= self.longest_move_number
             kind = "bare number" if is_number and word not in NULL_MOVES else token.lastgroup
-            section.add(str(kind), word, line)
+            section.add(str(kind), word, token, line)
         return False
 
     def _transcript(self, section: Section, place: str) -> Transcript:
         def take(name: str) -> str:
             return section.tags.pop(section.names.get(name.lower(), ""), "").strip()
 
-        stated, fen, _ = _as_result(plain_typography(take("Result"))), take("FEN"), take("SetUp")
+        stated, fen = take("Result"), take("FEN")
         players = tuple("" if name == "?" else name for name in map(take, self.seats))
-        points = self.results.get(section.result) or self.results.get(stated)
-        heading = Heading(players, points, tags=section.tags)
-        return Transcript(
-            place, self.game, fen or None, [*section.moves], heading, flaw=section.flaw
-        )
-
-    def write(self, game: SavedGame, setup: Mapping[str, str], plies_before: int) -> str:
-        """In export format. `plies_before` gives the first move its number and its side."""
-        heading = game.heading
-        result = next((text for text, points in RESULTS.items() if points == heading.points), "*")
-        names = {seat: heading.player(at) or "?" for at, seat in enumerate(self.seats)}
-        tags = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?"}
-        tags |= {"White": names["White"], "Black": names["Black"], "Result": result}
-        given = {name: value for name, value in heading.tags.items() if _is_tag_name(name)}
-        stale = {"White", "Black", "Result", "FEN", "SetUp", "PlyCount"}
-        stale |= set() if heading.points else {"Termination"}
-        others = {name: value for name, value in given.items() if name not in stale} | dict(setup)
-        if heading.ending:
-            others["Termination"] = TERMINATIONS[heading.ending]
-        tags |= dict(sorted(others.items()))
-        words: list[str] = []
-        for ply, text in enumerate(game.texts, plies_before):
-            if ply % 2 == 0 or not words:
-                words.append(f"{ply // 2 + 1}{'...' if ply % 2 else '.'}")
-            words.append(text)
-        if reason := one_line(heading.reason):
-            words.append("{" + reason.translate(_SAFE_IN_COMMENT) + "}")
-        lines = textwrap.wrap(
-            " ".join([*words, result]), LINE_WIDTH, break_long_words=False, break_on_hyphens=False
-        )
-        return "\n".join(
-            [*(f'[{name} "{_escaped(tags[name])}"]' for name in tags), "", *lines, "\n"]
-        )
-
-
-# A brace would end the comment, and some readers take [ or % at the start of a line as syntax.
-_SAFE_IN_COMMENT = str.maketrans("{}[]%", "()()\N{FULLWIDTH PERCENT SIGN}")
+        in_tag, at_end = self.points_in(stated), self.points_in(section.result)
+        result = stated if stated and (in_tag or not at_end) else section.result
+        heading = Heading(players, in_tag or at_end, tags=section.tags, result=result)
+        game = Transcript(place, self.game, fen or None, heading=heading, flaw=section.flaw)
+        if in_tag and at_end and in_tag != at_end:
+            game.doubts.append(
+                f"its moves end with {section.result}, but its tag's {stated} is taken."
+            )
+        game.add(self.tidy(section.steps))
+        if section.preamble:
+            game.notes[PREAMBLE] = section.preamble
+        if section.epilogue:
+            game.notes[EPILOGUE] = [Note(section.epilogue)]
+        return game
 
 
 def _as_result(text: str) -> str:
-    return "".join(text.split()).replace(":", "-").replace("½", "1/2")
-
-
-def _is_tag_name(name: str) -> bool:
-    return bool(re.fullmatch(r"[A-Za-z0-9]\w*", name, re.ASCII))
-
-
-def _escaped(value: str) -> str:
-    return re.sub(r'["\\]', r"\\\g<0>", one_line(value))
+    return re.sub(_HALF, "1/2", "".join(plain_typography(text).split())).replace(":", "-")

@@ -5,13 +5,25 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from outplay.errors import InputError
-from outplay.formats.saved import ENDINGS, Heading, SavedGame, built_in_name
+from outplay.formats.saved import ENDINGS, Heading, Note, SavedGame, built_in_name
 from outplay.formats.transcript import MAX_MOVES, Transcript, Written, fingerprint_of
 from outplay.text import decode, nearest, shown
 from outplay.text.stored import StoredFormat
 
 FORMAT = StoredFormat("outplay.games", 1, "a saved game")
-_KEYS = ("game", "moves", "position", "start", "players", "points", "ending", "reason", "tags")
+_KEYS = (
+    "game",
+    "moves",
+    "position",
+    "start",
+    "players",
+    "points",
+    "ending",
+    "reason",
+    "tags",
+    "result",
+    "notes",
+)
 
 
 def transcripts(data: bytes, source: str) -> Iterator[Transcript]:
@@ -66,6 +78,7 @@ def _transcript(entry: Any, place: str) -> Transcript:
         ending=ending if ending in ENDINGS else "",
         reason=get("reason", str) or "",
         tags=get("tags", dict, str) or {},
+        result=get("result", str),
     )
     return Transcript(
         place,
@@ -74,7 +87,17 @@ def _transcript(entry: Any, place: str) -> Transcript:
         steps=[Written(str(move)) for move in moves[: MAX_MOVES + 1]],
         heading=heading,
         fingerprint=get("start", str),
+        notes=_notes_in(get("notes", list, list) or []),
     )
+
+
+def _notes_in(entries: list[list[Any]]) -> dict[int, list[Note]]:
+    notes: dict[int, list[Note]] = {}
+    for entry in entries:
+        if [*map(type, entry)] != [int, str, bool] or not entry[1]:
+            raise _Wrong('each of the "notes" must be a ply, a text, and true or false.')
+        notes.setdefault(entry[0], []).append(Note(*entry[1:]))
+    return notes
 
 
 def write(games: Iterable[SavedGame]) -> str:
@@ -84,8 +107,10 @@ def write(games: Iterable[SavedGame]) -> str:
 
 
 def _entry(saved: SavedGame) -> dict[str, Any]:
-    if any(edit.method != "play_on" for edits in saved.edits.values() for edit in edits):
-        raise InputError("Only SGF holds moves out of turn and setup stones. Save it as .sgf.")
+    if any(
+        edit.method in ("set_up", "give_turn") for edits in saved.edits.values() for edit in edits
+    ):
+        raise InputError("JSON holds no moves out of turn and no set-ups. Save it as .sgf or .pdn.")
     is_built_in = saved.game.partition(":")[0] == built_in_name(saved.start)
     heading = saved.heading
     entry = {
@@ -97,6 +122,8 @@ def _entry(saved: SavedGame) -> dict[str, Any]:
         "ending": heading.ending,
         "reason": heading.reason,
         "tags": dict(heading.tags),
+        "result": heading.result,
+        "notes": tuple((ply, *note) for ply, notes in saved.notes.items() for note in notes),
     }
     given = {key: value for key, value in entry.items() if value not in (None, "", (), {})}
     return given | {"moves": saved.texts}

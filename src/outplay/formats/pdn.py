@@ -8,14 +8,43 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 
-from outplay.formats.movetext import DRAW, LOSS, RESULTS, WIN, Dialect
-from outplay.formats.saved import SavedGame
-from outplay.formats.transcript import Transcript, Written, built_in_start, replay_all
+from outplay.formats import movetext_writer
+from outplay.formats.movetext import DRAW, LOSS, RESULTS, WIN, Dialect, Steps
+from outplay.formats.saved import Edit, Note, SavedGame
+from outplay.formats.transcript import OnFault, Transcript, Written, built_in_start, replay_all
 from outplay.text import decode, read_limited
 from outplay.text.decoding import WORLDWIDE
 from outplay.text.typography import DASHES
 
 ENGLISH_DRAUGHTS = "21"
+
+_SEPARATORS = str.maketrans(":X\N{MULTIPLICATION SIGN}", "xxx")
+_SQUARE_NUMBERS = {
+    f"{'abcdefgh'[2 * (at % 4) + 1 - at // 4 % 2]}{8 - at // 4}": str(at + 1) for at in range(32)
+}
+
+
+def _whole_moves(steps: Steps) -> Steps:
+    """`1115` is 11-15, and `11x18 18x25` is one move: no reply can start where a move has ended."""
+    tidied: list[Written | Edit | Note] = []
+    last: tuple[int, Written] | None = None
+    for step in steps:
+        if not isinstance(step, Written):
+            tidied.append(step)
+            last = last if isinstance(step, Note) else None
+            continue
+        text = "".join(step.text.translate(_SEPARATORS).split())
+        text = re.sub("[a-h][1-8]", lambda name: _SQUARE_NUMBERS.get(name[0], name[0]), text)
+        text = re.sub(r"^(\d\d)(\d\d)$", r"\1-\2", text)
+        origin, is_jump, rest = text.partition("x")
+        if is_jump and last and last[1].text.endswith(f"x{origin}"):
+            last = last[0], last[1]._replace(text=f"{last[1].text}x{rest}")
+            tidied[last[0]] = last[1]
+        else:
+            last = len(tidied), step._replace(text=text)
+            tidied.append(last[1])
+    return tidied
+
 
 _PDN = Dialect(
     "checkers",
@@ -27,12 +56,12 @@ _PDN = Dialect(
         (?: [!?]+ | \*(?=\s+\S)(?!\s+1\.[^.]) )?""",
     comment_pattern=r"%[^\n]*",
     longest_move_number=2,
+    tidy=_whole_moves,
 )
-_SEPARATORS = str.maketrans(":X\N{MULTIPLICATION SIGN}", "xxx")
 
 
-def read(path: str | os.PathLike[str]) -> list[SavedGame]:
-    return replay_all(transcripts(read_limited(path), os.fspath(path)))
+def read(path: str | os.PathLike[str], on_fault: OnFault = None) -> list[SavedGame]:
+    return replay_all(transcripts(read_limited(path), os.fspath(path)), on_fault)
 
 
 def transcripts(data: bytes, source: str) -> Iterator[Transcript]:
@@ -40,22 +69,7 @@ def transcripts(data: bytes, source: str) -> Iterator[Transcript]:
         kind = game.heading.tag("GameType").partition(",")[0].strip()
         if kind not in ("", ENGLISH_DRAUGHTS):
             game.flaw = f" has GameType {kind!r:.40}, but checkers is {ENGLISH_DRAUGHTS}."
-        game.steps = [*_whole_moves(step for step in game.steps if isinstance(step, Written))]
         yield game
-
-
-def _whole_moves(steps: Iterable[Written]) -> list[Written]:
-    """`1115` is 11-15, and `11x18 18x25` is one move: no reply can start where a move has ended."""
-    moves: list[Written] = []
-    for step in steps:
-        text = "".join(step.text.translate(_SEPARATORS).split())
-        text = re.sub(r"^(\d\d)(\d\d)$", r"\1-\2", text)
-        origin, is_jump, rest = text.partition("x")
-        if is_jump and moves and moves[-1].text.endswith(f"x{origin}"):
-            moves[-1] = moves[-1]._replace(text=f"{moves[-1].text}x{rest}")
-        else:
-            moves.append(step._replace(text=text))
-    return moves
 
 
 def write(games: Iterable[SavedGame]) -> str:
@@ -65,5 +79,9 @@ def write(games: Iterable[SavedGame]) -> str:
 
 def _game(saved: SavedGame, usual: str) -> str:
     fen = str(saved.start.to_text())  # type: ignore[attr-defined]
-    setup = {"GameType": ENGLISH_DRAUGHTS} | ({} if fen == usual else {"FEN": fen})
-    return _PDN.write(saved, setup, saved.start.turn)
+    setup = {} if saved.heading.tag("GameType") else {"GameType": ENGLISH_DRAUGHTS}
+    if saved.start_text and re.fullmatch(r"[BW]:[-\w,:. ]+", saved.start_text):
+        setup["FEN"] = saved.start_text  # as the record had it
+    elif fen != usual:
+        setup["FEN"] = fen
+    return movetext_writer.write(saved, _PDN, setup, saved.start.turn)

@@ -27,7 +27,26 @@ class Edit(NamedTuple):
     arguments: tuple[Any, ...] = ()
 
     def apply(self, game: Game) -> None:
-        getattr(game, self.method)(*self.arguments)
+        if self != OUTSIDE_RULES:
+            getattr(game, self.method)(*self.arguments)
+
+
+OUTSIDE_RULES = Edit("outside_rules")
+"""It changes nothing, and says that the next move is one that the rules would have barred."""
+
+
+class Note(NamedTuple):
+    """A comment, a mark or a variation, in the syntax of the game's usual format."""
+
+    text: str
+    is_variation: bool = False
+
+
+PREAMBLE, EPILOGUE = -1, -2
+"""In place of a ply, for the comments before a game's tags and after its result."""
+SEATS_TAG = "OutplaySeats"
+"""Who has played on in the terminal, in a game whose heading names its earlier players."""
+_TAGS_OF_THE_END = ("termination", "plycount", "currentposition")
 
 
 @dataclass(frozen=True)
@@ -44,6 +63,12 @@ class Heading:
     """The ending in words."""
     tags: Mapping[str, str] = field(default_factory=dict)
     """The rest, under PGN's names: Event, Date, Round and so on."""
+    result: str | None = None
+    """In a record's own words, such as W+Resign or 0-0. None once the moves are no longer its."""
+
+    def unfinished(self) -> "Heading":
+        tags = {key: text for key, text in self.tags.items() if key.lower() not in _TAGS_OF_THE_END}
+        return Heading(self.players, tags=tags)
 
     def tag(self, name: str) -> str:
         """Whatever the case of its name. Empty if there is none."""
@@ -75,6 +100,8 @@ class SavedGame:
     start_text: str | None = None
     """What `from_text` made the start of. None for the game's own start."""
     heading: Heading = field(default_factory=Heading)
+    notes: Mapping[int, tuple[Note, ...]] = field(default_factory=dict)
+    """By the number of moves that come before them."""
 
     def position(self, plies: int | None = None) -> Game:
         """The position after this many moves, by default all, with the history that led to it."""
@@ -110,13 +137,30 @@ class SavedGame:
         if plies >= len(self.moves):
             return self
         edits = {ply: edits for ply, edits in self.edits.items() if ply <= plies}
-        return self._unfinished(moves=self.moves[:plies], texts=self.texts[:plies], edits=edits)
+        notes = {ply: notes for ply, notes in self.notes.items() if ply <= plies}
+        return self._unfinished(
+            moves=self.moves[:plies], texts=self.texts[:plies], edits=edits, notes=notes
+        )
+
+    def annotated_as(self, record: "SavedGame") -> "SavedGame":
+        """With the heading and the notes of a record, for as far as this is the same game."""
+        shared, most = 0, min(len(self.texts), len(record.texts))
+        while shared < most and self._step(shared) == record._step(shared):
+            shared += 1
+        kept = record.until(shared)
+        heading = kept.heading if shared == len(self.texts) else kept.heading.unfinished()
+        return replace(self, start_text=record.start_text, heading=heading, notes=kept.notes)
+
+    def _step(self, ply: int) -> object:
+        return self.texts[ply], [
+            each for each in self.edits.get(ply + 1, ()) if each != OUTSIDE_RULES
+        ]
 
     def with_heading(self, **changes: Any) -> "SavedGame":
         return replace(self, heading=replace(self.heading, **changes))
 
     def _unfinished(self, **changes: Any) -> "SavedGame":
-        return replace(self, **changes).with_heading(points=None, ending="", reason="")
+        return replace(self, heading=self.heading.unfinished(), **changes)
 
 
 def play(game: Any, move: Any) -> None:

@@ -1,14 +1,24 @@
 """A game as a file has it, and how it is replayed by the rules."""
 
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, NamedTuple
 
 from outplay.contract import fingerprints, hooks, notation
 from outplay.errors import InputError
-from outplay.formats.saved import NULL_MOVE, Edit, Heading, SavedGame, built_in_name, play
+from outplay.formats.saved import (
+    NULL_MOVE,
+    OUTSIDE_RULES,
+    Edit,
+    Heading,
+    Note,
+    SavedGame,
+    built_in_name,
+    one_line,
+    play,
+)
 from outplay.game import Game
 from outplay.games import BUILT_IN
 from outplay.text import plain_typography, shown
@@ -17,6 +27,9 @@ from outplay.text.typography import unquoted
 MAX_MOVES = 20_000
 TOO_LONG = f"has more than {MAX_MOVES:,} moves, the limit"
 MAX_POSITION_LENGTH = 2**20
+
+OnFault = Callable[[InputError], object] | None
+"""It is given the error of each game that is left out. Without it, the first error is raised."""
 
 
 class Written(NamedTuple):
@@ -40,6 +53,19 @@ class Transcript:
     fingerprint: str | None = None
     flaw: str | None = None
     """Why the game cannot be read. That does not spoil the others in its file."""
+    notes: dict[int, list[Note]] = field(default_factory=dict)
+    doubts: list[str] = field(default_factory=list)
+    """What had to be assumed. Replaying adds to them, and gives each as a notice."""
+
+    def add(self, steps: Iterable[Written | Edit | Note]) -> None:
+        """Each note goes with the move before it."""
+        ply = 0
+        for step in steps:
+            if isinstance(step, Note):
+                self.notes.setdefault(ply, []).append(step)
+            else:
+                self.steps.append(step)
+                ply += isinstance(step, Written)
 
     def require_sound(self) -> None:
         if self.flaw:
@@ -54,11 +80,16 @@ class Transcript:
         self.require_sound()
         if self.start_text is not None:
             game = from_text(game, self.start_text, f"in {self.place}", options or {})
+            if offers(game, "assumed_in"):
+                self.doubts += game.assumed_in(plain_typography(unquoted(self.start_text)))  # type: ignore[attr-defined]
         if self.fingerprint is not None and self.fingerprint != fingerprint_of(game):
             logging.getLogger("outplay").warning(
                 f"outplay: {self.place} began at another position, or the game's code has changed."
             )
-        return _Replay(self, game).run(plies)
+        saved = _Replay(self, game).run(plies)
+        for doubt in dict.fromkeys(self.doubts):
+            logging.getLogger("outplay").warning(f"outplay: {self.place}: {one_line(doubt)}")
+        return saved
 
 
 class _Replay:
@@ -66,14 +97,13 @@ class _Replay:
         self._transcript = transcript
         self._start = hooks.copy_of(start)
         self._is_set_up = False
-        self._game = hooks.copy_of(start)
-        self._is_built_in = built_in_name(start) is not None
+        self._game: Any = hooks.copy_of(start)
         self._moves: list[Any] = []
         self._texts: list[str] = []
         self._edits: dict[int, list[Edit]] = {}
 
     def run(self, plies: int | None) -> SavedGame:
-        heading = self._transcript.heading
+        heading, notes = self._transcript.heading, self._transcript.notes
         for step in self._transcript.steps:
             try:
                 if isinstance(step, Edit):
@@ -81,7 +111,7 @@ class _Replay:
                     continue
                 self._make_way_for(step)
                 if len(self._moves) == plies:
-                    heading = Heading(heading.players, tags=heading.tags)
+                    heading = heading.unfinished()
                     break
                 self._move(step.text)
             except InputError as error:
@@ -94,6 +124,7 @@ class _Replay:
             {ply: tuple(edits) for ply, edits in self._edits.items()},
             self._start.to_text() if self._is_set_up else self._transcript.start_text,
             heading,
+            {ply: tuple(each) for ply, each in notes.items() if ply <= len(self._moves)},
         )
 
     def _place_of(self, step: Written | Edit) -> str:
@@ -108,31 +139,57 @@ class _Replay:
         if move.player is not None:
             if game.is_over() or game.turn != move.player:
                 self._edit(Edit("give_turn", (move.player,)))
-        elif self._offers("play_on") and game.is_over():
+        elif offers(game, "play_on") and game.is_over():
             self._edit(Edit("play_on"))
 
-    def _offers(self, method: str) -> bool:
-        """In a class of the user's, such a name may mean something else."""
-        return self._is_built_in and hooks.defines(self._game, method)
-
     def _edit(self, edit: Edit) -> None:
-        _as_input(edit.apply, self._game)
-        if ply := len(self._moves):
-            self._edits.setdefault(ply, []).append(edit)
+        apply_edit(self._game, edit)
+        if self._moves or edit.method in ("play_on", OUTSIDE_RULES.method):
+            self._edits.setdefault(len(self._moves), []).append(edit)
         else:
             edit.apply(self._start)
-            self._is_set_up |= edit.method != "play_on"
+            self._is_set_up = True
 
     def _move(self, text: str) -> None:
-        move: Any = NULL_MOVE
-        if text == NULL_MOVE.value and self._offers("skip_turn"):
+        try:
+            move = read_move(self._game, text)
+        except InputError:
+            if (move := barred_move(self._game, text)) is None:
+                raise
+            self._edit(OUTSIDE_RULES)
+            if move is not NULL_MOVE:
+                self._transcript.doubts.append(
+                    f"{text} at ply {len(self._moves) + 1} breaks the {self._game.rules} rules on "
+                    "ko or suicide, and is played as recorded."
+                )
+        self._texts.append(text_of(self._game, move))
+        if move is NULL_MOVE:
             _as_input(play, self._game, move)
         else:
-            move = read_move(self._game, text)
-            text = str(self._game.format_move(move))
             self._game.play(move)
         self._moves.append(move)
-        self._texts.append(text)
+
+
+def offers(game: Any, method: str) -> bool:
+    """In a class of the user's, such a name may mean something else."""
+    return hooks.defines(game, method) and built_in_name(game) is not None
+
+
+def apply_edit(game: Game, edit: Edit) -> None:
+    if edit != OUTSIDE_RULES and not offers(game, edit.method):
+        raise InputError(f"{type(game).__name__} cannot be changed other than by its moves.")
+    _as_input(edit.apply, game)
+
+
+def barred_move(game: Any, text: str) -> Any:
+    """The move that a record means by this, though the rules do not allow it. Or else None."""
+    if text == NULL_MOVE.value and offers(game, "skip_turn"):
+        return NULL_MOVE
+    return game.barred_move(text) if offers(game, "barred_move") else None
+
+
+def text_of(game: Game, move: Any) -> str:
+    return NULL_MOVE.value if move is NULL_MOVE else str(game.format_move(move))
 
 
 def _as_input(function: Any, *arguments: Any) -> None:
@@ -209,6 +266,18 @@ def built_in_start(name: str, **options: Any) -> Any:
     return getattr(import_module(module), class_name)(**options)
 
 
-def replay_all(transcripts: Iterable[Transcript]) -> list[SavedGame]:
-    """For a format that belongs to one built-in game, and gives it no options."""
-    return [each.replay(built_in_start(each.game)) for each in transcripts]
+def replay_all(
+    transcripts: Iterable[Transcript],
+    on_fault: OnFault = None,
+    replay: Callable[[Transcript], SavedGame] | None = None,
+) -> list[SavedGame]:
+    """For a format that belongs to one built-in game."""
+    games = []
+    for each in transcripts:
+        try:
+            games.append(replay(each) if replay else each.replay(built_in_start(each.game)))
+        except InputError as error:
+            if on_fault is None:
+                raise
+            on_fault(error)
+    return games

@@ -3,17 +3,20 @@
 import base64
 import re
 import threading
+from dataclasses import replace
 from importlib import import_module
+from itertools import zip_longest
 from typing import Any
 
 from fastapi import APIRouter, Request
 
 from outplay.arena import casual
+from outplay.contract import hooks
 from outplay.errors import InputError, LimitError
 from outplay.formats import files
-from outplay.formats.saved import NULL_MOVE, Edit, SavedGame, one_line
+from outplay.formats.saved import Edit, SavedGame, one_line
 from outplay.formats.transcript import Transcript
-from outplay.games.go import Go
+from outplay.games.go import Go, rulesets
 from outplay.games.go.text import result as go_result
 from outplay.loading.files import require_same_game
 from outplay.loading.options import parse_options
@@ -22,7 +25,6 @@ from outplay.web.failures import Refusal
 from outplay.web.playing import counted
 from outplay.web.registry import Entry
 
-MAX_SETUPS = 100
 MAX_COMMENTS = 50
 MAX_COMMENT_LENGTH = 1000
 
@@ -39,8 +41,10 @@ async def load(request: Request, body: schemas.LoadRequest) -> schemas.Loaded:
     return await work.quick(request, lambda stop: _loaded(entry, body, stop), is_long=True)
 
 
-def _loaded(entry: Entry, body: schemas.LoadRequest, stop: threading.Event) -> schemas.Loaded:
-    data = _bytes_of(body.data)
+def _chosen(
+    entry: Entry, data: bytes, number: int, stop: threading.Event
+) -> tuple[Transcript, str, int]:
+    """Also the file's format, and how many games it has."""
     is_own = _OWN_START.match(data[:1000].replace(b"\0", b""))  # the zeros of UTF-16
     file_format = files.OWN if is_own else entry.file_format or files.OWN
     chosen, count = None, 0
@@ -48,12 +52,22 @@ def _loaded(entry: Entry, body: schemas.LoadRequest, stop: threading.Event) -> s
     for count, transcript in enumerate(reader.transcripts(data, _SOURCE), 1):
         if stop.is_set():
             raise LimitError(f"{_SOURCE} takes too long to read. Split it.")
-        chosen = transcript if count == body.number else chosen
+        chosen = transcript if count == number else chosen
     if chosen is None:
-        only = f" {body.number}, only {count:,}" if count else ""
+        only = f" {number}, only {count:,}" if count else ""
         raise InputError(f"{_SOURCE} holds no game{only}.")
-    saved, options = _replayed(entry, chosen, file_format)
-    request, notices = _as_request(entry, saved, options)
+    return chosen, file_format, count
+
+
+def _loaded(entry: Entry, body: schemas.LoadRequest, stop: threading.Event) -> schemas.Loaded:
+    chosen, file_format, count = _chosen(entry, _bytes_of(body.data), body.number, stop)
+    try:
+        saved, options = _replayed(entry, chosen, file_format)
+    except InputError as error:
+        # The page reads this sentence, to offer the other games.
+        raise InputError(f"{error} It holds {count} games.") if count > 1 else error from None
+    request = _as_request(entry, saved, options)
+    notices = [f"Note: {doubt}" for doubt in dict.fromkeys(chosen.doubts)]
     heading = saved.heading
     tags = [f"{name}: {text}" for name, text in heading.tags.items() if text.strip("?.- ")]
     result = heading.points and f"Result: {'-'.join(f'{each:.2g}' for each in heading.points)}"
@@ -61,7 +75,7 @@ def _loaded(entry: Entry, body: schemas.LoadRequest, stop: threading.Event) -> s
     seats = range(saved.start.num_players)
     return schemas.Loaded(
         request=request,
-        players=[one_line(heading.player(seat)[: limits.MAX_NAME_LENGTH]) for seat in seats],
+        players=[_shown_name(heading.player(seat)) for seat in seats],
         comments=[one_line(text[:MAX_COMMENT_LENGTH]) for text in comments],
         count=count,
     )
@@ -85,8 +99,13 @@ def _replayed(
     try:
         if len(transcript.steps) > limits.MAX_MOVES:
             raise InputError(f"it has more than {limits.MAX_MOVES:,} moves, the limit here.")
-        if sum(isinstance(s, Edit) and s.method == "set_up" for s in transcript.steps) > MAX_SETUPS:
-            raise InputError(f"it sets up stones more than {MAX_SETUPS} times, the limit here.")
+        if (
+            sum(isinstance(s, Edit) and s.method == "set_up" for s in transcript.steps)
+            > limits.MAX_SETUPS
+        ):
+            raise InputError(
+                f"it sets up stones more than {limits.MAX_SETUPS} times, the limit here."
+            )
         if len(transcript.start_text or "") > limits.MAX_POSITION_LENGTH:
             raise InputError("its position is too long.")
         options = parse_options(transcript.game.partition(":")[2])
@@ -102,12 +121,15 @@ def _replayed(
         raise InputError(f"{transcript.place}: {error}") from None
     saved = transcript.replay(start, options=entry.fixed)
     if saved.start_text is None and file_format == "sgf" and not options:
-        saved = _from_ply(saved, 0)
+        saved = replace(saved, start_text=saved.start.to_text())  # type: ignore[attr-defined]
     return saved, options
 
 
 def _go_start(entry: Entry, options: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
     """SGF always gives a size and a komi. What is no option here goes into the position's text."""
+    options = {"rules": entry.start.rules} | options  # type: ignore[attr-defined]
+    if options["rules"] == rulesets.DEFAULT:
+        del options["rules"]
     if all(key in entry.options and entry.options[key].holds(v) for key, v in options.items()):
         return entry.start_with(options := entry.checked(options)), options
     if not entry.options and options["size"] != entry.start.size:  # type: ignore[attr-defined]
@@ -115,62 +137,71 @@ def _go_start(entry: Entry, options: dict[str, Any]) -> tuple[Any, dict[str, Any
     return type(entry.start).from_text(Go(**options).to_text()), {}  # type: ignore[attr-defined]
 
 
-def _as_request(
-    entry: Entry, saved: SavedGame, options: dict[str, Any]
-) -> tuple[schemas.PositionRequest, list[str]]:
-    saved, notices = _within_the_rules(saved)
-    given = {} if saved.start_text is not None else options
-    request = schemas.PositionRequest(
-        game=entry.name, options=given, position=saved.start_text, moves=list(saved.texts)
+def _filename(entry: Entry) -> str:
+    return f"{entry.name}.{entry.file_format or 'json'}"
+
+
+def _as_request(entry: Entry, saved: SavedGame, options: dict[str, Any]) -> schemas.PositionRequest:
+    edits = [
+        schemas.EditRequest(ply=ply, method=edit.method, arguments=[*edit.arguments])  # type: ignore[arg-type]
+        for ply, each in saved.edits.items()
+        for edit in each
+    ]
+    return schemas.PositionRequest(
+        game=entry.name,
+        options={} if saved.start_text is not None else options,
+        position=saved.start_text,
+        moves=list(saved.texts),
+        edits=edits,
+        record=files.written(_filename(entry), saved.start, [saved]),
     )
-    return request, notices
-
-
-def _within_the_rules(saved: SavedGame) -> tuple[SavedGame, list[str]]:
-    """A record may skip a turn, set up stones or play on past a draw, and a request may not."""
-    skips = [ply for ply, move in enumerate(saved.moves) if move is NULL_MOVE]
-    first = 0 if _plays_on(saved) else min([*saved.edits, *skips], default=None)
-    if first is None:
-        return saved, []
-    last = max([first, *saved.edits, *(ply + 1 for ply in skips)])
-    if _plays_on(rest := _from_ply(saved, last)):
-        return saved.until(first), [f"The record leaves the rules after ply {first}: it is cut."]
-    return rest, [f"The record leaves the rules, so this game starts after its ply {last}."]
-
-
-def _plays_on(saved: SavedGame) -> bool:
-    """Whether it has moves, though its start is a finished game."""
-    start: Any = saved.start
-    return bool(saved.moves and saved.start_text and start.from_text(saved.start_text).is_over())
-
-
-def _from_ply(saved: SavedGame, ply: int) -> SavedGame:
-    start: Any = saved.position(ply)
-    edits = {at - ply: each for at, each in saved.edits.items() if at > ply}
-    moves, texts = saved.moves[ply:], saved.texts[ply:]
-    return SavedGame(saved.game, start, moves, texts, edits, start.to_text(), saved.heading)
 
 
 @router.post("/save")
 async def save(request: Request, body: schemas.SaveRequest) -> schemas.Saved:
     """The game as a file, in the format that /api/games gives for it."""
     entry = positions.entry_of(request, body.game)
-    filename = f"{entry.name}.{entry.file_format or 'json'}"
+    filename, record = _filename(entry), None
+    if (recorded := body.record) is not None:
+        record = await work.quick(request, lambda stop: _record_in(entry, recorded, stop), True)
 
     def headed(course: positions.Course) -> tuple[SavedGame, Any]:
-        seats = course.game.num_players
+        seats, saved = course.game.num_players, course.saved
         if len(body.players) > seats or (body.resigned or 0) >= seats:
             raise InputError(f"`players` and `resigned` must fit the game's {seats} seats.")
-        saved = course.saved.with_heading(players=tuple(map(one_line, body.players)))
+        if record:
+            if _text_of_start(record) != _text_of_start(saved):
+                raise InputError("The `record` is of a game that starts elsewhere.")
+            saved = saved.annotated_as(record)
+        saved = saved.with_heading(players=_names(body.players, saved.heading.players))
         ended = casual.with_result(saved, course.payoffs(), body.resigned, course.is_repeated)
         return ended, course.game
 
     saved, game = await positions.at(request, body, headed)
-    if isinstance(game, Go) and game.is_over():
+    if isinstance(game, Go) and game.is_over() and saved.heading.result is None:
         saved = _with_count(saved, await work.search(request, lambda _: counted(game)))
     is_long = len(saved.moves) > positions.LONG_REPLAY
     text = await work.quick(request, lambda _: files.written(filename, game, [saved]), is_long)
     return schemas.Saved(filename=filename, text=text)
+
+
+def _record_in(entry: Entry, text: str, stop: threading.Event) -> SavedGame:
+    transcript, file_format, _ = _chosen(entry, text.encode(errors="replace"), 1, stop)
+    return _replayed(entry, transcript, file_format)[0]
+
+
+def _text_of_start(saved: SavedGame) -> object:
+    return saved.start.to_text() if hooks.defines(saved.start, "to_text") else None  # type: ignore[attr-defined]
+
+
+def _shown_name(name: str) -> str:
+    return one_line(name[: limits.MAX_NAME_LENGTH])
+
+
+def _names(given: list[str], recorded: tuple[str, ...]) -> tuple[str, ...]:
+    """A name that comes back as it was shown stays as it was recorded."""
+    pairs = zip_longest(map(one_line, given), recorded, fillvalue="")
+    return tuple(old if new in ("", _shown_name(old)) else new for new, old in pairs)
 
 
 def _with_count(saved: SavedGame, count: schemas.Count) -> SavedGame:

@@ -13,7 +13,7 @@ from outplay.web.failures import BUSY, Refusal, refusal_for
 from outplay.web.limits import MAX_BODY_BYTES, MAX_REQUESTS, MAX_UPLOAD_BYTES
 
 BODY_SECONDS = 30
-UPLOAD_PATH = "/api/load"
+UPLOAD_PATHS = ("/api/load", "/api/save")
 SAFETY_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; "
     "base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
@@ -136,7 +136,7 @@ class Intake:
 async def _read_body(scope: Scope, receive: Receive) -> bytes:
     """A chunked body states no length, so the bytes are counted as they come."""
     headers, body = Headers(scope=scope), bytearray()
-    most = MAX_UPLOAD_BYTES if scope["path"] == UPLOAD_PATH else MAX_BODY_BYTES
+    most = MAX_UPLOAD_BYTES if scope["path"] in UPLOAD_PATHS else MAX_BODY_BYTES
     too_large = Refusal(413, f"The body is larger than {most:,} bytes, the limit.")
     if int(headers.get("content-length", 0)) > most:
         raise too_large

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass
 
 MAX_MOVES = 2000
+MAX_SETUPS = 100
 MAX_LINES = 10
 MAX_MOVE_LENGTH = 200
 MAX_NAME_LENGTH = 200

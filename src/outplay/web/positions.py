@@ -4,7 +4,7 @@ import hashlib
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from fastapi import Request
@@ -13,11 +13,11 @@ from outplay.analysis import board
 from outplay.contract import chance, contents, hooks, notation
 from outplay.contract.pictures import picture_of
 from outplay.errors import IllegalMoveError, InputError, LimitError
-from outplay.formats.saved import SavedGame
-from outplay.formats.transcript import from_text
+from outplay.formats.saved import NULL_MOVE, OUTSIDE_RULES, Edit, SavedGame
+from outplay.formats.transcript import apply_edit, barred_move, from_text, text_of
 from outplay.text import plain_typography
 from outplay.web import work
-from outplay.web.limits import MAX_MOVES
+from outplay.web.limits import MAX_MOVES, MAX_SETUPS
 from outplay.web.registry import Entry
 from outplay.web.schemas import Position, PositionRequest
 
@@ -48,7 +48,23 @@ class Course:
     @property
     def is_repeated(self) -> bool:
         keys = self.repetition_keys
+        if Edit("play_on") in self._last_edits():
+            return False
         return bool(keys) and keys.count(keys[-1]) >= hooks.REPEATS_TO_DRAW
+
+    def _last_edits(self) -> tuple[Edit, ...]:
+        return self.saved.edits.get(len(self.saved.moves), ())
+
+    def edit(self, edit: Edit) -> None:
+        try:
+            apply_edit(self.game, edit)
+        except (TypeError, AttributeError):
+            raise InputError(f"The `arguments` of {edit.method} do not suit this game.") from None
+        edits = {**self.saved.edits, len(self.saved.moves): (*self._last_edits(), edit)}
+        self.saved = replace(self.saved, edits=edits)
+        if edit.method == "set_up":
+            self.repetition_keys = ()
+            self._note_repetition()
 
     def legal_moves(self) -> list[Any]:
         return [] if self.is_repeated else hooks.legal_moves(self.game)
@@ -63,12 +79,19 @@ class Course:
     def play_text(self, text: str) -> None:
         if self.is_repeated:
             raise IllegalMoveError(f"{text!r:.40} is not legal: the game is drawn by repetition.")
-        self.play(notation.read_move(self.game, plain_typography(text)))
+        barred = barred_move(self.game, text) if OUTSIDE_RULES in self._last_edits() else None
+        self.play(
+            notation.read_move(self.game, plain_typography(text)) if barred is None else barred
+        )
 
     def play(self, move: Any) -> None:
         self.require_room()
-        self.saved = self.saved.then(move, str(self.game.format_move(move)))
-        notation.play(self.game, move)
+        self.saved = self.saved.then(move, text_of(self.game, move))
+        if move is NULL_MOVE:
+            self.game.skip_turn()
+            self.repetition_keys = ()
+        else:
+            notation.play(self.game, move)
         self._note_repetition()
 
     def _note_repetition(self) -> None:
@@ -102,7 +125,7 @@ class Courses:
         return not any(key in self._kept for key in _keys(body, body.moves)[-LONG_REPLAY - 1 :])
 
     def reach(self, entry: Entry, body: PositionRequest, stop: threading.Event | None) -> Course:
-        keys = _keys(body, body.moves)
+        keys, edits = _keys(body, body.moves), _edits_in(body)
         course = self._nearest(keys) or _start(entry, body)
         done = len(course.saved.moves)
         for number, text in enumerate(body.moves[done:], done + 1):
@@ -110,6 +133,8 @@ class Courses:
                 raise LimitError(f"Move {number}: replaying the game has taken too long.")
             try:
                 course.play_text(text)
+                for edit in edits.get(number, ()):
+                    course.edit(edit)
             except InputError as error:
                 raise type(error)(f"Move {number}: {error}") from None
             if number % KEPT_EVERY == 0 or number == len(body.moves):
@@ -118,7 +143,8 @@ class Courses:
 
     def keep(self, body: PositionRequest, course: Course) -> None:
         """For a course that has gone on from this request: it is what the next one will name."""
-        self._put(_keys(body, course.saved.texts)[-1], course)
+        if all(edit.ply <= len(body.moves) for edit in body.edits):
+            self._put(_keys(body, course.saved.texts)[-1], course)
 
     def _nearest(self, keys: list[bytes]) -> Course | None:
         with self._lock:
@@ -137,12 +163,25 @@ class Courses:
                 self._kept.popitem(last=False)
 
 
+def _edits_in(body: PositionRequest) -> dict[int, list[Edit]]:
+    if sum(edit.method == "set_up" for edit in body.edits) > MAX_SETUPS:
+        raise InputError(f"`edits` may set up a position {MAX_SETUPS} times, at the most.")
+    edits: dict[int, list[Edit]] = {}
+    for edit in body.edits:
+        arguments = tuple(
+            tuple(each) if isinstance(each, list) else each for each in edit.arguments
+        )
+        edits.setdefault(edit.ply, []).append(Edit(edit.method, arguments))
+    return edits
+
+
 def _keys(body: PositionRequest, moves: Iterable[str]) -> list[bytes]:
     """For the start, and for the position after each move."""
     start = body.game, sorted(body.options.items()), body.position
     digest, keys = hashlib.blake2b(digest_size=16), []
-    for part in (start, *moves):
-        digest.update(ascii(part).encode())
+    edits = _edits_in(body)
+    for ply, part in enumerate((start, *moves)):
+        digest.update(ascii((part, edits.get(ply))).encode())
         keys.append(digest.digest())
     return keys
 
@@ -160,7 +199,10 @@ def _start(entry: Entry, body: PositionRequest) -> Course:
         start = from_text(hooks.copy_of(entry.start), text, repr(text[:80]), entry.fixed)
     written = ",".join(f"{key}={value}" for key, value in options.items())
     name = f"{entry.saved_as}:{written}" if written else entry.saved_as
-    return Course(SavedGame(name, start, start_text=text), hooks.copy_of(start))
+    course = Course(SavedGame(name, start, start_text=text), hooks.copy_of(start))
+    for edit in _edits_in(body).get(0, ()):
+        course.edit(edit)
+    return course
 
 
 def entry_of(request: Request, name: str) -> Entry:

@@ -26,6 +26,25 @@ def _examples(*examples: dict[str, Any]) -> ConfigDict:
     return ConfigDict(json_schema_extra={"examples": list(examples)})
 
 
+Place = tuple[Annotated[int, Field(ge=0, le=18)], Annotated[int, Field(ge=0, le=18)]]
+
+
+class EditRequest(Body):
+    """Where a record leaves the rules, as /api/load gives it."""
+
+    ply: Annotated[int, Field(strict=True, ge=0, le=limits.MAX_MOVES)]
+    """The number of moves before it."""
+    method: Literal["set_up", "give_turn", "play_on", "outside_rules"]
+    arguments: Annotated[
+        list[
+            Literal[0, 1]
+            | Annotated[str, Field(max_length=limits.MAX_POSITION_LENGTH)]
+            | Annotated[list[Place], Field(max_length=361)]
+        ],
+        Field(max_length=3),
+    ] = []
+
+
 class PositionRequest(Body):
     """A game, where it starts, and the moves since."""
 
@@ -41,6 +60,9 @@ class PositionRequest(Body):
     position: Annotated[str, Field(max_length=limits.MAX_POSITION_LENGTH)] | None = None
     """The start as text, such as a FEN. It takes the place of `options`."""
     moves: Annotated[list[MoveText], Field(max_length=limits.MAX_MOVES)] = []
+    edits: Annotated[list[EditRequest], Field(max_length=limits.MAX_MOVES)] = []
+    record: str | None = None
+    """The game as it was loaded. Only /api/save reads it, for its tags, comments and variations."""
 
 
 class PlayRequest(PositionRequest):
@@ -203,7 +225,7 @@ class Loaded(Answer):
     request: PositionRequest
     players: list[str]
     comments: list[str]
-    """The game's tags, and anything that had to be left out."""
+    """The game's tags, and anything that had to be assumed."""
     count: int
     """The games in the file."""
 

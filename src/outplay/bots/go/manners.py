@@ -55,7 +55,7 @@ class _Outlook:
         self._game, sign = game, SIGNS[game.turn]
         owners = ownership(game, PLAYOUTS)
         self._shares = [sign * owner for owner in owners.values()]
-        self._komi = -sign * game.komi
+        self._komi = -sign * game.white_bonus
         self._dead = dead_by(game, owners)
         lead = sign * game.score(self._dead)
         self.payoff = (lead > 0) - (lead < 0)

@@ -39,7 +39,7 @@ class Survey:
     def ownership_caption(self) -> str:
         if self.game.is_over():
             return f"Without the dead stones: {text.result(self.game.score(self.dead))}"
-        expected = round(sum(self.owners.values()) - self.game.komi, 1)
+        expected = round(sum(self.owners.values()) - self.game.white_bonus, 1)
         return f"Expected result: {text.result(expected)}"
 
     def visits_caption(self) -> str:

@@ -134,13 +134,24 @@ class Checkers(Game):
 
     @classmethod
     def from_text(cls, text: str) -> Self:
-        setup, game = notation.read_fen(text), cls()
-        sides = setup.black, setup.white
-        game.mover, game.waiter = sides[setup.turn], sides[1 - setup.turn]
-        game.kings, game.turn = setup.kings, setup.turn
-        game.clock = min(setup.clock, PLIES_TO_DRAW)
-        game.history = [0] * game.clock  # positions that are not known match none
+        game = cls()
+        game.set_up(text)
         return game
+
+    def set_up(self, text: str) -> None:
+        """Become this position, as a record may ask in the middle of a game."""
+        setup = notation.read_fen(text)
+        sides = setup.black, setup.white
+        self.mover, self.waiter = sides[setup.turn], sides[1 - setup.turn]
+        self.kings, self.turn = setup.kings, setup.turn
+        self.clock, self.repeats = min(setup.clock, PLIES_TO_DRAW), 1
+        self.history = [0] * self.clock  # positions that are not known match none
+
+    def assumed_in(self, text: str) -> list[str]:
+        """What had to be assumed, to read this position from that text."""
+        assumed: list[str] = []
+        notation.read_fen(text, assumed.append)
+        return assumed
 
     def outplay_picture(self) -> dict[str, Any]:
         return drawing(self._setup(), list(self.moves()), self._note())

@@ -1,6 +1,7 @@
 """Moves, positions and the board as text, in the forms of Portable Draughts Notation."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from outplay.bits import popcount
@@ -74,12 +75,15 @@ def write_fen(setup: Setup) -> str:
     return f"{_LETTERS[setup.turn]}:W{listed(setup.white)}:B{listed(setup.black)}"
 
 
-def read_fen(text: str) -> Setup:
+def read_fen(text: str, assume: Callable[[str], object] = str) -> Setup:
     tag = _TAG.fullmatch(text.strip())
     text = (tag[1] if tag else text).upper().strip().strip('"').strip().rstrip(".")
     mover, *parts = (part.strip() for part in text.split(":"))
     counters = [counter for part in parts if (counter := _COUNTER.fullmatch(part))]
     lists = sorted(part for part in parts if not _COUNTER.fullmatch(part))
+    if mover == "?":
+        mover = "B"
+        assume("the side to move is not given, and is taken to be Black.")
     if mover not in ("B", "W") or [part[:1] for part in lists] != ["B", "W"]:
         raise InputError(_FEN_FORM)
     sides, kings = [0, 0], 0
@@ -89,7 +93,8 @@ def read_fen(text: str) -> Setup:
             if bit & (sides[BLACK] | sides[WHITE]):
                 raise InputError(f"square {square} is given twice")
             if bit & CROWNING_ROWS[player] and not is_king:
-                raise InputError(f"{_NAMES[player]}'s man on {square} would be a king: K{square}")
+                assume(f"{_NAMES[player]}'s man on {square} is taken to be a king.")
+                is_king = True
             sides[player] |= bit
             kings |= bit if is_king else 0
         if popcount(sides[player]) > PIECES_EACH:

@@ -10,6 +10,8 @@ from outplay.games.chess.position import CASTLING, Position
 
 START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 _RIGHTS = "KQkq"
+_BY_FILE = str.maketrans("HAha", _RIGHTS)
+"""Shredder's form names the rooks' files."""
 _TAG = re.compile(r'\[\s*FEN\s*"([^"]*)"\s*\]', re.IGNORECASE)
 _COUNTER_DIGITS = 6
 _SHOWN = 20
@@ -45,12 +47,11 @@ def _letter(position: Position, square: int) -> str:
 
 
 def read(text: str, position: Position) -> None:
-    """Set up an empty position. The two counters may be left out, and a PGN tag will do."""
-    text = tag[1] if (tag := _TAG.fullmatch(text.strip())) else text
-    fields = (START if text.strip().lower() == "startpos" else text).split()
-    if not 4 <= len(fields) <= 6:
-        raise InputError(f"a FEN has 4 to 6 fields, not {len(fields)}; the start is {START}")
-    placement, turn, rights, en_passant, clock, number = fields + ["0", "1"][len(fields) - 4 :]
+    """Set up an empty position. The fields after the turn may be left out, and a PGN tag will do.
+
+    A right to castle or to take en passant that the pieces rule out is dropped: editors leave them.
+    """
+    placement, turn, rights, en_passant, clock, number = _fields(text)
     _place(position, placement)
     if turn.lower() not in ("w", "b"):
         raise InputError(f"the side to move is w or b, not {turn[:_SHOWN]!r}")
@@ -62,6 +63,22 @@ def read(text: str, position: Position) -> None:
     _find_checks(position)
     _grant_castling(position, rights)
     _grant_en_passant(position, en_passant.lower())
+
+
+def _fields(text: str) -> list[str]:
+    text = tag[1] if (tag := _TAG.fullmatch(text.strip())) else text
+    fields = (START if text.strip().lower() == "startpos" else text).split()
+    if not 2 <= len(fields) <= 6:
+        raise InputError(f"a FEN has 4 to 6 fields, not {len(fields)}; the start is {START}")
+    fields += ["-", "-", "0", "1"][len(fields) - 2 :]
+    fields[2] = fields[2].translate(_BY_FILE)
+    return fields
+
+
+def dropped_rights(text: str, position: Position) -> str:
+    """The rights to castle that this FEN claims, and that its position cannot have."""
+    kept = write(position).split()[2]
+    return "".join(right for right in _RIGHTS if right in _fields(text)[2] and right not in kept)
 
 
 def _place(position: Position, placement: str) -> None:
@@ -110,28 +127,25 @@ def _find_checks(position: Position) -> None:
 
 
 def _grant_castling(position: Position, text: str) -> None:
-    if text != "-" and (not set(text) <= set(_RIGHTS) or len(set(text)) < len(text)):
+    if not set(text) <= {*_RIGHTS, "-"}:
         raise InputError(f"the castling rights are - or some of KQkq, not {text[:_SHOWN]!r}")
     for right, (king, rook) in enumerate(CASTLING):
         side = right // 2
-        if _RIGHTS[right] not in text:
+        are_home = position.king(side) == king and position.pieces(side, ROOK) >> rook & 1
+        if _RIGHTS[right] not in text or not are_home:
             position.lost_rights |= 1 << right
-        elif position.king(side) != king or not position.pieces(side, ROOK) >> rook & 1:
-            raise InputError(
-                f"the castling right {_RIGHTS[right]} needs {SIDE_NAMES[side]}'s king on "
-                f"{SQUARE_NAMES[king]} and rook on {SQUARE_NAMES[rook]}"
-            )
 
 
 def _grant_en_passant(position: Position, text: str) -> None:
     if text == "-":
         return
     rank, step = ("6", 8) if position.turn == WHITE else ("3", -8)
-    if text not in SQUARE_NAMES or text[1] != rank:
+    if text not in SQUARE_NAMES:
         raise InputError(f"the en passant square is - or one on rank {rank}, not {text[:_SHOWN]!r}")
+    if text[1] != rank:
+        return
     passed = SQUARE_NAMES.index(text)
     has_arrived = position.pieces(1 - position.turn, PAWN) >> (passed - step) & 1
-    if not has_arrived or position.kind_at[passed] or position.kind_at[passed + step]:
-        raise InputError(f"no pawn can just have passed the en passant square {text}")
-    if position.en_passant_capturers(passed):
+    is_clear = not position.kind_at[passed] and not position.kind_at[passed + step]
+    if has_arrived and is_clear and position.en_passant_capturers(passed):
         position.en_passant = passed

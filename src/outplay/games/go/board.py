@@ -171,10 +171,14 @@ class Board(Game):
         for neighbour in self.neighbours[point]:
             chain = self.chain[neighbour]
             if (self.stones[neighbour] == colour) & (self.liberties[chain] == 0):
-                captured += self.chain_size[chain]
-                for stone in self.stones_of(chain):
-                    self._remove_stone(stone, colour)
+                captured += self.remove_chain(chain, colour)
         return captured
+
+    def remove_chain(self, chain: int, colour: int) -> int:
+        size = self.chain_size[chain]
+        for stone in self.stones_of(chain):
+            self._remove_stone(stone, colour)
+        return size
 
     def _remove_stone(self, stone: int, colour: int) -> None:
         self.stones[stone], self.chain[stone] = EMPTY, 0

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, Self
 
 from outplay.errors import IllegalMoveError, InputError, UnreadableMoveError
-from outplay.games.go import grid, playouts, priors, text
+from outplay.games.go import grid, playouts, priors, rulesets, text
 from outplay.games.go.drawing import drawing
 from outplay.games.go.grid import BLACK, COLOUR_NAMES, EMPTY, PASS, WHITE, Place
 from outplay.games.go.rules import Rules
@@ -15,7 +15,7 @@ PLAYOUTS = ("heavy", "light")
 
 
 class Go(Rules):
-    """Go with area scoring, positional superko and no suicide. Black is player 0.
+    """Go with area scoring. Black is player 0.
 
     `handicap` stones stand on their usual points, and then White moves first. A place on the
     board is a row and a column, counted from 0 at the lower left.
@@ -30,6 +30,7 @@ class Go(Rules):
         komi: float = text.DEFAULT_KOMI,
         handicap: int = 0,
         playouts: str = "heavy",
+        rules: str = rulesets.DEFAULT,
     ) -> None:
         size = _whole("size", size, grid.MIN_SIZE, grid.MAX_SIZE)
         handicap = _whole(f"handicap on {size}x{size}", handicap, 0, grid.most_handicap(size) or 1)
@@ -39,9 +40,10 @@ class Go(Rules):
         super().__init__(size, self._komi)
         self.playouts = playouts
         self.handicap = handicap
+        self.rules = rules
         if handicap > 1:  # a handicap of one is only the right to begin
-            self.set_up(black=grid.handicap_places(size, handicap))
             self.turn = WHITE
+            self.set_up(black=grid.handicap_places(size, handicap))
 
     @property
     def komi(self) -> float:
@@ -50,7 +52,49 @@ class Go(Rules):
     @komi.setter
     def komi(self, komi: float) -> None:
         self._komi = _checked_komi(komi)
-        self.lead = self.stones.count(BLACK) - self.stones.count(WHITE) - self._komi
+        self.lead = self.stones.count(BLACK) - self.stones.count(WHITE) - self.white_bonus
+
+    @property
+    def white_bonus(self) -> float:
+        """The komi, and what the rules give White for Black's handicap stones."""
+        return self._komi + rulesets.RULESETS[self._rules].compensation(self.handicap)
+
+    @property
+    def rules(self) -> str:
+        return self._rules
+
+    @rules.setter
+    def rules(self, rules: str) -> None:
+        self._rules = rulesets.checked(rules)
+        ruleset = rulesets.RULESETS[self._rules]
+        self.allows_suicide, self.komi = ruleset.allows_suicide, self._komi
+        if ruleset.ko != self.ko_rule:  # of the past, only a ko carries over
+            kos, self.ko_rule = [p for p in self._barred_points() if self._captures(p)], ruleset.ko
+            self.forget()
+            self._remember_the_board()
+            for point in kos:
+                self._bar(point)
+
+    def _captures(self, point: int) -> bool:
+        chains = self.chains_around(point)
+        return any(self.stones[c] == 1 - self.turn and self.liberties[c] == 1 for c in chains)
+
+    def _barred_points(self) -> list[int]:
+        return [p for p in self.points if self.stones[p] == EMPTY and self.breaks_ko(p)]
+
+    def _bar(self, point: int) -> None:
+        key = self.key_after(point, self.turn)
+        self.has_held[point] |= 1 << self.turn
+        self.remember_once(self.situation(key, 1 - self.turn))
+        if self.ko_rule == rulesets.SIMPLE_KO:
+            self.previous_key = key
+
+    def _remember_the_board(self) -> None:
+        for point in self.points:
+            if self.chain[point]:
+                self.has_held[point] |= 1 << self.stones[point]
+        if self.empty_count < len(self.points):
+            self.remember_once(self.situation(self.key, self.turn))
 
     # What a search is told.
 
@@ -96,11 +140,7 @@ class Go(Rules):
             if self.chain[point] and not self.liberties[self.chain[point]]:
                 self._arrange(before)
                 raise InputError(f"The stone on {self.format_move(point)} would have no liberty.")
-        for point in self.points:
-            if self.chain[point]:
-                self.has_held[point] |= 1 << stones[point]
-        if self.empty_count < len(self.points) and self.key not in self.seen:
-            self.remember(self.key)
+        self._remember_the_board()
         self.last_move = self.move_before_last = PASS
 
     def _arrange(self, stones: list[int]) -> None:
@@ -115,6 +155,20 @@ class Go(Rules):
         player = _whole("player", player, BLACK, WHITE)
         if player != self.turn or self.is_over():
             self.turn, self.passes = player, 0
+            self._remember_the_board()
+
+    def count_handicap(self, stones: int) -> None:
+        """Take so many of Black's stones, however they are placed, to be a handicap."""
+        self.handicap = _whole("handicap", stones, 0, len(self.points) - 1)
+        self.komi = self._komi
+
+    def barred_move(self, text: str) -> int | None:
+        """The move of this name, if only the rules on ko and suicide are against it."""
+        place = grid.named_place(text)
+        if place is None or max(place) >= self.size or min(place) < 0 or self.is_over():
+            return None
+        point = self.move_at(*place)
+        return point if self.stones[point] == EMPTY and not self.is_allowed(point) else None
 
     # Scoring.
 
@@ -134,7 +188,7 @@ class Go(Rules):
     def score(self, dead: Iterable[Place] = ()) -> float:
         """Black's lead in area, after komi, once the stones on these places are taken off."""
         owners = list(self.owners(dead).values())
-        return owners.count(BLACK) - owners.count(WHITE) - self._komi
+        return owners.count(BLACK) - owners.count(WHITE) - self.white_bonus
 
     # Text.
 
@@ -155,40 +209,45 @@ class Go(Rules):
             reason = f"the board runs from A1 to {corner}"
         elif self.stones[point := self.move_at(*place)] != EMPTY:
             reason = "there is a stone on it"
+        elif self.is_allowed(point):
+            return point
         elif self.is_suicide(point, self.turn):
             reason = "it would be suicide"
-        elif self.repeats(point):
-            reason = "it would repeat an earlier position (ko)"
         else:
-            return point
+            reason = "it would repeat an earlier position (ko)"
         raise IllegalMoveError(f"{text.strip()!r} is not legal here: {reason}.")
 
     def to_text(self) -> str:
         """The rows from the top, the turn and the komi. Of the past: what it forbids right now."""
         marks = "".join(text.MARKS[self.stones[point]] for point in self.points)
         rows = [marks[at : at + self.size] for at in range(0, len(marks), self.size)]
-        ko = [
-            grid.place_of(self.size, point)
-            for point in self.points
-            if self.stones[point] == EMPTY and self.repeats(point)
-        ]
+        ko = [grid.place_of(self.size, point) for point in self._barred_points()]
         return str(
-            text.Description(rows[::-1], self.turn, self.komi, self.passes, ko, self.playouts)
+            text.Description(
+                rows[::-1],
+                self.turn,
+                self.komi,
+                self.passes,
+                ko,
+                self.playouts,
+                self.rules,
+                self.handicap,
+            )
         )
 
     @classmethod
     def from_text(cls, line: str) -> Self:
         position = text.read(line)
         game = cls(size=len(position.rows), komi=position.komi, playouts=position.playouts)
-        game.set_up(black=position.places_of(BLACK), white=position.places_of(WHITE))
+        game.rules = position.rules
+        game.count_handicap(position.handicap)
         game.turn, game.passes = position.turn, position.passes
+        game.set_up(black=position.places_of(BLACK), white=position.places_of(WHITE))
         for place in position.ko:
             point = game.move_at(*place)
             if game.stones[point] != EMPTY:
                 raise InputError(f"the ko is on {grid.name_of(place)}, which is not empty")
-            game.has_held[point] |= 1 << game.turn
-            if not game.repeats(point):
-                game.remember(game.key_after(point, game.turn))
+            game._bar(point)
         return game
 
     def outplay_picture(self) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from outplay.errors import InputError
-from outplay.games.go import grid
+from outplay.games.go import grid, rulesets
 from outplay.games.go.grid import BLACK, MAX_SIZE, MIN_SIZE, WHITE, Place
 
 MARKS = "XO."
@@ -27,6 +27,8 @@ class Description:
     ko: list[Place] = field(default_factory=list)
     """Where the player to move would repeat an earlier board."""
     playouts: str = "heavy"
+    rules: str = rulesets.DEFAULT
+    handicap: int = 0
 
     def places_of(self, colour: int) -> list[Place]:
         return [
@@ -44,6 +46,10 @@ class Description:
             words.append(f"ko={','.join(map(grid.name_of, self.ko))}")
         if self.playouts != "heavy":
             words.append(f"playouts={self.playouts}")
+        if self.rules != rulesets.DEFAULT:
+            words.append(f"rules={self.rules}")
+        if self.handicap > 1:
+            words.append(f"handicap={self.handicap}")
         return " ".join(words)
 
 
@@ -85,6 +91,10 @@ def _read_setting(position: Description, word: str) -> None:
                 raise ValueError(names)
         case ["PLAYOUTS", kind]:
             position.playouts = kind.lower()
+        case ["RULES", name]:
+            position.rules = rulesets.checked(name)
+        case ["HANDICAP", number]:
+            position.handicap = int(number)
         case _:
             position.turn = _TURNS[word]
 

@@ -21,6 +21,12 @@ from outplay.result import Result, unreached
 
 MAX_ANSWER_LINES = 10_000
 
+_KGS_RULES = {
+    "korean": "japanese",
+    **dict.fromkeys(("new-zealand", "ing", "tromp-taylor"), "new_zealand"),
+}
+"""The nearest of the four that `kgs-rules` knows."""
+
 
 class _Stopped(Exception):
     pass
@@ -68,7 +74,6 @@ class GTP(External):
 
     def _greet(self, program: Program) -> "_Link":
         link = _Link(program, self.timeout)
-        link.offer("kgs-rules chinese")
         if self.seed is not None:
             link.offer(f"set_random_seed {self.seed % (2**31 - 1) + 1}")
         return link
@@ -86,6 +91,7 @@ class _Link:
         """The position that the engine was last shown."""
         self._played: str | None = None
         """The move that it has made there since."""
+        self._knows_handicap = False
         self._kind_of_time: object = None
 
     def ask(self, command: str, time: float = 0, stop: Callable[[], bool] = bool) -> str:
@@ -113,9 +119,11 @@ class _Link:
         return lines[0][0] == "=", "\n".join(lines)[1:].strip()
 
     def show(self, game: Any) -> None:
-        if self._game is None or self._game.size != game.size or not self._catch_up(game):
+        if self._game is None or _kind_of(self._game) != _kind_of(game) or not self._catch_up(game):
             self._set_up(game)
-        self.ask(f"komi {game.komi:g}")
+        # An engine that was not told of the handicap gets White's points for it as komi.
+        komi = game.komi if self._knows_handicap else getattr(game, "white_bonus", game.komi)
+        self.ask(f"komi {komi:g}")
         self._game, self._played = game, None
 
     def _catch_up(self, game: Any) -> bool:
@@ -141,8 +149,12 @@ class _Link:
         self.ask(f"boardsize {game.size}")
         self.ask("clear_board")
         stones = stones_of(game)
-        is_handicap = len(stones) > 1 and not any(stones.values()) and game.turn == 1
-        if is_handicap and self.offer(f"set_free_handicap {' '.join(map(vertex, stones))}"):
+        _, rules, handicap = _kind_of(game)
+        self.offer(f"kgs-rules {_KGS_RULES.get(rules, rules)}")
+        is_handicap = len(stones) == handicap > 1 and not any(stones.values()) and game.turn == 1
+        points = " ".join(map(vertex, stones))
+        self._knows_handicap = is_handicap and self.offer(f"set_free_handicap {points}")
+        if self._knows_handicap:
             return
         placements = list(stones.items())
         if ko := _ko_of(game, stones):
@@ -211,6 +223,10 @@ class _Link:
 
     def _can_retry(self, command: str) -> bool:
         return command in self._commands and self.offer("undo")
+
+
+def _kind_of(game: Any) -> tuple[int, str, int]:
+    return game.size, getattr(game, "rules", "chinese"), getattr(game, "handicap", 0)
 
 
 def _text(game: Any, move: Any) -> str:

@@ -48,11 +48,15 @@ class Player:
         self._timers: dict[int, Timer] = {}
         self._colour: int | None = None
         """The one that we last played in this game."""
-        self._rehearsed: set[int] = set()
+        self._rehearsed: set[tuple[int, str]] = set()
 
     def boardsize(self, size: int) -> None:
         self._table.boardsize(size)
         self._begin_game()
+
+    def kgs_rules(self, rules: str) -> None:
+        self._table.kgs_rules(rules)
+        self._rehearse()
 
     def clear_board(self) -> None:
         self.boardsize(self._table.game.size)
@@ -73,12 +77,12 @@ class Player:
         self._rehearse()
 
     def _rehearse(self) -> None:
-        """Each size compiles rules of its own. With a clock, that is done before it runs."""
-        size = self._table.game.size
-        if self._timers and size not in self._rehearsed:
-            self._rehearsed.add(size)
-            self._bot.search(Go(size), clock=REHEARSAL)
-            go.ownership(Go(size))
+        """Each size and ruleset compiles anew. With a clock, that is done before it runs."""
+        size, rules = self._table.game.size, self._table.game.rules
+        if self._timers and (size, rules) not in self._rehearsed:
+            self._rehearsed.add((size, rules))
+            self._bot.search(Go(size, rules=rules), clock=REHEARSAL)
+            go.ownership(Go(size, rules=rules))
 
     def time_settings(self, main: Seconds, period: Seconds, stones: int) -> None:
         """A period with no stones means no limit."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from outplay import __version__
 from outplay.errors import OutplayError
+from outplay.games.go import rulesets
 from outplay.protocols.gtp import framing
 from outplay.protocols.gtp.framing import Command, Refusal
 from outplay.protocols.gtp.player import Player
@@ -20,8 +21,14 @@ _notices = logging.getLogger("outplay")
 
 
 class Server:
-    def __init__(self, bot: Any, may_resign: bool = True, ponders: bool = False) -> None:
-        table = Table()
+    def __init__(
+        self,
+        bot: Any,
+        may_resign: bool = True,
+        ponders: bool = False,
+        rules: str = rulesets.DEFAULT,
+    ) -> None:
+        table = Table(rules)
         player = Player(table, bot, may_resign)
         self._waiting = player.pondering if ponders else nullcontext
         self._commands: dict[str, Callable[..., str | None]] = {
@@ -47,6 +54,7 @@ class Server:
             "loadsgf": player.loadsgf,
             "reg_genmove": player.reg_genmove,
             "showboard": table.showboard,
+            "kgs-rules": player.kgs_rules,
             "kgs-time_settings": player.kgs_time_settings,
             "kgs-genmove_cleanup": player.kgs_genmove_cleanup,
             "gogui-analyze_commands": lambda: GOGUI_MENU,

@@ -7,7 +7,7 @@ from outplay.bots import go
 from outplay.errors import InputError
 from outplay.formats import files, sgf
 from outplay.formats.saved import Edit
-from outplay.games.go import Go, grid, text
+from outplay.games.go import Go, grid, rulesets, text
 from outplay.games.go.game import MAX_KOMI
 from outplay.protocols.gtp import board, framing
 from outplay.protocols.gtp.board import Point, stones_of, vertex
@@ -20,8 +20,8 @@ CHECKPOINT_MOVES = 16
 class Table:
     """A command that fails changes nothing."""
 
-    def __init__(self) -> None:
-        self._begin(Go())
+    def __init__(self, rules: str = rulesets.DEFAULT) -> None:
+        self._begin(Go(rules=rules))
         self._verdict: tuple[object, set[Point]] | None = None
 
     def _begin(self, start: Go) -> None:
@@ -41,11 +41,21 @@ class Table:
     def boardsize(self, size: int) -> None:
         if not grid.MIN_SIZE <= size <= grid.MAX_SIZE:
             raise Refusal("unacceptable size")
-        self._begin(Go(size=size, komi=self.game.komi))
+        self._begin(Go(size=size, komi=self.game.komi, rules=self.game.rules))
 
     def komi(self, komi: float) -> None:
         """Any komi must be accepted. One beyond the limit is far more than the board can give."""
         self.game.komi = min(max(komi, -MAX_KOMI), MAX_KOMI)
+
+    def kgs_rules(self, rules: str) -> None:
+        """The game so far is played through again, since ko rules differ in what they remember."""
+        if not rulesets.named(rules):
+            raise Refusal("unknown rules")
+        start, history = self._checkpoints[0], self._history
+        start.rules, start.komi = rules, self.game.komi
+        self._begin(start)
+        for edits in history:
+            self._advance(*edits)
 
     def position_for(self, colour: int) -> Go:
         """Either side may move at any time, even after two passes."""
@@ -78,7 +88,9 @@ class Table:
         """The position before that move."""
         try:
             transcript = files.chosen(path, "sgf", None, "GTP cannot name another.")
-            saved = sgf.replayed(transcript, move_number - 1 if move_number else None)
+            saved = sgf.replayed(
+                transcript, move_number - 1 if move_number else None, self.game.rules
+            )
         except InputError as error:
             raise Refusal("cannot load file") from error
         self._begin(cast(Go, saved.start))
@@ -106,9 +118,10 @@ class Table:
     def _place(self, points: list[Point]) -> str:
         if stones_of(self.game):
             raise Refusal("board not empty")
-        start = Go(size=self.game.size, komi=self.game.komi)
-        start.set_up(black=points)
+        start = Go(size=self.game.size, komi=self.game.komi, rules=self.game.rules)
         start.give_turn(grid.WHITE)
+        start.set_up(black=points)
+        start.count_handicap(len(points))
         self._begin(start)
         return " ".join(map(vertex, points))
 

@@ -35,20 +35,25 @@ export function filesPanel(session, signal) {
     // "?" is how a record says that it does not know a name.
     const names = loaded.players.map((name) => (name === "?" ? "" : name));
     const seats = names.map(() => HUMAN);
-    await session.open(newRecord({ ...loaded.request, seats, names, comments: loaded.comments, isBegun: true }), own);
+    const { record: source, ...request } = loaded.request;
+    await session.open(newRecord({ ...request, source, seats, names, comments: loaded.comments, isBegun: true }), own);
     const sides = names.some(Boolean) ? `: ${names.map((name) => name || "?").join(" – ")}` : "";
     const which = loaded.count > 1 ? `game ${number} of ${loaded.count} in ` : "";
     announce(html("p", {}, `Loaded ${which}${file.name}${sides}.`), which && chooser(file, number, loaded.count));
   }
 
-  const tryLoading = (file, number) => reporting(() => load(file, number), `${file.name} was not loaded. `);
+  /** One game that cannot be read must not bar the way to the others. */
+  async function tryLoading(file, number) {
+    await reporting(() => load(file, number), `${file.name} was not loaded. `);
+    const [, count] = notice.querySelector(".error")?.textContent.match(/It holds (\d+) games\.$/) ?? [];
+    if (count) notice.append(chooser(file, number, Number(count)));
+  }
 
   function chooser(file, number, count) {
     const input = html("input", { type: "number", min: 1, max: count, value: number, required: true });
     const onsubmit = async (event) => {
       event.preventDefault();
       await tryLoading(file, input.valueAsNumber);
-      // One game that cannot be read must not bar the way to the others.
       if (!notice.querySelector("form")) notice.append(event.target);
       notice.querySelector("input").focus();
     };
@@ -56,9 +61,9 @@ export function filesPanel(session, signal) {
   }
 
   async function save() {
-    const { moves, seats, names, resigned } = session.record;
-    const players = seats.map((seat, player) => names[player] || seatName(seat));
-    const { filename, text } = await post("/api/save", { ...session.request(moves), players, resigned }, signal);
+    const { moves, seats, names, resigned, source } = session.record;
+    const players = seats.map((seat, player) => names[player] || (source && seat === HUMAN ? "" : seatName(seat)));
+    const { filename, text } = await post("/api/save", { ...session.request(moves), players, resigned, record: source }, signal);
     const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
     html("a", { href, download: filename }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);

@@ -3,13 +3,14 @@
 const VERSION = "1";
 const OPTION = "o.";
 
-export function toLink({ game, options, position, seats, moves, resigned }) {
+export function toLink({ game, options, position, seats, moves, edits = [], resigned }) {
   const fields = [
     ["v", VERSION],
     ...Object.entries(options).map(([name, value]) => [OPTION + name, JSON.stringify(value)]),
     ...(position ? [["position", position]] : []),
     ...seats.map((seat) => ["s", seat]),
     ...moves.map((move) => ["m", move]),
+    ...edits.map(({ ply, method, arguments: given }) => ["e", JSON.stringify([ply, method, ...given])]),
     ...(resigned === null ? [] : [["resigned", String(resigned)]]),
   ];
   return `${encodeURIComponent(game)}?${new URLSearchParams([...fields, ["sum", checksum(game, fields)]])}`;
@@ -33,6 +34,7 @@ export function fromLink(link) {
       position: all.get("position"),
       seats: all.getAll("s"),
       moves: all.getAll("m"),
+      edits: all.getAll("e").map((text) => JSON.parse(text)).map(([ply, method, ...given]) => ({ ply, method, arguments: given })),
       resigned: all.has("resigned") ? Number(all.get("resigned")) : null,
     };
   } catch {

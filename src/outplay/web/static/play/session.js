@@ -13,6 +13,8 @@ const POSITIONS_KEPT = 200;
 /** In plies. */
 const MARKS_LAST = 4;
 
+const editsUntil = ({ edits = [] }, ply) => edits.filter((edit) => edit.ply <= ply);
+
 /** Fires "position" when the board must be drawn again, and "activity" for all else. */
 export class Session extends EventTarget {
   #task = new AbortController();
@@ -45,8 +47,8 @@ export class Session extends EventTarget {
     return this.record.seats.includes(HUMAN);
   }
 
-  request(moves = this.record.moves.slice(0, this.ply), { game, options, position } = this.record) {
-    return { game, options, ...(position && { position }), moves };
+  request(moves = this.record.moves.slice(0, this.ply), { game, options, position, edits } = this.record) {
+    return { game, options, ...(position && { position }), moves, ...(edits?.length && { edits }) };
   }
 
   tell(what) {
@@ -150,7 +152,9 @@ export class Session extends EventTarget {
   /** A move from an earlier position starts a new line, and the old one stays among the recent games. */
   async commit(move, signal, isAnimated = true) {
     const { ply, record } = this;
-    const view = await this.#view([...record.moves.slice(0, ply), move], record, signal);
+    // What a record does after a move does not follow another move.
+    const line = move === record.moves[ply] ? record : { ...record, edits: editsUntil(record, ply) };
+    const view = await this.#view([...record.moves.slice(0, ply), move], line, signal);
     const { position, before } = view;
     if (position.moves[ply] !== record.moves[ply]) {
       if (!this.isAtEnd) record.id = newId();
@@ -171,7 +175,7 @@ export class Session extends EventTarget {
 
   #cut(ply) {
     const { record } = this;
-    Object.assign(record, { moves: record.moves.slice(0, ply), resigned: null });
+    Object.assign(record, { moves: record.moves.slice(0, ply), edits: editsUntil(record, ply), resigned: null });
     for (const byPly of [record.values, this.thoughts]) byPly.splice(ply + 1);
   }
 
