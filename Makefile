@@ -5,7 +5,7 @@ PYTEST_ARGS ?=
 BENCHMARKS ?= peers compiled_rules blind_games callbacks latency memory explain_speed arena levels \
 	chess_engine connect_four checkers startup uct go chance pinpoint server_load readers soak
 
-.PHONY: demo bitcode test lint bench
+.PHONY: demo bitcode test test-lowest lint bench
 
 demo: $(VENV)/installed
 	$(BIN)/outplay check examples/nim.py

@@ -56,7 +56,7 @@ def test_a_match_runs_on_a_cluster():
 
 
 def test_the_server_answers():
-    server = start("serve", "--port=0", "--no-browser")
+    server = start("serve", "--port=0")
     try:
         address = next(
             found[0] for line in server.stdout if (found := re.search(r"http://[\w.:]+", line))

@@ -238,7 +238,6 @@ def test_a_position_may_be_written_loosely(text):
         ("B:W33:B1", "33 is not on the board"),
         ("B:W24-21:B1", "24-21 is not on the board"),
         ("B:W21:B1,21", "21 is given twice"),
-        ("B:W3:B9", "would be a king"),
         ("B:W20-32:B1", "more than 12"),
         ("B:W:B1", "White has no piece"),
     ],

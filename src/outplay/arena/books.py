@@ -34,6 +34,10 @@ _CONTENT = re.compile(r"^(?:[^\S\n]|[,;])*+(?!#).+", re.MULTILINE)
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 
 
+class _WholeGames(InputError):
+    """The file holds whole games, and not openings, so none of them is what was meant."""
+
+
 class Book:
     """Openings that are listed. They come shuffled, and each is read when it is first needed.
 
@@ -60,6 +64,8 @@ class Book:
             at = self._unread.popleft()
             try:
                 self._sound.append(self._read(at))
+            except _WholeGames:
+                raise
             except InputError as error:
                 faults[at] = error
             if not self._sound and (not self._unread or len(faults) == GAMES_CHECKED_AT_ONCE):
@@ -110,7 +116,9 @@ def _opening_in(game: Transcript, file_format: str, start: Any, choice: Choice) 
     saved = game.replay(start, choice.ply)
     end: Any = saved.position()
     if not hooks.legal_moves(end):
-        raise InputError(
+        if choice.ply is not None or not saved.moves:
+            raise InputError(f"{game.place}: the game is over after this opening.")
+        raise _WholeGames(
             f"{game.place}: the game is over after this opening. To take only the first moves of "
             f"each game, write {choice.path}:ply=8."
         )

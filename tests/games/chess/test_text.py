@@ -69,10 +69,7 @@ def test_unreadable_illegal_and_ambiguous_moves_are_distinct(text, error, advice
         ("k7/8/1K6/8/8/8/8/R7 w - - 0 1", "Black is in check, but it is White's turn"),
         ("kK6/8/8/8/8/8/8/8 w - -", "in check"),
         ("k6R/8/1N6/8/8/8/8/R6K b - -", "more than two"),
-        ("4k3/8/8/8/8/8/8/4K3 w K -", "rook on h1"),
         ("4k3/8/8/8/8/8/8/4K2R w KK -", "some of KQkq"),
-        ("4k3/8/8/8/8/8/8/4K3 w - e6", "no pawn can just have passed"),
-        ("4k3/8/8/8/4P3/8/8/4K3 w - e3", "on rank 6"),
         ("4k3/8/8/8/8/8/8/4K3 w - - -1 1", "halfmove clock"),
         ("4k3/8/8/8/8/8/8/4K3 w - - 0 " + "9" * 5000, "move number"),
     ],
@@ -99,3 +96,9 @@ def test_the_start_has_a_name_and_a_diagram():
     rows = str(game).splitlines()
     assert [row[3:] for row in rows[:8]] == str(chess.Board()).splitlines()
     assert (rows[0][0], rows[8].split()) == ("8", list("abcdefgh"))
+
+
+@pytest.mark.parametrize("rest", ["w KQkq -", "w Hq e6", "w Kk e3", "w K"])
+def test_rights_that_the_board_rules_out_are_dropped(rest):
+    board = "4k3/8/8/8/4P3/8/8/4K2R"
+    assert Chess(f"{board} {rest}").to_text() == f"{board} w K - 0 1"

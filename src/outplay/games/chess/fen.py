@@ -127,7 +127,7 @@ def _find_checks(position: Position) -> None:
 
 
 def _grant_castling(position: Position, text: str) -> None:
-    if not set(text) <= {*_RIGHTS, "-"}:
+    if text != "-" and (not set(text) <= set(_RIGHTS) or len(set(text)) < len(text)):
         raise InputError(f"the castling rights are - or some of KQkq, not {text[:_SHOWN]!r}")
     for right, (king, rook) in enumerate(CASTLING):
         side = right // 2
