@@ -178,10 +178,9 @@ def vet(game: Any) -> None:
 def guarding(game: Any, paused: Callable[[], Any], is_timed: bool = False) -> Iterator[None]:
     """A context in which copies of this game are searched. `paused` stops the search's clock."""
     hooks.validate(game)
-    shared = Shared(game)
-    if not shared.record.is_vetted:
-        with paused():
-            shared.vet()
+    with paused():
+        shared = Shared(game)
+        shared.vet()
     try:
         try:
             yield
@@ -213,7 +212,9 @@ def conditions(game: Any) -> tuple[Any, ...]:
     if hooks.defines(game, "position_key") or game.ignore_fields:
         if record.moving is None:
             record.moving = _moving_fields(game)
-        in_play = record.surroundings.assigned | record.moving
+        in_play = (
+            record.surroundings.assigned | record.moving | {getattr(game, "outplay_history", "")}
+        )
         settings = {name: value for name, value in fields_of(game).items() if name not in in_play}
     return shared.outer, contents.exactly(settings, game)
 

@@ -23,9 +23,12 @@ class Variable(NamedTuple):
     holder: Any
     name: str
 
+    @property
+    def namespace(self) -> Any:
+        return self.holder if type(self.holder) is dict else vars(self.holder)
+
     def get(self) -> Any:
-        holder = self.holder
-        return (holder if type(holder) is dict else holder.__dict__).get(self.name, _UNSET)
+        return self.namespace.get(self.name, _UNSET)
 
     def set(self, value: Any) -> None:
         if type(self.holder) is not dict:
@@ -55,10 +58,13 @@ class Snapshot:
 
     def _hold(self, entries: list[tuple[str, Any, Any]]) -> None:
         self._entries, self.is_empty = entries, not entries
-        # Plain containers are all compared in one call, which is quick for identical items.
+        # Variables and plain containers are compared in one call, which is quick if identical.
         self._plain = [part for _, part, _ in self._entries if type(part) in _QUICK]
         self._plain_before = [saved for _, part, saved in self._entries if type(part) in _QUICK]
-        self._others = [entry for entry in self._entries if type(entry[1]) not in _QUICK]
+        variables = [(part, saved[0]) for _, part, saved in entries if type(part) is Variable]
+        self._lookups = [(part.namespace.get, part.name) for part, _ in variables]
+        self._values = [value for _, value in variables]
+        self._others = [entry for entry in entries if type(entry[1]) not in (*_QUICK, Variable)]
 
     def again(self) -> "Snapshot":
         """Of the same parts, as they are now."""
@@ -72,7 +78,9 @@ class Snapshot:
             _write(part, saved)
 
     def _changes(self) -> list[tuple[str, Any, Any]]:
-        entries = self._others if _alike(self._plain, self._plain_before) else self._entries
+        values = [get(name, _UNSET) for get, name in self._lookups]
+        is_alike = _alike((self._plain, values), (self._plain_before, self._values))
+        entries = self._others if is_alike else self._entries
         return [entry for entry in entries if not _alike(_read(entry[1]), entry[2])]
 
 
