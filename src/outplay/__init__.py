@@ -1,28 +1,8 @@
 """Game-tree search for games written as ordinary Python classes."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING
-
-from outplay import bits
-from outplay.contract.chance import sample_chance
-from outplay.errors import (
-    AmbiguousMoveError,
-    CompileError,
-    EngineError,
-    GameOver,
-    IllegalMoveError,
-    InputError,
-    LimitError,
-    OutplayError,
-    RulesError,
-    UnreadableMoveError,
-    UnsupportedGameError,
-)
-from outplay.game import CHANCE, Game
-from outplay.result import Candidate, Result
-
+TYPE_CHECKING = False  # importing `typing` would leave Ctrl-C unhandled for milliseconds
 if TYPE_CHECKING:
-    from outplay import explain
+    from outplay import bits, explain
     from outplay.arena.matches import match
     from outplay.bots.auto import best_move
     from outplay.bots.clock import Clock
@@ -32,10 +12,26 @@ if TYPE_CHECKING:
     from outplay.bots.solving import solve
     from outplay.bots.uct import UCT
     from outplay.checking.checker import check
+    from outplay.contract.chance import sample_chance
+    from outplay.errors import (
+        AmbiguousMoveError,
+        CompileError,
+        EngineError,
+        GameOver,
+        IllegalMoveError,
+        InputError,
+        LimitError,
+        OutplayError,
+        RulesError,
+        UnreadableMoveError,
+        UnsupportedGameError,
+    )
     from outplay.explain.algorithms.ucb1 import UCB1
+    from outplay.game import CHANCE, Game
     from outplay.loading.bots import load_bot
     from outplay.loading.games import load_game
     from outplay.playtesting.study import balance
+    from outplay.result import Candidate, Result
 
 __version__ = "0.1.0"
 
@@ -79,6 +75,12 @@ __all__ = [
 
 # Loaded on first use, so that `import outplay` and `outplay --help` stay quick.
 _HOMES = {
+    **{name: "outplay.errors" for name in __all__ if name.endswith("Error") or name == "GameOver"},
+    "CHANCE": "outplay.game",
+    "Game": "outplay.game",
+    "Candidate": "outplay.result",
+    "Result": "outplay.result",
+    "sample_chance": "outplay.contract.chance",
     "UCB1": "outplay.explain.algorithms.ucb1",
     "UCT": "outplay.bots.uct",
     "AlphaBeta": "outplay.bots.depth_first",
@@ -101,11 +103,14 @@ _HOMES = {
 if not TYPE_CHECKING:
 
     def __getattr__(name):
-        if name == "explain":
-            return import_module("outplay.explain")
-        if name not in _HOMES:
+        if name not in __all__:
             raise AttributeError(f"module 'outplay' has no attribute {name!r}")
-        globals()[name] = value = getattr(import_module(_HOMES[name]), name)
+        from importlib import import_module
+
+        if name not in _HOMES:
+            return import_module(f"outplay.{name}")
+        with import_module("outplay.forking").IMPORTING:
+            globals()[name] = value = getattr(import_module(_HOMES[name]), name)
         return value
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from outplay.contract import contents, copying, hooks, isolation, notation
+from outplay.contract import contents, hooks, isolation, move_text, notation
 from outplay.contract.hooks import CHANCE
 
 __all__ = ["CHANCE", "Game"]
@@ -65,12 +65,12 @@ class Game:
     @hooks.default
     def copy(self) -> Self:
         """An independent copy. By default: a deep copy, which keeps aliases."""
-        return copying.copy_position(self)
+        return isolation.default_copy(self)
 
     @hooks.default
     def format_move(self, move: Any) -> str:
-        """A move as text without spaces: `3`, `0,2`, an Enum's name, or `pass` for None."""
-        return notation.default_text(move)
+        """A move as text without spaces: `3`, `0,2`, an Enum's name, `Buy(0)` or `pass`."""
+        return move_text.of_move(self, move)
 
     @hooks.default
     def parse_move(self, text: str) -> Any:

@@ -106,3 +106,55 @@ def test_copies_that_share_state_give_an_error_and_not_an_answer(members):
     """
     with pytest.raises(outplay.RulesError, match="copies share state"):
         outplay.perft(module_from(BASE + members + rules).Broken(), 3, compile=False)
+
+
+TAKING = """
+import dataclasses, typing
+{move}
+class Coins(outplay.Game):
+    def __init__(self): self.row, self.turn, self.lead = [3, 9, 1, 2], 0, 0
+    def moves(self): return [Take(end, self.row[end]) for end in (0, -1) if self.row]
+    def play(self, move):
+        self.row.pop(move.end)
+        self.lead += move.coin * (1 - 2 * self.turn)
+        self.turn = 1 - self.turn
+    def payoff(self, player): return self.lead * (1 - 2 * player)
+"""
+LOOSELY_EQUAL = {
+    "a field that is not compared": """
+@dataclasses.dataclass(frozen=True)
+class Take:
+    end: int
+    coin: int = dataclasses.field(compare=False)""",
+    "its own __eq__": """
+class Take:
+    def __init__(self, end, coin): self.end, self.coin = end, coin
+    def __eq__(self, other): return self.end == other.end
+    def __hash__(self): return self.end""",
+}
+
+
+@pytest.mark.parametrize("move", LOOSELY_EQUAL)
+@pytest.mark.parametrize("mode", ["auto", False])
+def test_a_move_is_not_taken_for_an_equal_one_of_another_position(move, mode):
+    game = module_from(TAKING.format(move=LOOSELY_EQUAL[move])).Coins()
+    assert outplay.solve(game, compile=mode).value == (2 + 9) - (3 + 1)
+
+
+def test_equal_moves_of_two_classes_are_both_searched():
+    game = module_from("""
+        import collections
+        Buy, Sell = (collections.namedtuple(name, "n") for name in ("Buy", "Sell"))
+        class Shop(outplay.Game):
+            def __init__(self): self.turn, self.won = 0, False
+            def moves(self): return [] if self.turn else [(Buy(0), 1), (Sell(0), 1)]
+            def play(self, move): self.turn, self.won = 1, isinstance(move[0], Sell)
+            def payoff(self, player): return 1 if self.won == (player == 0) else -1
+    """).Shop()
+    assert outplay.solve(game, compile=False).value == 1
+
+
+def test_an_is_over_that_changes_the_game_is_named():
+    game = module_from(BASE + "def is_over(self): self.left -= 1; return self.left <= 0").Broken()
+    with pytest.raises(outplay.RulesError, match=r"is_over\(\) changes .*`self.left`"):
+        outplay.solve(game, compile=False)

@@ -149,8 +149,8 @@ NOTATION = {
     "-1,2,3": (-1, (2, 3)),
     "RED": Colour.RED,
     "pass": None,
-    "4,5": Point(4, 5),
-    "BLUE,2": Slide(Colour.BLUE, 2),
+    "Point(4,5)": Point(4, 5),
+    "Slide(BLUE,2)": Slide(Colour.BLUE, 2),
     "take_two": "take two",
     "7": np.int8(7),
 }
@@ -175,12 +175,12 @@ def test_loose_typing_is_understood(typed):
         ("pass", outplay.IllegalMoveError),
         ("hello", outplay.UnreadableMoveError),
         ("", outplay.UnreadableMoveError),
-        ("1", outplay.AmbiguousMoveError),
+        ("AB", outplay.AmbiguousMoveError),
     ],
 )
 def test_bad_moves_are_told_apart(text, error):
     with pytest.raises(error):
-        Holder(options=[(0, 1), 1, "1"]).parse_move(text)
+        Holder(options=[(0, 1), "aB", "Ab"]).parse_move(text)
 
 
 def test_a_move_from_the_games_own_parser_is_checked():

@@ -188,3 +188,35 @@ def test_a_rare_fault_is_met_by_the_search(members, fault, message, modes):
         with pytest.raises(outplay.RulesError, match=message):
             outplay.solve(game, compile=mode)
         assert (vars(game), game.found) == (fields, [0])
+
+
+SIDES = """
+class Side:
+    def __init__(self): self.name = {held}
+X, O = Side(), Side()
+class Sides(outplay.Game):
+    def __init__(self): self.who, self.left = X, 6
+    @property
+    def turn(self): return 0 if self.who is X else 1
+    def moves(self): return range(1, min(2, self.left) + 1)
+    def play(self, move): self.left -= move; self.who = O if self.who is X else X
+    def payoff(self, player): return -1 if player == self.turn else 1
+"""
+
+
+def test_a_constant_object_keeps_its_identity_in_a_copy_and_in_the_key():
+    module = module_from(SIDES.format(held="'alike'"))
+    game = module.Sides()
+    assert game.copy().who is module.X
+    assert game.after(1, 1).position_key() != game.after(2).position_key()
+    assert outplay.solve(game, compile=False).value == -1
+
+
+def test_an_outer_object_that_a_copy_would_duplicate_is_named():
+    with pytest.raises(outplay.RulesError, match=r"`self.who` holds .* outer variable `X`"):
+        outplay.solve(module_from(SIDES.format(held="[]")).Sides())
+
+
+def test_an_outer_list_may_be_the_start_of_a_field():
+    game = coins("self.lead += coin * len(START) // 4", outside="START = (3, 9, 1, 2); ROW = list(START)", init="self.lead, self.row = 0, ROW")  # fmt: skip
+    assert (outplay.solve(game, compile=False).value, game.row) == (BEST_LEAD, [3, 9, 1, 2])

@@ -49,6 +49,17 @@ def test_saved_games_open_whole(game, name, last_positions, caplog):
     assert not caplog.records, "the fingerprint of an unchanged game must still fit"
 
 
+def test_moves_that_were_written_without_their_class_open_whole(caplog):
+    game = STORED / "trades.py"
+    log = STORED / "match-bare-moves-v1.jsonl"
+    _, *games = map(json.loads, stored(log.name).splitlines())
+    replayed = json_of("replay", game, log)["games"]
+    assert [len(each["moves"]) for each in replayed] == [len(each["moves"]) for each in games]
+    saved = load(str(game), f"{STORED / 'games-bare-moves-v1.json'}:game=1")
+    assert list(saved.texts) == ["Trade(2,1)", "Trade(2,None)", "Trade(2,None)"]
+    assert not caplog.records
+
+
 def test_a_match_log_opens_whole():
     _, *games = map(json.loads, stored("match-v1.jsonl").splitlines())
     replayed = json_of("replay", "tictactoe", STORED / "match-v1.jsonl")["games"]

@@ -13,7 +13,7 @@ from outplay.arena.books import MAX_OPENINGS, book_in_file, book_of_lines
 from outplay.arena.books import Book as Book
 from outplay.arena.records import Opening, derived_seed
 from outplay.bots import options
-from outplay.contract import chance, hooks
+from outplay.contract import chance, hooks, notation
 from outplay.errors import InputError
 from outplay.game import Game
 from outplay.loading.positions import play_texts
@@ -96,15 +96,9 @@ class RandomOpenings:
             before, moves = self._after(line[:-1])
             game = hooks.copy_of(before)
             game.play(moves[line[-1]])
-        written = _written_moves(game)
+        written = notation.in_order_of_text(game)
         random.Random(derived_seed(self._seed, "opening", list(line))).shuffle(written)
         return game, dict(written)
-
-
-def _written_moves(game: Game) -> list[tuple[str, Any]]:
-    """Sorted, since the order of `moves()` may differ from one process to the next."""
-    written = [(str(game.format_move(move)), move) for move in hooks.legal_moves(game)]
-    return sorted(written, key=lambda pair: pair[0])
 
 
 def _length_for(start: Game, rounds: int) -> int:
@@ -115,7 +109,9 @@ def _length_for(start: Game, rounds: int) -> int:
         game = hooks.copy_of(start)
         widths: list[int] = []
         luck = 1
-        while len(widths) < SHARE_OF_GAME * LONGEST_CHOSEN and (moves := _written_moves(game)):
+        while len(widths) < SHARE_OF_GAME * LONGEST_CHOSEN and (
+            moves := notation.in_order_of_text(game)
+        ):
             luck *= len(moves) if hooks.turn_of(game) == hooks.CHANCE else 1
             widths.append(len(moves))
             game.play(rng.choice(moves)[1])

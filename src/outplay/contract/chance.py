@@ -5,7 +5,7 @@ from bisect import bisect
 from itertools import accumulate
 from typing import Any
 
-from outplay.contract import hooks
+from outplay.contract import hooks, notation
 from outplay.errors import GameOver, InputError
 
 
@@ -23,7 +23,7 @@ def outcome_at(game: Any, outcomes: list[Any], share: float) -> Any:
 
 def roll(game: Any, dice: random.Random) -> Any:
     """A referee's draw: one seed gives the same outcome in whatever order `moves()` lists them."""
-    outcomes = sorted(hooks.legal_moves(game), key=lambda each: str(game.format_move(each)))
+    outcomes = [move for _, move in notation.in_order_of_text(game)]
     return outcome_at(game, outcomes, dice.random())
 
 

@@ -4,6 +4,7 @@ Each value is written in a form from which it could be built again: its class, i
 of its parts are one object. The bytes are the same in every process, as Python's `hash` is not.
 """
 
+import dataclasses
 import marshal
 import sys
 from collections import Counter
@@ -24,7 +25,7 @@ from types import (
 from typing import Any
 
 from outplay.contract import views
-from outplay.contract.copying import copy_position, is_plain_class
+from outplay.contract.copying import CONSTANTS, copy_position, is_plain_class
 from outplay.contract.fields import fields_of
 
 ATOMS = frozenset({NoneType, bool, int, float, complex, str, bytes})
@@ -75,6 +76,28 @@ def hash_of(data: bytes) -> int:
 def compares_by_value(move: Any) -> bool:
     """Whether it equals its own copy. An object of a class without `__eq__` does not."""
     return type(move) in ATOMS or bool(copy_position((move,)) == (move,))
+
+
+def equality_tells_all(move: Any) -> bool:
+    """Whether an equal move of its class holds the same. An `__eq__` may skip a field."""
+    if isinstance(move, tuple | frozenset):
+        parts: Any = move
+    elif dataclasses.is_dataclass(move) and _is_generated(type(move).__eq__):
+        parts = [getattr(move, each.name) for each in dataclasses.fields(move) if each.compare]
+        if len(parts) < len(fields_of(move)):
+            return False
+    else:
+        return isinstance(move, Enum) or not fields_of(move)
+    # A named tuple equals one of any other class, and so does a member of an `IntEnum`.
+    return all(
+        (type(part) in _PLAIN or not isinstance(part, (*ATOMS, tuple)) or _is_numpy_scalar(part))
+        and equality_tells_all(part)
+        for part in parts
+    )
+
+
+def _is_generated(method: Any) -> bool:
+    return isinstance(method, FunctionType) and "__create_fn__" in method.__code__.co_qualname
 
 
 def keyed_fields(game: Any) -> dict[str, Any]:
@@ -214,6 +237,8 @@ class _Writer:
         return _label(value)
 
     def _object(self, value: Any) -> Any:
+        if id(value) in CONSTANTS:
+            return _label(value), self._fields(value)
         self._number(value)
         self._queue.append(value)
         return (_TAG,)

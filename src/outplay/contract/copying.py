@@ -44,14 +44,18 @@ _CUSTOM_COPYING = (
 _HEAP_TYPE = 1 << 9
 _CANNOT_COPY = (TypeError, NotImplementedError)
 
+CONSTANTS: dict[int, Any] = {}
+"""By `id`: objects outside a position that never change. Rules may compare them with `is`."""
+
 # Large constant tables are usually tuples. Remember which, so as to walk each only once.
 _frozen_tables: dict[int, tuple[Any, ...]] = {}
 _TABLE_LENGTH = 16
 _MAX_TABLES = 256
 
 
-def copy_position(game: T) -> T:
-    memo: Memo = {"root": game}
+def copy_position(game: T, shared: Memo | None = None) -> T:
+    """`shared` holds, by `id`, any parts that the copy is to have in common with the original."""
+    memo: Memo = {"root": game, "partly": True, **shared} if shared else {"root": game}
     if type(name := getattr(type(game), "outplay_history", None)) is str:
         # The game has said that this long list holds integers, so its items need no look.
         history = getattr(game, name, None)
@@ -210,6 +214,8 @@ def _refuse(value: Any, memo: Memo) -> Any:
 
 
 def _copy_object(value: Any, memo: Memo) -> Any:
+    if id(value) in CONSTANTS:
+        return value
     memo[id(value)] = clone = object.__new__(type(value))
     fields = value.__dict__.copy()
     for name, item in fields.items():
@@ -220,6 +226,8 @@ def _copy_object(value: Any, memo: Memo) -> Any:
 
 
 def _copy_slotted_object(value: Any, memo: Memo) -> Any:
+    if id(value) in CONSTANTS:
+        return value
     memo[id(value)] = clone = object.__new__(type(value))
     _set_fields(clone, value, memo)
     return clone

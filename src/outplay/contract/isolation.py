@@ -10,14 +10,16 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from types import FunctionType
-from typing import Any
+from typing import Any, TypeVar
 
-from outplay.contract import contents, hooks, luck, trials
+from outplay.contract import contents, copying, hooks, luck, trials
 from outplay.contract.fields import fields_of
 from outplay.contract.parts import parts_of, reach
 from outplay.contract.snapshots import Snapshot
 from outplay.contract.surroundings import DECISIVE, SEARCHED, Surroundings
 from outplay.contract.trials import Breach, Trial
+
+T = TypeVar("T")
 
 GLANCE_SECONDS = 0.005
 TRIAL_SECONDS = 0.1
@@ -48,6 +50,7 @@ class Record:
         if not self._snapshot or kinds.keys() - self._held.keys() or self._snapshot.changed():
             self._held |= kinds
             self.surroundings = self.around(SEARCHED)
+            copying.CONSTANTS.update(self.surroundings.constants())
             vars(self).pop("draws", None)
             self.watch_anew()
         assert self._snapshot
@@ -79,8 +82,15 @@ def record_of(game: Any) -> Record:
     if (record := _records.get(type(game))) is None:
         for oldest in list(_records)[: 1 - MAX_CLASSES]:
             _records.pop(oldest, None)
-        record = _records.setdefault(type(game), Record(type(game)))
+        (record := Record(type(game))).snapshot(reach([game]))
+        record = _records.setdefault(type(game), record)
     return record
+
+
+def default_copy(game: T) -> T:
+    if type(game) not in _records:
+        record_of(game)  # which finds the constants that a copy must share
+    return copying.copy_position(game)
 
 
 class Shared:
@@ -115,9 +125,20 @@ class Shared:
                     self._try_sharing(trial, changed, TRIAL_SECONDS)
                 elif copies_itself(self._game):
                     self._try_sharing(trial, changed, GLANCE_SECONDS)
+                elif not hooks.defines(self._game, "copy") and (
+                    outer := self._outer_parts_in_reach()
+                ):
+                    trial.of_identity(outer, GLANCE_SECONDS)
         except BaseException:
             record.is_vetted = False
             raise
+
+    def _outer_parts_in_reach(self) -> dict[int, tuple[str, Any]]:
+        """Those that the position holds or may come to hold, and that a copy would duplicate."""
+        surroundings = self.record.surroundings
+        ids = parts_of([self._game]).keys() | map(id, surroundings.objects)
+        ids -= {id(self._game), *copying.CONSTANTS}
+        return {id(part): (label, part) for label, part in surroundings.parts if id(part) in ids}
 
     def review(self, seconds: float) -> None:
         """After play. Harmless changes stay, except in the position that the caller gave."""
@@ -165,6 +186,10 @@ def common_parts(game: Any) -> Iterator[tuple[str, Any]]:
         for part in reach([value], through_functions=True, barrier=game):
             if theirs.pop(id(part), None) is not None:
                 yield f"`self.{name}`", part
+
+
+def surroundings_of(game: Any) -> Surroundings:
+    return Shared(game).record.surroundings
 
 
 def vet(game: Any) -> None:

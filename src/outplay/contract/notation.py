@@ -1,14 +1,14 @@
 """Moves to text and back."""
 
-import dataclasses
 import re
 import unicodedata
 from collections.abc import Iterable
-from enum import Enum
+from contextlib import nullcontext
+from functools import cache
+from itertools import product
 from typing import Any
 
-from outplay.contract import contents, hooks
-from outplay.contract.fields import fields_of, overrides
+from outplay.contract import contents, hooks, move_text
 from outplay.errors import (
     AmbiguousMoveError,
     IllegalMoveError,
@@ -18,22 +18,6 @@ from outplay.errors import (
 
 _MOVES_SHOWN = 12
 _TEXT_SHOWN = 40
-
-
-def default_text(move: Any) -> str:
-    if move is None:
-        return "pass"
-    if isinstance(move, Enum):
-        return move.name
-    if dataclasses.is_dataclass(move) and not overrides(move, "__str__"):
-        move = tuple(getattr(move, field.name) for field in dataclasses.fields(move))
-    elif not overrides(move, "__repr__", "__str__"):
-        move = tuple(fields_of(move).values())
-    if isinstance(move, frozenset):
-        return ",".join(sorted(map(default_text, move))) or "()"
-    if isinstance(move, tuple):
-        return ",".join(map(default_text, move)) or "()"
-    return "_".join(str(move).split()) or "_"
 
 
 def play(game: Any, move: Any) -> Any:
@@ -51,19 +35,39 @@ def format_line(game: Any, moves: Iterable[Any]) -> list[str]:
     return texts
 
 
+def in_order_of_text(game: Any) -> list[tuple[str, Any]]:
+    """Each legal move after its text, in an order that no run and no release changes."""
+    moves = hooks.legal_moves(game)
+    with move_text.writing_bare():
+        bare = [str(game.format_move(move)) for move in moves]
+    texts = [str(game.format_move(move)) for move in moves]
+    order = sorted(range(len(moves)), key=lambda at: (bare[at], texts[at]))
+    return [(texts[at], moves[at]) for at in order]
+
+
 def match_text(game: Any, text: str) -> Any:
     """The legal move with this text. Failing that, one that differs only in how it was typed."""
-    written = [(str(game.format_move(move)), move) for move in hooks.legal_moves(game)]
-    for tidy in (str.strip, _loose, _caseless):
+    moves = hooks.legal_moves(game)
+
+    @cache
+    def texts(is_bare: bool) -> list[str]:
+        with move_text.writing_bare() if is_bare else nullcontext():
+            return [str(game.format_move(move)) for move in moves]
+
+    for tidy, is_bare in product((str.strip, _loose, _caseless), (False, True)):
         typed = tidy(text)
-        matches = {(type(move), move): None for name, move in written if tidy(name) == typed}
+        places = [at for at, name in enumerate(texts(is_bare)) if tidy(name) == typed]
+        matches = {(type(moves[at]), moves[at]): at for at in places}
         if len(matches) == 1:
-            return next(iter(matches))[1]
+            return moves[places[0]]
         if matches:
-            fits = " and ".join(repr(move) for _, move in matches)
-            raise AmbiguousMoveError(f"{_quoted(text)} fits more than one move: {fits}.")
-    shapes = {_shape(name) for name, _ in written}
-    if not written or _shape(text) in shapes or _caseless(text) == default_text(None):
+            names = [texts(False)[at] for at in matches.values()]
+            fits = names if len(set(names)) == len(names) else [repr(move) for _, move in matches]
+            raise AmbiguousMoveError(
+                f"{_quoted(text)} fits more than one move: {' and '.join(fits)}."
+            )
+    shapes = set(map(_shape, texts(False) + texts(True)))
+    if not moves or _shape(text) in shapes or _caseless(text) == move_text.PASS:
         raise _illegal(game, _quoted(text))
     raise _unreadable(game, text)
 

@@ -1,4 +1,4 @@
-"""Spot checks that `play` changes the position, and that `moves` and `evaluate` do not.
+"""Spot checks that `play` changes the position, and that the other hooks do not.
 
 A cache or a counter does no harm. So a change is a fault only if the game then goes another way.
 """
@@ -8,13 +8,12 @@ import marshal
 import random
 import time
 from collections.abc import Callable, Iterator
-from itertools import chain, count, repeat
+from itertools import chain, count, islice, repeat
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
-from outplay.contract import contents, hooks, notation
+from outplay.contract import contents, hooks, notation, trials
 from outplay.contract.fields import fields_of
-from outplay.errors import RulesError
 
 T = TypeVar("T")
 
@@ -24,10 +23,6 @@ ACQUITTALS = 8
 """Once this many of its changes have proved harmless, a class is left in peace."""
 
 _acquitted: WeakKeyDictionary[type, int] = WeakKeyDictionary()
-
-
-class _Unsteady(RulesError):
-    pass
 
 
 def pace() -> Iterator[bool]:
@@ -42,8 +37,8 @@ def calling(game: Any, hook: str, call: Callable[[], T]) -> T:
     before = hooks.copy_of(game)
     result = call()
     if changed := _changed_fields(before, game):
-        if _future(before) != _future(hooks.copy_of(game)):
-            raise _Unsteady(
+        if _future(before) != _future(game):
+            raise trials.Breach(
                 f"{type(game).__name__}.{hook}() changes the position (`self.{changed[0]}`), and "
                 "so the game. Only play() may: try moves on a copy(), or undo them."
             )
@@ -53,13 +48,15 @@ def calling(game: Any, hook: str, call: Callable[[], T]) -> T:
 
 def check_moves(game: Any) -> None:
     position = hooks.copy_of(game)
+    if hooks.defines(game, "is_over"):
+        calling(position, "is_over", position.is_over)
     calling(position, "moves", lambda: hooks.drain(position, "moves"))
 
 
 def check_play(before: Any, after: Any, returned: object) -> None:
     is_new = type(returned) is type(after) and returned is not after
     if is_new and contents.of_position(before) == contents.of_position(after):
-        raise _Unsteady(
+        raise trials.Breach(
             f"{type(after).__name__}.play() returns a new position. It must change `self` in place."
         )
 
@@ -68,7 +65,7 @@ def survey(game: Any) -> None:
     """All the checks, along a short random game. Any other fault is for a search to meet."""
     try:
         _survey(hooks.copy_of(game), time.perf_counter() + SURVEY_SECONDS)
-    except _Unsteady:
+    except trials.Breach:
         raise
     except Exception:
         return
@@ -98,14 +95,4 @@ def _changed_fields(before: Any, after: Any) -> list[str]:
 
 
 def _future(game: Any) -> list[Any]:
-    """What is seen along one line of play, which does not depend on the order of `moves()`."""
-    seen: list[Any] = []
-    rng = random.Random(0)
-    with contextlib.suppress(Exception):
-        while len(seen) < PLIES and (moves := hooks.legal_moves(game)):
-            by_name = {repr(contents.freeze(move)): move for move in moves}
-            seen.append((hooks.turn_of(game), set(by_name)))
-            game.play(by_name[rng.choice(sorted(by_name))])
-        if len(seen) < PLIES:
-            seen.append(hooks.payoffs_of(game))
-    return seen
+    return list(islice(trials.line_from(game, 0), PLIES))

@@ -8,12 +8,14 @@ import linecache
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 from outplay.contract import hooks, luck
-from outplay.contract.parts import can_change, reach
+from outplay.contract.copying import is_plain_class
+from outplay.contract.fields import fields_of
+from outplay.contract.parts import can_change, parts_of, reach
 from outplay.contract.snapshots import Variable
 
 DECISIVE = ("play", "is_over", "payoff", "turn", "chance_weight")
@@ -56,6 +58,22 @@ class Surroundings:
     @property
     def may_draw(self) -> bool:
         return bool(self.sources) or not self._names.isdisjoint(luck.NAMES)
+
+    @cached_property
+    def objects(self) -> list[Any]:
+        """Those of the rules' own classes, which a rule may know by their identity."""
+        parts = (part for _, part in self.parts if type(part) is not Variable)
+        return [part for part in parts if is_plain_class(type(part))]
+
+    def constants(self) -> dict[int, Any]:
+        """The objects among them that no rule can change."""
+        return {
+            id(each): each
+            for each in ([] if "setattr" in self._names else self.objects)
+            if self.assigned.isdisjoint(fields := fields_of(each))
+            and not parts_of(fields.values(), through_functions=True)
+            and not any(hasattr(type(each), name) for name in self.assigned)
+        }
 
     def random_lines(self) -> list[str]:
         """Each line that names a source of random numbers: its place, and then its text."""

@@ -13,7 +13,9 @@ from itertools import islice
 from typing import Any
 
 from outplay.contract import contents, hooks, luck, notation
+from outplay.contract.copying import copy_position
 from outplay.contract.fields import fields_of
+from outplay.contract.parts import reach
 from outplay.contract.snapshots import Snapshot
 from outplay.errors import RulesError
 
@@ -41,6 +43,7 @@ def line_from(
     opening: Sequence[Any] = (),
     prepare: Callable[[Any], Any] = lambda position: position,
     estimates: bool = False,
+    copy: Callable[[Any], Any] = hooks.copy_of,
 ) -> Iterator[Any]:
     """What is seen along a seeded line, which does not depend on the order of `moves()`.
 
@@ -48,7 +51,7 @@ def line_from(
     """
     rng = random.Random(seed)
     try:
-        position = hooks.copy_of(game)
+        position = copy(game)
         for ply in range(len(opening) + MAX_PLIES):
             position = prepare(position)
             if not (moves := hooks.legal_moves(position)):
@@ -131,6 +134,30 @@ class Trial:
                 if labels := self._before.changed() or labels:
                     raise self._shares(" and ".join(labels))
                 self._blame_copy(line)
+
+    def of_identity(self, outer: dict[int, tuple[str, Any]], seconds: float) -> None:
+        """See whether the game goes on as it would if these parts of it were never duplicated."""
+        held: dict[str, str] = {}
+
+        def note(position: Any) -> Any:
+            for name, value in fields_of(position).items():
+                for part in reach([value], barrier=position):
+                    if id(part) in outer:
+                        held.setdefault(name, outer[id(part)][0])
+            return position
+
+        faithful = partial(copy_position, shared={at: part for at, (_, part) in outer.items()})
+        for line, seen in self._lines(seconds):
+            self._before.restore()
+            true = list(islice(line(note, copy=faithful), len(seen)))
+            self._before.restore()
+            if held and _differs(line(hooks.copy_of), true):
+                name, label = next(iter(held.items()))
+                raise Breach(
+                    f"A copy of {self._name} plays on differently, since `self.{name}` holds what "
+                    f"is also {label}, and a copy gets its own. Make that in __init__, "
+                    "or use an Enum."
+                )
 
     def _shares(self, what: str) -> Breach:
         is_field = "`self." in what and hooks.defines(self._game, "copy")

@@ -5,18 +5,18 @@ import importlib
 import linecache
 import os
 import sys
-import threading
 import tokenize
 from pathlib import Path
 from types import ModuleType
 
+from outplay import forking
 from outplay.adapters.easyai.scripts import without_play
 from outplay.adapters.libraries import explain_import_error
 from outplay.errors import InputError
 from outplay.text import read_text
 
 _loaded: dict[Path, tuple[str, ModuleType]] = {}
-_lock = threading.RLock()
+_lock = forking.lock()
 
 
 def import_file(path: Path) -> ModuleType:

@@ -2,7 +2,6 @@
 
 import ctypes
 import platform
-import threading
 from collections.abc import Iterable
 from functools import cache
 from typing import Any
@@ -10,7 +9,9 @@ from typing import Any
 import llvmlite
 import llvmlite.binding as llvm
 
-COMPILING = threading.RLock()
+from outplay import forking
+
+COMPILING = forking.lock()
 """Held while anything is compiled, so that two threads do not do the same work."""
 
 _INLINING_THRESHOLD = 1000

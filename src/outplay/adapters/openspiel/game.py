@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 from outplay.adapters import libraries
 from outplay.adapters.adapted import MAX_CLASSES, Adapted, described, new_class, optional_function
 from outplay.adapters.openspiel import known
-from outplay.contract import fingerprints, hooks, notation
+from outplay.contract import fingerprints, hooks, move_text, notation
 from outplay.errors import InputError, RulesError, UnreadableMoveError, UnsupportedGameError
 from outplay.game import Game
 
@@ -140,7 +140,7 @@ class OpenSpielGame(Adapted):
     def _move_texts(self) -> dict[int, str]:
         if self._texts is None:
             state, moves = self._state, [] if self.is_over() else self.moves()
-            texts = [notation.default_text(state.action_to_string(self.turn, m)) for m in moves]
+            texts = [move_text.bare(state.action_to_string(self.turn, m)) for m in moves]
             uses = Counter(texts)
             self._texts = {
                 move: text if uses[text] == 1 else f"{text}@{move}"

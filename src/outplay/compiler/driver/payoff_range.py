@@ -14,6 +14,8 @@ from typing import Any, NamedTuple
 from outplay.compiler.reading import source
 from outplay.compiler.syntax.scopes import scope_of
 from outplay.compiler.unsupported import Unsupported
+from outplay.contract import isolation
+from outplay.contract.fields import fields_of
 
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
@@ -40,7 +42,7 @@ class PayoffRange(NamedTuple):
 def payoff_range(game: Any) -> PayoffRange | None:
     payoff = source.look_up_member(type(game).__mro__, "payoff")
     try:
-        values = _Reader(type(game), payoff, 0).result()
+        values = _Reader(game, payoff, 0).result()
     except (_Unknown, Unsupported):
         return None
     if not values or not all(abs(value) < 1e300 for value in values):
@@ -52,10 +54,10 @@ def payoff_range(game: Any) -> PayoffRange | None:
 class _Reader:
     """Finds a set that holds every value that a method can return."""
 
-    def __init__(self, cls: type, method: Any, depth: int) -> None:
+    def __init__(self, game: Any, method: Any, depth: int) -> None:
         if not isinstance(method, FunctionType):
             raise _Unknown
-        self.cls, self.method, self.depth = cls, method, depth
+        self.game, self.method, self.depth = game, method, depth
         self.definition = source.definition_of(method)
         self.scope = scope_of(self.definition)
         if self.scope.is_generator or self.scope.rebinds_outer or not self.definition.args.args:
@@ -102,10 +104,15 @@ class _Reader:
                     raise _Unknown
                 yield from (0, 1) if convert is bool else map(convert, self._values(argument))
             case ast.Call(ast.Attribute(ast.Name(receiver), name)) if self._is_self(receiver):
-                helper = source.look_up_member(self.cls.__mro__, name)
-                yield from _Reader(self.cls, helper, self.depth).result()
+                yield from _Reader(self.game, self._helper(name), self.depth).result()
             case _:
                 raise _Unknown
+
+    def _helper(self, name: str) -> Any:
+        """The class's method, unless this position or a later one may have its own."""
+        if name in fields_of(self.game) or name in isolation.surroundings_of(self.game).assigned:
+            raise _Unknown
+        return source.look_up_member(type(self.game).__mro__, name)
 
     def _is_self(self, name: str) -> bool:
         return name == self.definition.args.args[0].arg and name not in self.scope.stored

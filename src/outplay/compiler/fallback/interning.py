@@ -11,22 +11,23 @@ MAX_DISTINCT_MOVES = 1_000_000
 class MoveCodes(dict[tuple[Any, Any], int]):
     """From `(type(move), move)` to a code, which is given on first sight.
 
-    The type is part of the key because two kinds of named tuple can be equal.
+    The type is part of the key because two kinds of named tuple can be equal. Where even that is
+    not enough, a move is known by its contents.
     """
 
     def __init__(self) -> None:
         super().__init__()
         self.moves: list[Any] = []
         self.by_identity = False
-        """Whether a move is an object without `__eq__`. It is then known by its contents."""
+        """Whether a move is an object without `__eq__`, which may point into its position."""
 
     def __missing__(self, key: tuple[Any, Any]) -> int:
         move = key[1]
-        if not contents.compares_by_value(move):
-            self.by_identity = True
+        if not contents.equality_tells_all(move) or not contents.compares_by_value(move):
             key = None, contents.freeze(move)
             if key in self:
                 return self[key]
+            self.by_identity |= not contents.compares_by_value(move)
         if len(self.moves) >= MAX_DISTINCT_MOVES:
             raise LimitError(
                 f"The search met more than {MAX_DISTINCT_MOVES:,} different moves, the limit for "
