@@ -38,7 +38,7 @@ class Surroundings:
         self.parts: list[tuple[str, Any]] = []
         """Each variable, and each part that can change, with its label."""
         self.assigned: set[str] = set()
-        """The names of the attributes that the rules assign, on any object."""
+        """The names of the attributes that the rules assign, on any object that is already made."""
         self.sources: list[Any] = []
         """Of random numbers."""
         self._class = cls
@@ -154,7 +154,8 @@ class Surroundings:
             return
         self._codes += (use := _use_of(code)).codes
         self._names |= use.names
-        self.assigned |= use.assigned
+        if name not in _FOR_SET_UP:
+            self.assigned |= use.assigned
         for each in use.outer:
             self._add_variable(f"the outer variable `{each}`", function.__globals__, each)
         for each, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
