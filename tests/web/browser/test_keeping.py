@@ -124,3 +124,22 @@ def test_a_saved_game_loads_again(wide_page, game, kind, moves, written):
     visit(wide_page, game)
     load(wide_page, saving.value.suggested_filename, saving.value.path().read_bytes())
     expect_moves(wide_page, moves)
+
+
+def test_a_record_is_saved_whole_even_after_a_reload(wide_page):
+    page = wide_page
+    page.expected_errors.append("422")
+    record = '[ECO "C20"]\n[Result "0-1"]\n\n1. e4 {best} (1. d4) 1... -- 2. Nf3 $2 0-1\n'
+    visit(page, "chess")
+    load(page, "a.pgn", f'[White "Cy"]\n\n1. e5 *\n\n{record}'.encode())
+    page.get_by_role("spinbutton").fill("2")
+    press(button(page, "Open"))
+    expect_moves(page, "e4 -- Nf3")
+    page.reload()
+    expect_moves(page, "e4 -- Nf3")
+    with page.expect_download() as saving:
+        press(button(page, "Save PGN"))
+    saved, original = saving.value.path().read_text(), io.StringIO(record)
+    assert str(chess.pgn.read_game(io.StringIO(saved))) == str(chess.pgn.read_game(original))
+    play(page, "d7", "d5")
+    expect_moves(page, "e4 -- Nf3 d5")
