@@ -23,7 +23,7 @@ test: bitcode
 	$(BIN)/python -m pytest -n auto --dist worksteal $(PYTEST_ARGS)
 
 # Each dependency at the oldest version that pyproject.toml allows.
-test-lowest: $(VENV)/installed-dev
+test-lowest: bitcode
 	$(BIN)/python -m venv --clear --without-pip $(VENV)/lowest
 	$(BIN)/python -m tools.lowest > $(VENV)/lowest/floors.txt
 	$(BIN)/python -m pip --python $(VENV)/lowest/bin/python install --quiet --no-compile \
