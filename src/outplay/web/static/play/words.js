@@ -51,7 +51,7 @@ export function headline(session) {
 export function subline(session) {
   const { activity, position, hint } = session;
   if (activity?.isBusy) return "The server is busy. Waiting for a turn…";
-  if (activity?.isSilent) return "Compiling the search. The first time takes 10 to 20 seconds.";
+  if (activity?.isSilent) return "Compiling the search. The first time takes a few seconds.";
   if (activity?.kind === "hint") return "Looking for a hint…";
   if (activity?.kind === "analysis") return "Analysing…";
   if (activity?.kind === "graph") return `Judging position ${activity.done + 1} of ${activity.total}…`;
