@@ -7,8 +7,7 @@ if TYPE_CHECKING:
     from outplay.bots.auto import best_move
     from outplay.bots.clock import Clock
     from outplay.bots.counting import perft
-    from outplay.bots.depth_first import AlphaBeta, Minimax
-    from outplay.bots.general.bots import BestReply, Expectimax, MaxN, Paranoid
+    from outplay.bots.depth_first import AlphaBeta, BestReply, Expectimax, MaxN, Minimax, Paranoid
     from outplay.bots.solving import solve
     from outplay.bots.uct import UCT
     from outplay.checking.checker import check
@@ -86,10 +85,10 @@ _HOMES = {
     "AlphaBeta": "outplay.bots.depth_first",
     "Clock": "outplay.bots.clock",
     "Minimax": "outplay.bots.depth_first",
-    "BestReply": "outplay.bots.general.bots",
-    "Expectimax": "outplay.bots.general.bots",
-    "MaxN": "outplay.bots.general.bots",
-    "Paranoid": "outplay.bots.general.bots",
+    "BestReply": "outplay.bots.depth_first",
+    "Expectimax": "outplay.bots.depth_first",
+    "MaxN": "outplay.bots.depth_first",
+    "Paranoid": "outplay.bots.depth_first",
     "balance": "outplay.playtesting.study",
     "best_move": "outplay.bots.auto",
     "check": "outplay.checking.checker",

@@ -1,6 +1,5 @@
 import json
 import math
-import random
 from pathlib import Path
 
 import pytest
@@ -8,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import outplay
-from outplay.bots.levels import NODES, SIMULATIONS, STRENGTHS, near_best
+from outplay.bots.levels import NODES, SIMULATIONS, STRENGTHS
+from outplay.engine.core.skill import Skill
 from outplay.games.connect4 import ConnectFour
 from tests.support.games import Stones
 from tests.support.shared import EXAMPLES
@@ -47,18 +47,22 @@ def test_easy_varies_among_the_good_moves_and_never_takes_the_worst():
     assert not chosen & {1, 7}
 
 
+def near_best(merits, slack, seed):
+    return Skill(slack=slack, random_state=seed).pick(merits, [0] * len(merits), len(merits))
+
+
 @given(
     st.lists(st.integers(-99, 99), min_size=1), st.floats(0, 1), st.integers(-9, 9), st.integers()
 )
 def test_a_near_best_move_is_no_worse_than_a_middling_one_on_any_scale(merits, slack, power, seed):
-    chosen = near_best(merits, slack, random.Random(seed))
+    chosen = near_best(merits, slack, seed)
     assert merits[chosen] >= sorted(merits)[len(merits) // 2]
-    assert near_best([each * 16.0**power for each in merits], slack, random.Random(seed)) == chosen
+    assert near_best([each * 16.0**power for each in merits], slack, seed) == chosen
 
 
 def test_infinite_estimates_are_ranked_like_any_other():
-    assert near_best([1, math.inf, -math.inf], 1, random.Random(0)) == 1
-    assert near_best([-math.inf, -math.inf, 2], 1, random.Random(0)) == 2
+    assert near_best([1, math.inf, -math.inf], 1, 0) == 1
+    assert near_best([-math.inf, -math.inf, 2], 1, 0) == 2
 
 
 @pytest.mark.parametrize("spec", ["connect4", EXAMPLES / "domineering.py"])

@@ -6,7 +6,7 @@ import random
 from hypothesis import given, settings
 
 import outplay
-from outplay.bots.alphabeta import AlphaBetaSearch
+from outplay.bots.searchers.two_players import AlphaBetaSearcher
 from tests.engine.test_against_minimax import assert_agrees, seeds
 from tests.engine.test_selective_search import Misleading
 from tests.support import reference
@@ -57,5 +57,5 @@ def test_a_reused_table_grows_to_hold_a_few_searches_and_no_more():
     bot, rng, sizes = outplay.AlphaBeta(nodes=5000, reuse=True), random.Random(1), []
     for _ in range(40):
         bot.search(outplay.load_game("connect4").after(*rng.choices(range(1, 8), k=6)))
-        sizes.append(bot._kept[AlphaBetaSearch][1].search.table.store[0].extent.size)
+        sizes.append(bot._kept[AlphaBetaSearcher][1].search.table.store[0].size)
     assert 2 * sizes[0] < sizes[-1] < 6 * sizes[0]

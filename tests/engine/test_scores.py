@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from outplay.engine import scores
+from outplay.engine.core import scores
 
 floats = st.floats(allow_nan=False)
 payoffs = st.floats(allow_nan=False, allow_infinity=False)

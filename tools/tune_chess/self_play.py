@@ -3,8 +3,8 @@
 import random
 from typing import NamedTuple
 
+import outplay
 from outplay.games.chess import Chess
-from tools.tune_chess.quick_search import QuickSearch
 
 OPENING_PLIES = (4, 10)
 LOPSIDED_OPENING = 2.5
@@ -65,6 +65,9 @@ def _verdict(game, scores):
 
 def games(seed, nodes):
     """The samples of one game after another, without end."""
-    rng, bot = random.Random(seed), QuickSearch(nodes)
+    rng, bot = (
+        random.Random(seed),
+        outplay.AlphaBeta(nodes=nodes, reuse=True, memory_mb=2, compile=True),
+    )
     while True:
         yield play_game(random_opening(rng, bot), bot)

@@ -5,11 +5,10 @@ from typing import Any
 
 from outplay.bots import options, probing
 from outplay.bots.bot import Bot, Progress
-from outplay.bots.general.choosing import USUAL_SAMPLES, tree_search
-from outplay.bots.general.deepening import EndlessChance
-from outplay.bots.general.plan import Plan
 from outplay.bots.mcts.forest import Forest
-from outplay.bots.scope import ANY_GAME
+from outplay.bots.scope import ANY_GAME, EndlessChance
+from outplay.bots.searchers.choice import tree_search
+from outplay.bots.searchers.plan import USUAL_SAMPLES, Plan
 from outplay.bots.task import Task
 from outplay.contract import hooks
 from outplay.game import Game
@@ -80,6 +79,9 @@ class Auto(Bot):
         only_proves = self._can_sample and not hooks.defines(task.game, "evaluate")
         is_exact = only_proves or self.depth is not None
         plan = Plan(
+            depth=self.depth,
+            nodes=self.nodes,
+            threads=self.threads,
             quiescence=not only_proves,
             strict_depth=self.depth is not None,
             prunes_root=not only_proves,
@@ -90,12 +92,11 @@ class Auto(Bot):
             is_informed = hooks.defines(task.game, "outplay_prior")
             share = INFORMED_SOLVER_SHARE if is_informed else SOLVER_SHARE
             with task.watch.until(task.watch.limit * (share if only_proves else 1)):
-                searcher.deepen(self.depth, self.nodes, on_progress)
-            if only_proves and searcher.latest.outcome:
-                searcher.deepen(self.depth, self.nodes, on_progress)
-            found: Result = searcher.result()
+                found = searcher.run(on_progress)
+            if only_proves and searcher.outcome:
+                found = searcher.run(on_progress)
             safe = searcher.safe_moves()
-            is_final = not only_proves or searcher.latest.is_settled or searcher.latest.outcome > 0
+            is_final = not only_proves or searcher.is_settled or searcher.outcome > 0
         if is_final or not safe or found.proven or task.watch.is_up():
             return found
         return _combined(found, self._sample(task, safe, on_progress))

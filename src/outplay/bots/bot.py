@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any, ClassVar, Literal, Protocol, Self, TypeVar
 
 from outplay.bots import options
-from outplay.bots.clock import Clock, allowance, note_progress
+from outplay.bots.clock import Clock, allowance
 from outplay.bots.scope import DUELS, Scope
 from outplay.bots.task import Task
 from outplay.contract import isolation, quiet
@@ -16,7 +16,7 @@ from outplay.errors import InputError
 from outplay.game import Game
 from outplay.native.rules import MAX_PLY
 from outplay.result import Result
-from outplay.runtime.deadline import Deadline, Stop, Tick
+from outplay.runtime.deadline import Deadline, Stop
 from outplay.runtime.watchdog import Watchdog
 from outplay.text import suggestion
 
@@ -34,10 +34,6 @@ class Searcher(Protocol):
 
 
 S = TypeVar("S", bound=Searcher)
-
-
-def reporter(on_progress: Progress | None, result: Callable[[], Result]) -> Tick | None:
-    return None if on_progress is None else lambda: on_progress(result())
 
 
 @dataclasses.dataclass(kw_only=True, eq=False)
@@ -116,14 +112,7 @@ class Bot:
         limits = task.watch.limits
         limits.seconds = math.inf if self.seconds is None else self.seconds
         limits.time, limits.has_clock = allowance(clock, len(task.moves)), True
-
-        def keep_pace(result: Result) -> None:
-            if not result.simulations:  # MCTS tells the time manager itself
-                note_progress(limits.time, result, task.watch.elapsed)
-            if on_progress:
-                on_progress(result)
-
-        return self._search(task, keep_pace)
+        return self._search(task, on_progress)
 
     def _time_limit(self) -> float | None:
         has_limit = any(getattr(self, name) is not None for name in self._LIMITS)

@@ -2,22 +2,21 @@
 
 import dataclasses
 import math
-import random
-import statistics
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from outplay.bots import options, probing
 from outplay.bots.bot import Bot, Progress
-from outplay.bots.general.choosing import USUAL_SAMPLES, tree_search
-from outplay.bots.general.deepening import EndlessChance
-from outplay.bots.general.plan import Plan
 from outplay.bots.mcts.forest import Forest
-from outplay.bots.scope import ANY_GAME
+from outplay.bots.scope import ANY_GAME, EndlessChance
+from outplay.bots.searchers.choice import tree_search
+from outplay.bots.searchers.plan import USUAL_SAMPLES, Plan
 from outplay.bots.task import Task
 from outplay.contract import fingerprints, hooks
+from outplay.engine.core.skill import Skill
+from outplay.native.memory import small_array
+from outplay.native.random import first_state
 from outplay.native.rules import MAX_PLY
-from outplay.result import Candidate, Result, unreached
+from outplay.result import Result, unreached
 
 STRENGTHS = {"easy": 0.1, "medium": 0.4, "hard": 0.7, "expert": 1.0}
 
@@ -68,24 +67,18 @@ class Level(Bot):
     def _time_limit(self) -> float | None:
         return self.seconds
 
-    @property
-    def _slack(self) -> float:
-        return float((1 - self.strength) ** SLACK_DECAY)
-
-    def _depth(self, rng: random.Random) -> int:
-        """Between two whole depths it is sometimes the one and sometimes the other."""
-        if self.strength == 1:
-            return MAX_PLY
-        depth = SHALLOWEST / (1 - self.strength) ** DEPTH_GROWTH
-        return min(int(depth + rng.random()), MAX_PLY)
+    def _skill(self, game: Any) -> Skill:
+        weakness = 1 - self.strength
+        depth = SHALLOWEST / weakness**DEPTH_GROWTH if weakness else math.inf
+        # The position is part of the seed, or one seed would err alike on every move.
+        state = first_state(self.seed, fingerprints.as_seed(game))
+        return Skill(True, min(depth, MAX_PLY), weakness**SLACK_DECAY, state)
 
     def _search(self, task: Task, on_progress: Progress | None) -> Result:
-        # The position is part of the seed, or one seed would err alike on every move.
-        place = fingerprints.as_seed(task.game)
-        seed = random.SystemRandom().getrandbits(64) if self.seed is None else self.seed
-        in_order = task.moves
-        # Of equal moves a search takes the first, which would make every game the same.
-        task.moves = random.Random(f"{seed} {place} order").sample(in_order, len(in_order))
+        skill, in_order = self._skill(task.game), task.moves
+        places = small_array(int, range(len(in_order)))
+        skill.shuffle(places, len(in_order))
+        task.moves = [in_order[place] for place in places]
 
         def tidy(result: Result) -> Result:
             by_move = {id(each.move): each for each in result.candidates}
@@ -95,95 +88,44 @@ class Level(Bot):
         report = None if on_progress is None else lambda result: on_progress(tidy(result))
 
         def work(kind: probing.Kind) -> Result:
-            return self._choose(task, kind, random.Random(f"{seed} {place}"), report)
+            return self._choose(task, kind, Skill.from_buffer_copy(skill), report)
 
         return tidy(probing.by_kind(task, work))
 
     def _choose(
-        self, task: Task, kind: probing.Kind, rng: random.Random, report: Progress | None
+        self, task: Task, kind: probing.Kind, skill: Skill, report: Progress | None
     ) -> Result:
         if task.turn == hooks.CHANCE:  # there is nothing to choose, only a value to give
-            return self._sample(task, task.moves, rng, report)
-        has_estimates = hooks.defines(task.game, "evaluate")
-        try:
-            seen, safe = self._look_ahead(task, kind, self._depth(rng), has_estimates, report)
-        except EndlessChance:
-            return self._sample(task, task.moves, rng, report)
-        if len(safe) <= 1 or task.watch.is_up():
-            return seen
-        if not has_estimates:
-            sampled = self._sample(task, safe, rng, report)
-            return dataclasses.replace(
-                sampled,
-                candidates=(*seen.candidates, *sampled.candidates),
-                nodes=seen.nodes + sampled.nodes,
-            )
-        kept = {id(move) for move in safe}
-        judged = [c for c in seen.candidates if id(c.move) in kept and c.bound == "exact"]
-        return self._settle_for(seen, judged, [each.value for each in judged], rng)
-
-    def _look_ahead(
-        self,
-        task: Task,
-        kind: probing.Kind,
-        depth: int,
-        has_estimates: bool,
-        report: Progress | None,
-    ) -> tuple[Result, list[Any]]:
-        """The deepest search that the work allows, and the moves that are still worth a thought."""
-        nodes = NODES.at(self.strength, task.is_compiled)
-        prunes_root = has_estimates and not self._slack
+            return self._sample(task, task.moves, skill, report)
+        has_estimates, depth = hooks.defines(task.game, "evaluate"), skill.depth()
         plan = Plan(
+            depth=depth if len(task.moves) > 1 else 1,
+            nodes=NODES.at(self.strength, task.is_compiled),
             quiescence=has_estimates,
-            prunes_root=prunes_root,
+            prunes_root=has_estimates and not skill.slack,
             samples=USUAL_SAMPLES,
             seed=self.seed,
-            trusts_seen_payoffs=bool(self._slack),
+            skill=skill,
         )
-        with tree_search(self, task, kind, plan, TABLE_SHARE) as searcher:
-            searcher.deepen(1, None, report)  # however many moves there are, each gets a look
-            if prunes_root and len(task.moves) > 1:
-                searcher.deepen(depth, nodes, report)
-            seen, safe, outcome = searcher.result(), searcher.safe_moves(), searcher.latest.outcome
-            # Only a finished iteration has values that can be compared with one another.
-            while not prunes_root and seen.depth < depth and len(task.moves) > 1:
-                searcher.deepen(seen.depth + 1, nodes, report)
-                deeper = searcher.result()
-                if deeper.depth == seen.depth:
-                    seen = dataclasses.replace(seen, nodes=deeper.nodes, seconds=deeper.seconds)
-                    break
-                seen, safe, outcome = deeper, searcher.safe_moves(), searcher.latest.outcome
-        return seen, [] if outcome else safe
+        try:
+            with tree_search(self, task, kind, plan, TABLE_SHARE) as searcher:
+                seen = searcher.run(report)
+                safe = [] if searcher.outcome else searcher.safe_moves()
+        except EndlessChance:
+            return self._sample(task, task.moves, skill, report)
+        if has_estimates or len(safe) <= 1 or task.watch.is_up():
+            return seen
+        sampled = self._sample(task, safe, skill, report)
+        return dataclasses.replace(
+            sampled,
+            candidates=(*seen.candidates, *sampled.candidates),
+            nodes=seen.nodes + sampled.nodes,
+        )
 
     def _sample(
-        self, task: Task, moves: list[Any], rng: random.Random, report: Progress | None
+        self, task: Task, moves: list[Any], skill: Skill, report: Progress | None
     ) -> Result:
         budget = SIMULATIONS.at(self.strength, task.is_compiled)
         with self._searcher(task, Forest, 1 - TABLE_SHARE) as forest:
-            forest.start(task, moves, rng.getrandbits(63), slack=self._slack)
+            forest.start(task, moves, skill.random_state, slack=skill.slack)
             return forest.grow(max(budget, SIMULATIONS_A_MOVE * len(moves)), report)
-
-    def _settle_for(
-        self, best: Result, among: list[Candidate], merits: Sequence[float], rng: random.Random
-    ) -> Result:
-        if not among or not self._slack:
-            return best
-        chosen = among[near_best(merits, self._slack, rng)]
-        if chosen.move is best.move:
-            return best
-        is_proven = best.proven and chosen.value == best.value
-        return dataclasses.replace(
-            best, move=chosen.move, value=chosen.value, line=(chosen.move,), proven=is_proven
-        )
-
-
-def near_best(merits: Sequence[float], slack: float, rng: random.Random) -> int:
-    """The index of the highest merit, after each has been misjudged a little.
-
-    The error is at most `slack` times the gap between the best move and a middling one, so it
-    suits any scale. With a slack of 1 or less, no move from the worse half is ever taken.
-    """
-    top = max(merits)
-    finite = [merit for merit in merits if math.isfinite(merit)]
-    gap = top - statistics.median_high(finite) if math.isfinite(top) else 0.0
-    return max(range(len(merits)), key=lambda at: merits[at] + slack * gap * rng.random())

@@ -38,6 +38,12 @@ def amount(name: str, value: Any, most: float | None = None, *, positive: bool =
     return float(value)
 
 
+def between(name: str, value: Any, least: float, most: float) -> float:
+    if not isinstance(value, Real) or isinstance(value, bool) or not least <= value <= most:
+        raise _refusal(name, f"a number, from {least:,.10g} to {most:,.10g}", value)
+    return float(value)
+
+
 def _refusal(name: str, wanted: str, value: Any) -> InputError:
     """In a BOT string, `0,5` and `10,000` come as tuples."""
     advice = " Write numbers without commas, as in 0.5 or 10000." if type(value) is tuple else ""

@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from typing import Any, ClassVar, cast
 
 from outplay.bots.bot import Bot, Progress
-from outplay.bots.depth_first import AlphaBeta
-from outplay.bots.general.bots import BestReply
+from outplay.bots.depth_first import AlphaBeta, BestReply
 from outplay.bots.random_bot import Random
 from outplay.bots.scope import ANY_GAME
 from outplay.bots.task import Task

@@ -1,16 +1,14 @@
 """Finds what kind of game this is: by random play, and by what a search then meets."""
 
-import dataclasses
-import math
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 from outplay.bots.scope import MetChance, SumVaries, shows_chance
 from outplay.bots.task import Task
+from outplay.compiler.driver.payoff_range import payoff_range
 from outplay.contract import hooks
-from outplay.engine.general.endings import Endings
-from outplay.engine.general.probe import Probe
-from outplay.engine.judge import differ
+from outplay.engine.core.payoffs import Endings
+from outplay.engine.probe import Probe
 from outplay.native.memory import small_array
 from outplay.native.random import first_state
 
@@ -18,42 +16,20 @@ T = TypeVar("T")
 
 GAMES = 8
 TIME_SHARE = 0.1
+_RANDOM_STATE = first_state(0)
 
 
-class Payoffs(NamedTuple):
-    """Of the finished games that have been seen."""
-
-    lowest: float
-    highest: float
-    lowest_sum: float
-    highest_sum: float
-    mean_sum: float
-
-    @property
-    def sum_varies(self) -> bool:
-        return differ(self.lowest_sum, self.highest_sum, abs(self.lowest) + abs(self.highest))
-
-
-@dataclasses.dataclass(frozen=True)
-class Kind:
+class Kind(NamedTuple):
     """What is known so far. Chance, or an ending with another sum, may yet turn up."""
 
     players: int
     has_chance: bool
-    payoffs: Payoffs | None = None
-
-    @property
-    def sum_varies(self) -> bool:
-        return self.payoffs is not None and self.payoffs.sum_varies
-
-    @property
-    def payoff_sum(self) -> float | None:
-        return self.payoffs and self.payoffs.lowest_sum
+    endings: Endings = Endings()
 
     @property
     def is_rivalry(self) -> bool:
         """Whether there are two players, and one's gain is the other's loss."""
-        return self.players == 2 and not self.sum_varies
+        return self.players == 2 and not self.endings.sum_varies()
 
     @property
     def is_duel(self) -> bool:
@@ -61,47 +37,38 @@ class Kind:
         return self.is_rivalry and not self.has_chance
 
 
-def new_endings(known: Payoffs | None = None) -> Endings:
-    seen = known or Payoffs(math.inf, -math.inf, math.inf, -math.inf, 0.0)
-    return Endings(small_array(float, count=hooks.MAX_PLAYERS), int(known is not None), *seen)
-
-
-def payoffs_in(endings: Endings) -> Payoffs | None:
-    return Payoffs(*(getattr(endings, f) for f in Payoffs._fields)) if endings.count else None
-
-
 def probe(task: Task, games: int = GAMES) -> Kind:
-    binding, search = task.bind(Probe), Probe(games=games, endings=new_endings())
+    search = Probe(games=games, payoffs=small_array(float, count=hooks.MAX_PLAYERS))
+    binding = task.bind(Probe)
     binding.embed_in(search)
     binding.set_root(task.game)
-    search.rules.random_state = first_state(0)
+    search.rules.random_state = _RANDOM_STATE
     with task.watch.until(task.watch.elapsed + TIME_SHARE * task.watch.limit):
         task.run([(binding, search)])
     binding.close()
     has_chance = search.rules.met_chance or shows_chance(task.game)
-    return Kind(task.game.num_players, has_chance, payoffs_in(search.endings))
+    return Kind(task.game.num_players, has_chance, Endings.from_buffer_copy(search.endings))
+
+
+def _counts_draws(game: object) -> bool:
+    return hooks.defines(game, "repetition_key") or not hooks.defines(game, "evaluate")
 
 
 def first_guess(task: Task) -> Kind:
     """As `probe`, but it plays only if that can change the search or tell what a draw is worth."""
-    game = task.game
-    kind = Kind(game.num_players, shows_chance(game))
-    counts_draws = hooks.defines(game, "repetition_key") or not hooks.defines(game, "evaluate")
-    return probe(task) if kind.is_duel or counts_draws else kind
+    kind = Kind(task.game.num_players, shows_chance(task.game))
+    return probe(task) if kind.is_duel or _counts_draws(task.game) else kind
 
 
-def payoff_sum(task: Task, games: int = GAMES) -> float | None:
-    """None if no game was finished. Raises if the sum varies, or if a game meets chance."""
-    kind = probe(task, games)
+def as_duel(task: Task) -> Kind:
+    """For a bot that takes nothing else. A game is played only to learn what a draw is worth."""
+    known = _counts_draws(task.game) and payoff_range(task.game)
+    if known is False or (known and known.is_plain):
+        return Kind(2, False)
+    kind = probe(task, games=1)
     if kind.has_chance:
         raise MetChance(task.game)
-    require_constant_sum(task, kind.payoffs)
-    return kind.payoff_sum
-
-
-def require_constant_sum(task: Task, payoffs: Payoffs | None) -> None:
-    if payoffs and payoffs.sum_varies:
-        raise SumVaries(task.game, (payoffs.lowest_sum, payoffs.highest_sum))
+    return kind
 
 
 def by_kind(task: Task, work: Callable[[Kind], T], guess: Callable[[Task], Kind] = probe) -> T:
@@ -113,16 +80,12 @@ def by_kind(task: Task, work: Callable[[Kind], T], guess: Callable[[Task], Kind]
             try:
                 return work(kind)
             except MetChance:
-                revised = dataclasses.replace(kind, has_chance=True)
-                if revised == kind:
+                if kind.has_chance:
                     raise
+                kind = kind._replace(has_chance=True)
             except SumVaries as error:
-                if kind.sum_varies:
+                if kind.endings.sum_varies():
                     raise
-                lowest, highest = sorted(error.totals)
-                middle = (lowest + highest) / 2
-                payoffs = Payoffs(lowest / 2, highest / 2, lowest, highest, middle)
-                revised = dataclasses.replace(kind, payoffs=payoffs)
-            kind = revised
+                kind = kind._replace(endings=error.endings)
 
     return task.carry_out(attempts)

@@ -1,9 +1,10 @@
 """Which games a bot takes, and what it says of the others."""
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from outplay.contract import hooks
+from outplay.engine.core.payoffs import Endings
+from outplay.engine.expectimax.walk import MAX_CHAIN
 from outplay.errors import LimitError, UnsupportedGameError
 from outplay.native.rules import MAX_PLY
 
@@ -49,12 +50,12 @@ class MetChance(UnsupportedGameError):
 
 
 class SumVaries(UnsupportedGameError):
-    def __init__(self, game: Any, totals: Sequence[float]) -> None:
-        self.totals = totals
+    def __init__(self, game: Any, endings: Endings) -> None:
+        self.endings = Endings.from_buffer_copy(endings)
         super().__init__(
-            f"The payoffs of {type(game).__name__} add up to {totals[0]:g} in one ending and to "
-            f"{totals[1]:g} in another. This bot needs a constant sum, such as 1 and -1, or a "
-            "score's margin. MaxN, UCT and best_move can play this game."
+            f"The payoffs of {type(game).__name__} add up to {endings.lowest_sum:g} in one ending "
+            f"and to {endings.highest_sum:g} in another. This bot needs a constant sum, such as 1 "
+            "and -1, or a score's margin. MaxN, UCT and best_move can play this game."
         )
 
 
@@ -64,4 +65,13 @@ class TooLong(LimitError):
             f"{type(game).__name__} has lines of play longer than {MAX_PLY:,} moves, the limit "
             "of a search. If it can go on for ever, end it by a rule, such as a move count, or "
             "define repetition_key()."
+        )
+
+
+class EndlessChance(LimitError):
+    def __init__(self, game: Any) -> None:
+        super().__init__(
+            f"{type(game).__name__} has more than {MAX_CHAIN} chance nodes in a row, the "
+            "limit of this search. If some outcomes are rolled again, leave them out of moves(). "
+            "UCT and best_move can play this game."
         )

@@ -70,14 +70,6 @@ class Task:
     def is_compiled(self) -> bool:
         return self._program is not None
 
-    def by_priority(self) -> list[int]:
-        """The indexes of `moves`, in the order in which the game would have them tried."""
-        game, indexes = self.game, range(len(self.moves))
-        if not hooks.defines(game, "move_priority"):
-            return list(indexes)
-        ranks = [hooks.number(game, "move_priority", game.move_priority(m)) for m in self.moves]
-        return sorted(indexes, key=lambda index: -ranks[index])
-
     def carry_out(self, work: Callable[[], T]) -> T:
         """Do the work, and do it again on other rules each time that compiled ones fault."""
         with self.watch.paused():
@@ -116,7 +108,7 @@ class Task:
             raise _NativeFault(binding)
         return codes
 
-    def run(self, jobs: Sequence[Job], payoff_sum: Any = None) -> None:
+    def run(self, jobs: Sequence[Job]) -> None:
         try:
             self.watch.run(entry_of(type(jobs[0][1])), jobs)
         except TypeError:
@@ -129,12 +121,12 @@ class Task:
             raise
         if not self.is_compiled:
             self._require_unchanged()
-        for binding, _ in jobs:
+        for binding, search in jobs:
             fault = binding.rules.fault
             if fault == abi.MET_CHANCE:
                 raise MetChance(self.game)
             if fault == abi.SUM_VARIES:
-                raise SumVaries(self.game, (payoff_sum.total, payoff_sum.other_total))
+                raise SumVaries(self.game, search.payoffs.seen)
             if fault == abi.TOO_MANY_MOVES:
                 raise LimitError(
                     f"One line of {type(self.game).__name__} has more than {abi.MOVE_STACK:,} "

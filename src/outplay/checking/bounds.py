@@ -5,7 +5,7 @@ from functools import partial
 from outplay.checking.independence import reading
 from outplay.checking.visit import Finding, Visit
 from outplay.contract import hooks
-from outplay.engine.general.walk import SLACK
+from outplay.engine.expectimax.walk import SLACK
 
 HOOK = "outplay_value_bounds"
 

@@ -20,7 +20,7 @@ from outplay.compiler.unsupported import Unsupported
 from outplay.contract import chance, contents, hooks, isolation, quiet
 from outplay.contract.fields import fields_of
 from outplay.contract.notation import play
-from outplay.engine.judge import differ
+from outplay.engine.core.payoffs import differ
 from outplay.errors import OutplayError
 from outplay.game import Game
 from outplay.native.random import Random, first_state

@@ -14,8 +14,7 @@ from typing import Any
 from outplay.bots.auto import Auto
 from outplay.bots.bot import Bot
 from outplay.bots.calibration import Calibration, read_calibration
-from outplay.bots.depth_first import AlphaBeta, Minimax
-from outplay.bots.general.bots import BestReply, Expectimax, MaxN, Paranoid
+from outplay.bots.depth_first import AlphaBeta, BestReply, Expectimax, MaxN, Minimax, Paranoid
 from outplay.bots.levels import STRENGTHS, Level
 from outplay.bots.random_bot import Random
 from outplay.bots.uct import UCT

@@ -28,6 +28,10 @@ class StructType(types.Type):  # type: ignore[misc]
         self.cls = cls
         super().__init__(f"{cls.__module__}.{cls.__qualname__}")
 
+    def can_convert_to(self, context: Any, other: Any) -> Any:
+        is_base = isinstance(other, StructType) and issubclass(self.cls, other.cls)
+        return Conversion.safe if is_base else None
+
 
 class ArrayType(types.Type):  # type: ignore[misc]
     def __init__(self, item: Any) -> None:
@@ -49,6 +53,7 @@ register_model(ArrayType)(models.OpaqueModel)
 register_model(WideType)(lambda manager, type_: models.PrimitiveModel(manager, type_, I128))
 typeof_impl.register(structs.Wide)(lambda value, context: WIDE)
 lower_constant(WideType)(lambda context, builder, type_, value: I128(int(value)))
+lower_cast(StructType, StructType)(lambda context, builder, source, target, value: value)
 lower_cast(types.Integer, WideType)(
     lambda context, builder, source, target, value: builder.sext(value, I128)
 )

@@ -7,6 +7,9 @@ loads it.
 A field, an argument or a result is an `int` (64 bits, wrapping), a `float`, a `bool`, one of the
 sized types below, an `Array`, a `Callable`, or another struct. A struct is held inline as a field
 and passed by reference. No index is checked.
+
+A struct may extend another. Calls are bound when they are compiled: an inherited method calls the
+overrides of the struct that it runs on, but an argument has only the methods of its annotation.
 """
 
 import collections.abc
@@ -71,8 +74,12 @@ _PLAIN: dict[Any, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: cty
 
 
 def struct(cls: S) -> S:
-    """Lay out a class's annotated fields."""
-    cls._fields_ = [(name, c_type(hint)) for name, hint in hints(cls).items()]
+    """Lay out a class's annotated fields, after those of any struct that it extends."""
+    # ctypes keeps what a field points to alive under the field's index, which restarts in each
+    # class. So an empty field stands for each inherited one.
+    inherited = hints(cls.__base__) if hasattr(cls.__base__, "_fields_") else {}
+    own = [(name, c_type(hint)) for name, hint in hints(cls).items() if name not in inherited]
+    cls._fields_ = [("_", ctypes.c_char * 0)] * len(inherited) + own
     return cls
 
 

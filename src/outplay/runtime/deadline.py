@@ -16,6 +16,7 @@ from typing import Protocol
 from outplay.engine.core.limits import Limits
 from outplay.native.binding import POLL_SECONDS, Binding
 from outplay.native.entry import Entry
+from outplay.native.rules import STOPPED
 from outplay.native.structs import Struct
 from outplay.native.target import PERF_COUNTER
 from outplay.runtime import threads
@@ -62,9 +63,12 @@ class Deadline:
     def elapsed(self) -> float:
         return perf_counter() - self.limits.started
 
-    def is_up(self) -> bool:
+    def _read_stop(self) -> None:
         if self._stop is not None:
             self.limits.target.stop = bool(self._stop.is_set())
+
+    def is_up(self) -> bool:
+        self._read_stop()
         return bool(self.limits.target.stop) or self.elapsed >= self.limits.deadline()
 
     @contextmanager
@@ -90,6 +94,7 @@ class Deadline:
         """Run these searches at once, until each has ended or been halted."""
         for binding, _ in jobs:
             binding.rules.stop = binding.rules.fault = 0
+        self._read_stop()
         binding, search = jobs[0]
         if binding.compiled:
             self._run_on_workers(entry, jobs)
@@ -101,7 +106,7 @@ class Deadline:
             binding.poll = None
 
     def _poll(self, jobs: Sequence[Job]) -> None:
-        if self.is_up() or any(binding.rules.fault for binding, _ in jobs):
+        if self.is_up() or any(binding.rules.fault > STOPPED for binding, _ in jobs):
             _halt(jobs)
         elif self.on_tick and self.elapsed >= self._next_tick:
             self._next_tick = self.elapsed + TICK_SECONDS

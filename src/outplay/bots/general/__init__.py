@@ -1,1 +1,0 @@
-"""The Python side of the searches that take chance, and any number of players."""

@@ -1,0 +1,40 @@
+"""The leaf evaluator, which is an argument of each search: a game's `evaluate`, or any function."""
+
+from outplay.native.rules import FloatHook, Rules
+from outplay.native.structs import Address, Array, Struct, prefetch, struct
+
+CACHE_SLOTS = 1 << 16
+
+
+@struct
+class Evaluator(Struct):
+    is_present: bool
+    function: FloatHook
+    """Takes `context`, a ply and a player, as a hook of the rules does, and estimates a payoff."""
+    context: Address
+
+    def value(self, rules: Rules, ply: int, player: int) -> float:
+        return 0.0 if rules.fault else self.function(self.context, ply, player, 0)
+
+
+@struct
+class CachedValue(Struct):
+    seal: int
+    value: float
+
+
+@struct
+class EvalCache(Struct):
+    """One thread's latest static evals. Each iteration meets many of the last one's."""
+
+    slots: Array[CachedValue]
+    salt: int
+    """Random, and part of each seal, so that the slots need not start empty."""
+    is_used: bool
+    """It costs a key for each leaf, which only an eval that guides pruning is worth."""
+
+    def slot(self, key: int) -> CachedValue:
+        return self.slots[key & (CACHE_SLOTS - 1)]
+
+    def prefetch(self, key: int) -> None:
+        prefetch(self.slot(key))
