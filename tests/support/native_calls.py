@@ -2,11 +2,12 @@
 
 import copy
 import ctypes
+import mmap
 import warnings
 
 import outplay
 from outplay.compiler.codegen.cases import cases
-from outplay.compiler.codegen.code import SCRATCH_BYTES
+from outplay.compiler.codegen.heap import SCRATCH_BYTES
 from outplay.compiler.codegen.memory import load, store
 from outplay.compiler.codegen.unit import Unit
 from outplay.compiler.driver import translation
@@ -16,7 +17,7 @@ from outplay.compiler.operations import lists, sequences
 from outplay.compiler.reading import data
 from outplay.compiler.syntax import functions
 from outplay.compiler.syntax.frame import Use
-from outplay.compiler.types import layout, packing
+from outplay.compiler.types import boxing, layout, packing
 from outplay.compiler.types.catalog import (
     NEVER,
     Array,
@@ -29,9 +30,10 @@ from outplay.compiler.types.catalog import (
     View,
 )
 from outplay.compiler.types.discovery import Discovery
-from outplay.compiler.types.fields import FieldUse, PositionLayout
+from outplay.compiler.types.field_use import FieldUse
+from outplay.compiler.types.fields import PositionLayout
 from outplay.compiler.types.inference import Inference
-from outplay.compiler.types.llvm import POINTER
+from outplay.compiler.types.llvm import I64, POINTER
 from outplay.compiler.types.object_use import ObjectUse
 from outplay.compiler.types.traversal import within
 from outplay.compiler.types.values import is_tuple, items_of, make_tuple
@@ -43,7 +45,8 @@ STOPPED = type("Stopped", (), {"__repr__": lambda self: "STOPPED"})()
 RAISED = type("Raised", (), {"__repr__": lambda self: "RAISED"})()
 
 _UNREADABLE = Array | InlineArray | Range | View
-_scratch = ctypes.create_string_buffer(SCRATCH_BYTES)
+_ARGUMENT_BYTES = 2**16
+_scratch = ctypes.c_char.from_buffer(mmap.mmap(-1, SCRATCH_BYTES))
 
 
 def _readable(code, value, depth=0):
@@ -74,22 +77,29 @@ class NativeFunction:
         self.function, game, version = function, outplay.Game(), None
         self.stops = []
         """The check that failed in each call that stopped."""
-        objects = ObjectUse(game)
+        objects, use = ObjectUse(game), FieldUse(None, wide)
         for _ in range(translation.MAX_PASSES):
-            if version != objects.version:
-                inference, version = Inference(objects), objects.version
+            if version != (objects.version, len(use.boxed)):
+                inference, version = Inference(objects), (objects.version, len(use.boxed))
                 finder = Discovery(inference, inference.symbols, objects)
-                self._arguments = Tuple(tuple(map(finder.common, zip(*calls, strict=True))))
+                types = tuple(map(finder.common, zip(*calls, strict=True)))
+                if use.boxed:
+                    types = tuple(inference.new_cell() for _ in calls[0])
+                    for cell, values in zip(types, zip(*calls, strict=True), strict=True):
+                        inference.arena.admit(cell, values, "an argument", None)
+            if use.boxed:
+                boxing.settle(inference, use, types)
+            self._arguments = Tuple(tuple(x.type if use.boxed else x for x in types))
             inference.next_pass()
-            unit = Unit(game, inference, FieldUse(), PositionLayout(game, {}), wide)
+            unit = Unit(game, inference, use, PositionLayout(game, {}), wide)
             unit.layout.offsets["argument"] = 0
             self._result = NEVER
             try:
                 HookWriter(unit).write("key", self._call)
             except translation.Unsupported:
-                if not inference.is_stale and version == objects.version:
+                if not inference.is_stale and version == (objects.version, len(use.boxed)):
                     raise
-            if not inference.is_stale and version == objects.version:
+            if not inference.is_stale and version == (objects.version, len(use.boxed)):
                 break
         else:
             raise translation.Unsupported("a function whose types never settle", "")
@@ -97,6 +107,7 @@ class NativeFunction:
         self._program = Program.of(unit, code, "")
 
     def _call(self, code, stack, *_):
+        code.allocate(I64(_ARGUMENT_BYTES))
         owners = frozenset({Owner("self.argument", is_field=True)})
         given = items_of(load(code, self._arguments, stack, owners))
         callee = functions.callee_of(code, self.function)
@@ -105,7 +116,9 @@ class NativeFunction:
         store(code, result, code.read(POINTER, code.rules_field("trail")))
 
     def __call__(self, *arguments):
-        given = ctypes.create_string_buffer(packing.pack(self._arguments, arguments))
+        packer = packing.Packer(None, ctypes.addressof(_scratch))
+        given = ctypes.create_string_buffer(packer.pack(self._arguments, arguments))
+        ctypes.memmove(ctypes.addressof(_scratch), bytes(packer.arena), len(packer.arena))
         out = (ctypes.c_int64 * 4096)()
         rules = Rules(
             move_stack=ctypes.cast(given, ctypes.POINTER(ctypes.c_int64)),

@@ -33,7 +33,6 @@ class _BothFailed(Exception):
 
 def compiled(game, wide=frozenset()):
     unit = Translation(game, wide).run()
-    unit.layout.require_fit(game)
     code = machine_code.build(machine_code.parse(str(unit.module)), EXPORTS)
     return Program.of(unit, code, ""), unit.lists_in_any_order
 

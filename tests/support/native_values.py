@@ -6,7 +6,6 @@ import struct
 import sys
 from typing import NamedTuple
 
-from outplay.compiler.operations import order, sequences
 from outplay.compiler.reading.buffer_kinds import class_of
 from outplay.compiler.types import catalog, layout
 from outplay.compiler.types.cells import Trait
@@ -82,22 +81,20 @@ def _product(type_, items):
 
 def _set_attributes(cells, flags, address):
     for at, (name, cell) in enumerate(cells.items()):
-        if flags & 2 << at:
+        if flags & 1 << at:
             yield name, decode(cell.type, address)
         address += layout.size_of(cell.type)
 
 
 def _row(type_, address):
-    start, length, is_scrambled = address, getattr(type_, "room", None), False
+    start, length, is_scrambled = address, getattr(type_, "capacity", None), False
     if isinstance(type_, catalog.List):
         header = _word(address)
-        start, length = _word(header + sequences.DATA), _word(header + sequences.LENGTH)
-        is_scrambled = type_.cell.has(Trait.UNORDERED) and _word(header + order.DISORDER, 4)
+        start, length = _word(header + layout.DATA), _word(header + layout.LENGTH)
+        is_scrambled = type_.cell.has(Trait.UNORDERED) and _word(header + layout.DISORDER, 4)
     elif isinstance(type_, catalog.Span):
         start, length = _word(address), _word(address + 8) if type_.length is None else type_.length
-        if type_.cell.room:
-            length = _word(start - layout.LENGTH_BYTES, layout.LENGTH_BYTES)
-    elif type_.has_length:
+    elif type_.is_ragged:
         start, length = address + layout.LENGTH_BYTES, _word(address, layout.LENGTH_BYTES)
     item = type_.cell.type
     items = [decode(item, start + at * layout.size_of(item)) for at in range(length)]

@@ -32,6 +32,15 @@ class Unsupported(Exception):
         self.advice = advice
         self.place = place
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.construct, self.advice, self.place), vars(self)
+
+    def about(self, name: str, place: Place | None) -> "Unsupported":
+        """Say which data it is, and where the rules read it."""
+        self.construct = self.construct.replace("data that", f"`{name}`, which")
+        self.place = place
+        return self
+
     def __str__(self) -> str:
         if self.place is None:
             return f"cannot compile {self.construct}.\n  To compile it: {self.advice}."

@@ -51,13 +51,12 @@ def _final_boards(game: Go, count: int, seed: int, mode: choice.Mode) -> Iterato
     rng, program = Random(seed), choice.choose(game, mode)
     if program:
         native, start = NativeRules(game, program), program.layout.offsets["stones"]
-        packed = program.layout.pack(game)[: program.layout.size]
+        packed = native.pack(game)
         playout, rules = _HOOK(program.hooks["playout"]), native.rules
-        native.set_root(game)
         rules.random_state = seed
         with closing(native):
             while count and not rules.fault:
-                ctypes.memmove(rules.positions, packed, len(packed))
+                native.set_packed_root(packed)
                 playout(ctypes.addressof(rules), 0, 0, MAX_PLAYOUT)
                 if not rules.fault:
                     count -= 1

@@ -1,8 +1,7 @@
 """What a piece of code reads and changes. A loop over a set is judged by it."""
 
 import enum
-from collections.abc import Hashable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple
 
 from outplay.compiler.types.catalog import Array, Instance, List, Span, Type
@@ -42,21 +41,18 @@ class Access(NamedTuple):
         return places
 
 
-def seen_by_caller(accesses: Iterable[Access], shares_heap: bool) -> list[Access]:
-    """The caller has itself read all that it passed, so only fields and changes are left."""
-    kept = (
-        each._replace(node=None)
-        for each in accesses
-        if not getattr(each.thing, "is_private", False)
-        if (shares_heap and each.how is not How.READ)
-        or (type(each.thing) is str and each.thing not in (NEW_ARRAYS, RUNNING_TOTALS))
-    )
-    return list(dict.fromkeys(kept))
+def seen_by_caller(
+    accesses: Iterable[Access], shares_heap: bool, is_in_arena: Callable[[Any], bool] | None
+) -> list[Access]:
+    """The caller has itself read all that it passed, so only the position and changes are left."""
 
+    def is_seen(each: Access) -> bool:
+        if getattr(each.thing, "is_private", False):
+            return False
+        if (shares_heap and each.how is not How.READ) or (
+            type(each.thing) is str and each.thing not in (NEW_ARRAYS, RUNNING_TOTALS)
+        ):
+            return True
+        return bool(is_in_arena and not each.is_birth and any(map(is_in_arena, each.places())))
 
-@contextmanager
-def births(accesses: list[Access]) -> Iterator[None]:
-    """Around code that only fills a new container."""
-    first = len(accesses)
-    yield
-    accesses[first:] = [each._replace(is_birth=True) for each in accesses[first:]]
+    return list(filter(is_seen, dict.fromkeys(each._replace(node=None) for each in accesses)))

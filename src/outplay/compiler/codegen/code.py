@@ -11,16 +11,16 @@ from typing import Any, NoReturn
 
 from llvmlite import ir
 
-from outplay.compiler.codegen.accesses import Access, How
-from outplay.compiler.codegen.replacement import Replacement
+from outplay.compiler.codegen import heap
+from outplay.compiler.codegen.accesses import NEW_ARRAYS, Access, How
 from outplay.compiler.codegen.spilling import spill_shared_values
 from outplay.compiler.codegen.unit import Check, Unit
+from outplay.compiler.types.cells import Cell, Trait
 from outplay.compiler.types.llvm import I1, I8, I32, I64, IR, POINTER, declare
 from outplay.compiler.unsupported import Place, Unsupported
 from outplay.native.rules import STOPPED, Rules
 
-SCRATCH_BYTES = 8 * 2**20
-"""Room for the lists and arrays that one call of a hook makes."""
+MAX_STACK_BYTES = 2**19
 
 VOID = "a pass that is void"
 """As a fault: the next pass will know more, and not write this."""
@@ -46,8 +46,8 @@ class Code:
         self.allocates = False
         self.recurses = False
         """Whether it calls a recursive function, however indirectly."""
-        self.replacements: list[Replacement] = []
         self.accesses: list[Access] = []
+        self._is_birth = False
         self.disorder: IR | None = None
         """In a loop over a set: a fault code if its turns may come in another order, or else 0."""
         self.has_inserted: IR | None = None
@@ -111,7 +111,25 @@ class Code:
         self.call("llvm.memset.p0.i64", ir.VoidType(), target, I8(0), size, I1(0))
 
     def note(self, thing: Any, how: How = How.READ) -> None:
-        self.accesses.append(Access(thing, how, self.path[-1]))
+        self.accesses.append(access := Access(thing, how, self.path[-1], self._is_birth))
+        for place in () if how is How.READ or self._is_birth else access.places():
+            if isinstance(place, Cell):
+                place.note(Trait.CHANGES)
+            self.writes_state |= self.is_in_arena(place)
+
+    def is_in_arena(self, place: Any) -> bool:
+        if isinstance(place, Cell):
+            return place.has(Trait.IN_ARENA)
+        return place == NEW_ARRAYS and self.unit.layout.has_boxed_arrays
+
+    @contextmanager
+    def births(self) -> Iterator[None]:
+        """Around code that only fills a new container."""
+        outer, self._is_birth = self._is_birth, True
+        try:
+            yield
+        finally:
+            self._is_birth = outer
 
     def decided_later(self, type_: Any) -> tuple[IR, Callable[[IR], object]]:
         """A constant, and what sets it once the code that uses it has been written."""
@@ -125,16 +143,40 @@ class Code:
         return table
 
     def allocate(self, size: IR) -> IR:
-        """Bytes on the scratch heap, which begins with the next free address, and the end."""
         builder, self.allocates = self.builder, True
-        start = self.read(POINTER, self.heap)
+        start = self.top()
         end = self.at(start, builder.and_(builder.add(size, I64(7)), I64(-8)))
-        limit = self.read(POINTER, self.heap, 8)
+        limit = self.read(POINTER, self.heap, heap.END)
         self.check(
             builder.icmp_unsigned("<=", end, limit), "lists too large for the scratch memory"
         )
-        self.write(end, self.heap)
+        self.write(end, self.heap, heap.TOP)
         return start
+
+    def top(self) -> IR:
+        return self.read(POINTER, self.heap, heap.TOP)
+
+    def keep_heap(self) -> None:
+        """From here on, the position may refer to anything that has been allocated."""
+        self.write(self.top(), self.heap, heap.KEPT)
+
+    def release(self, top: IR) -> None:
+        """Drop what was allocated since `top`, but for what is kept."""
+        if self.unit.layout.boxed:
+            kept = self.read(POINTER, self.heap, heap.KEPT)
+            top = self.builder.select(self.builder.icmp_unsigned(">", kept, top), kept, top)
+        self.write(top, self.heap, heap.TOP)
+
+    def scratch(self, offset: IR | int = 0) -> IR:
+        return self.at(self.read(POINTER, self.rules_field("scratch")), offset)
+
+    def distance(self, start: IR, end: IR) -> IR:
+        return self.builder.sub(*(self.builder.ptrtoint(each, I64) for each in (end, start)))
+
+    def has_stack_left(self) -> IR:
+        """The words that describe the heap lie on the stack, where the hook began."""
+        used = self.distance(self.local(I8), self.heap)
+        return self.builder.icmp_signed("<", used, I64(MAX_STACK_BYTES))
 
     def check(self, condition: IR, what: str, widens: Iterable[str] = (), advice: str = "") -> None:
         """Go on only if the condition holds. `what` names the failure."""

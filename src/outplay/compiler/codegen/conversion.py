@@ -12,10 +12,10 @@ from outplay.compiler.types.catalog import (
     UNBOUND,
     Array,
     Float,
+    Instance,
     Int,
     List,
     Maybe,
-    Member,
     Part,
     Product,
     Range,
@@ -57,7 +57,7 @@ def convert(code: Code, value: Value, target: Any, widens: Iterable[str] = ()) -
     if isinstance(target, Symbol):
         return Value(target, (symbol_number(code, value),))
     if isinstance(source, Part):
-        code.fail(VOID)  # its class has just been pooled
+        code.fail(VOID)  # its class has just been boxed
     if isinstance(target, Product | Range):
         types = (target.bounds if isinstance(target, Range) else target).items
         opened = value if isinstance(target, Tuple) else in_memory(code, value)
@@ -108,7 +108,7 @@ def _place_among(code: Code, type_: Any, variants: tuple[Type, ...]) -> int:
     if isinstance(type_, Static) and type(type_.value) is tuple:
         wanted = [(Tuple(()), len(type_.value)), (tuple, False)]
     elif isinstance(type_, Part):
-        wanted = [Member(type_.kind)]  # type: ignore[list-item]
+        wanted = [Instance(type_.kind, {})]  # type: ignore[list-item]
     else:
         opened = code.inference.constants.opened(type_) if isinstance(type_, Static) else type_
         wanted = [sort_of(opened), (tuple, False)]  # type: ignore[list-item]

@@ -32,8 +32,6 @@ class Edge:
 
 @dataclass
 class Loop:
-    iterable: Any
-    """The type of what a `for` runs through."""
     breaks: list[Edge] = field(default_factory=list)
     continues: list[Edge] = field(default_factory=list)
 

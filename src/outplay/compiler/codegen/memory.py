@@ -25,7 +25,6 @@ from outplay.compiler.types.catalog import (
     Union,
     Value,
 )
-from outplay.compiler.types.cells import Trait
 from outplay.compiler.types.llvm import F64, I8, I32, I64, IR
 from outplay.compiler.types.values import assemble, items_of, make_tuple
 
@@ -52,7 +51,7 @@ def table(code: Code, constant: Static) -> Value:
     inline = code.inference.constants.table_layout(constant.value)
     if not constant.owner.is_field:
         code.unit.require_fixed_objects(inline)
-    packed = packing.pack(inline, constant.value, {id(code.unit.game): packing.THE_GAME})
+    packed = packing.pack(inline, constant.value, code.unit.game)
     return load(
         code,
         inline,
@@ -93,7 +92,7 @@ def load(code: Code, type_: Any, address: IR, owners: Owners = frozenset()) -> V
             forms = make_tuple(load(code, each, code.at(address, 1), owners) for each in variants)
             return Value(Union(forms.type.items), (code.read(I8, address), *forms.parts))
         case Inline():
-            return _load_row(code, type_, address, owners)
+            return _row(code, type_, address, owners)
         case InlineArray(kind, shape, is_loose):
             return Value(Array(kind, layout.c_axes(kind, shape), owners, is_loose), (address,))
     if type_ is NEVER:
@@ -102,16 +101,8 @@ def load(code: Code, type_: Any, address: IR, owners: Owners = frozenset()) -> V
     return Value(type_, tuple(parts))
 
 
-def _load_row(code: Code, row: Inline, address: IR, owners: Owners) -> Value:
-    if code.unit.may_write and row.cell.has(Trait.REPLACED):
-        # A tuple or a string must outlive its place in the position.
-        size, original = I64(layout.size_of(row)), address
-        code.copy_bytes(address := code.allocate(size), original, size)
-    return view_of_row(code, row, address, owners)
-
-
-def view_of_row(code: Code, row: Inline, address: IR, owners: Owners) -> Value:
-    if not row.has_length:
+def _row(code: Code, row: Inline, address: IR, owners: Owners) -> Value:
+    if not row.is_ragged:
         return Value(Span(row.kind, row.cell, row.capacity, owners), (address,))
     length = code.builder.zext(code.read(I32, address), I64)
     items = code.at(address, layout.LENGTH_BYTES)

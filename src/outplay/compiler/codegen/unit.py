@@ -11,8 +11,9 @@ from outplay.compiler.reading import data, probes
 from outplay.compiler.reading.assumptions import Assumptions, is_data
 from outplay.compiler.reading.probes import field_value
 from outplay.compiler.reading.source import MISSING
-from outplay.compiler.types.catalog import Member
-from outplay.compiler.types.fields import FieldUse, PositionLayout, not_set
+from outplay.compiler.types.catalog import Instance
+from outplay.compiler.types.field_use import FieldUse, not_set
+from outplay.compiler.types.fields import PositionLayout
 from outplay.compiler.types.inference import Inference
 from outplay.compiler.types.llvm import I8
 from outplay.compiler.types.traversal import within
@@ -37,7 +38,7 @@ class Check:
     what: str
     place: Place | None
     widens: frozenset[str] = frozenset()
-    """What would pass the test if it had 128 bits: these fields, or ARITHMETIC."""
+    """The guesses that were wrong if it fails, such as 64 bits for a field or for ARITHMETIC."""
     advice: str = ""
     refusal: type[Unsupported] | None = None
     """Where the check stands in for code that does not compile."""
@@ -70,10 +71,6 @@ class Unit:
         """If all are wanted, and not only the first: one for each line."""
         self.deferred: list[Unsupported] | None = None
         """If refusals may wait until their code is reached: those that do."""
-        self.borrowed: frozenset[str] = frozenset()
-        """The fields that the hook at hand has taken out of the position."""
-        self.may_write = False
-        """Whether the hook at hand changes the position, if any code depends on that."""
         self.lists_in_any_order = False
         """Whether the moves may come in another order than Python's."""
         self.memos: dict[Any, Any] = {}
@@ -82,6 +79,11 @@ class Unit:
         self.in_progress: set[Any] = set()
         self._orders: dict[str, bool] = {}
         self._tables: dict[bytes, Any] = {}
+
+    @property
+    def settings(self) -> set[str]:
+        """The fields that lie in the position only since they differ between games."""
+        return set()
 
     def constant_field(self, name: str) -> Any:
         value = field_value(self.game, name)
@@ -110,8 +112,8 @@ class Unit:
 
     def require_fixed_objects(self, table_layout: Any) -> None:
         for member in within(table_layout):
-            if isinstance(member, Member):
-                raise Unsupported(
+            if isinstance(member, Instance):
+                raise copy.copy(self.inference.objects.oddities.get(member.kind)) or Unsupported(
                     f"{member.noun} outside the game, where others of its class change or are "
                     "compared by identity",
                     "make the class a frozen dataclass or an Enum, and compare with ==",

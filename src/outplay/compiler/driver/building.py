@@ -97,7 +97,6 @@ def _translate(game: Any) -> Program:
 
 def _build(game: Any, translation: "Translation") -> Program | frozenset[str]:
     unit = translation.run()
-    unit.layout.require_fit(game)
     text = str(unit.module)
     key = cache.key_for(digest_of(unit, text))
     entry = _entry(key)
@@ -123,7 +122,7 @@ _wider: dict[str, bytes] = {}
 
 
 def widen(program: Program, check: Check) -> frozenset[str] | None:
-    """If more bits would pass this check, see that the next build of these rules has them."""
+    """If this check tests a guess, see that the next build of these rules does without it."""
     if check.widens <= program.wide:
         return None
     wide = program.wide | check.widens
@@ -143,8 +142,6 @@ def problem_at(check: Check, hook: str | None = None) -> Unsupported:
 # By a phrase in the name of the check.
 _ADVICE = {
     "a move that needs": "make the move smaller: name a square by its number, not by its bit",
-    "one list in two places": "store a copy; build rows anew, as in `[[0] * n for _ in range(n)]`",
-    "a list of more": "keep only what the rules need, such as a count",
     "a history that grows": "append at most a few numbers in each move",
     "scratch memory": "make fewer lists in one call, or loop without building them",
     "127 bits": "keep numbers smaller; mask a hash or a bitboard with `& outplay.bits.FULL`",

@@ -179,7 +179,7 @@ class _Referee:
     def _require_same_position(self, ply: int, hook: str) -> None:
         layout, found = self.program.layout, self.native.position_at(ply)
         try:
-            expected = layout.pack(self.python.positions[ply])
+            expected = self.native.pack(self.python.positions[ply])
         except Misfit:
             self._require(False, hook)
         self._require(found == expected or layout.meaning(found) == layout.meaning(expected), hook)

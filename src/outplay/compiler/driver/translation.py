@@ -2,12 +2,13 @@
 
 import contextlib
 import gc
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 from outplay.compiler import numpy  # noqa: F401
-from outplay.compiler.codegen.replacement import Aliasing
 from outplay.compiler.codegen.unit import Unit
+from outplay.compiler.hooks import arenas
 from outplay.compiler.hooks.writer import HookWriter, Step
 
 # Importing these fills the tables of syntax and of library functions.
@@ -34,13 +35,14 @@ from outplay.compiler.library import (  # noqa: F401
     sorting,
     string_methods,
 )
-from outplay.compiler.operations import borrowing
+from outplay.compiler.operations import history
 from outplay.compiler.reading import probes, source
 from outplay.compiler.syntax import control, exceptions, imports, patterns  # noqa: F401
-from outplay.compiler.types import aliases, fields
+from outplay.compiler.types import aliases, boxing, fields
 from outplay.compiler.types.catalog import UNKNOWABLE
 from outplay.compiler.types.cells import Cell
-from outplay.compiler.types.fields import FieldUse, Holdings, PositionLayout
+from outplay.compiler.types.field_use import FieldUse, value_of
+from outplay.compiler.types.fields import PositionLayout
 from outplay.compiler.types.inference import Inference
 from outplay.compiler.types.object_use import ObjectUse
 from outplay.compiler.types.packing import Misfit
@@ -63,7 +65,7 @@ def _fewer_collections() -> Iterator[None]:
 
 
 class Translation:
-    """`wide` names the fields, or the arithmetic, that have been found to need 128 bits."""
+    """`wide` names the guesses that checks have shown to be wrong. See `Check.widens`."""
 
     def __init__(self, game: Any, wide: frozenset[str], lists_all: bool = False) -> None:
         self._lists_all = lists_all
@@ -73,7 +75,7 @@ class Translation:
         """Of the latest pass."""
         self.game = game
         self.wide = wide
-        self.use = FieldUse(fields.choose_history(game, wide))
+        self.use = FieldUse(fields.choose_history(game, wide), wide)
         self.objects = ObjectUse(game)
         self._start_over()
 
@@ -81,6 +83,7 @@ class Translation:
         self.inference = Inference(self.objects)
         self._version = self.objects.version
         self.cells: dict[str, Cell] = {}
+        self._laid_out: dict[str, bool] | None = None
         self._odd_fields: list[Unsupported] = []
         self.unit = Unit(
             self.game, self.inference, self.use, PositionLayout(self.game, {}), self.wide
@@ -88,24 +91,24 @@ class Translation:
 
     @_fewer_collections()
     def run(self) -> Unit:
-        history = self.use.history
+        stack = self.use.history
         try:
             return self._settle()
         except Unsupported as error:
             problem = error
-        if history:
+        if stack:
             # The rules may do things to their history that only an ordinary list allows.
             try:
                 return self._settle_anew(None)
             except Unsupported as error:
-                history, problem = history if error.place == problem.place else None, error
+                stack, problem = stack if error.place == problem.place else None, error
         if self._lists_all or not problem.can_wait:
             raise problem
         self._defers = True
-        return self._settle_anew(history) if history else self._settle()
+        return self._settle_anew(stack) if stack else self._settle()
 
-    def _settle_anew(self, history: str | None) -> Unit:
-        self.use = FieldUse(history)
+    def _settle_anew(self, stack: str | None) -> Unit:
+        self.use = FieldUse(stack, self.wide)
         self._start_over()
         return self._settle()
 
@@ -116,7 +119,7 @@ class Translation:
                     self.use.copies_objects = bool(self.objects.copied)
                     for constant in self.objects.constants.values():
                         self.unit.assumptions.read(probes.attributes, constant)
-                    if self._are_parts_separate():
+                    if self._is_all_apart():
                         return self.unit
             raise Unsupported("rules whose types never settle", USE_NUMBERS)
         except (RecursionError, Misfit) as error:
@@ -127,13 +130,33 @@ class Translation:
             problem.place = problem.place or source.class_place(self.game)
             raise
 
-    def _are_parts_separate(self) -> bool:
+    def _is_all_apart(self) -> bool:
+        """Whether the position shares only what is in its arena. If not, more will be."""
         try:
-            aliases.require_separate(self.game, self.use, self.unit.layout)
-        except aliases.SharedPart as shared:
-            self.objects.pool(shared.kind)
-            return False
-        return True
+            packed = self.unit.layout.pack(self.game)
+        except Misfit as misfit:
+            (name,) = misfit.args
+            raise Unsupported(
+                f"`self.{name}`, whose data fits no one form",
+                "give a class's objects the same attributes; mix no floats with huge integers",
+                self.use.read[name],
+            ) from None
+        if len(packed.arena) > fields.MAX_ARENA_BYTES:
+            name = Counter(held.field for held in packed.held).most_common(1)[0][0]
+            raise Unsupported(
+                f"{arenas.TOO_LARGE}, with `self.{name}`",
+                "keep what play never changes apart from what it does change",
+                self.use.read[name],
+            )
+        shared = aliases.sharing(self.game, self.use, self.unit.layout, packed)
+        if self.use.history in shared.fields:
+            raise history.refusal()
+        self.use.box(shared.fields)
+        self.use.not_logs |= shared.logs
+        self.use.logs = {log for log in self.use.logs if log[1] not in shared.logs}
+        for kind in shared.classes:
+            self.objects.box(kind)
+        return not shared
 
     def _refuse_odd_classes(self) -> None:
         classes = type(self.game).__mro__[:-1]
@@ -143,23 +166,14 @@ class Translation:
                 place = source.place_of(member) if hasattr(member, "__code__") else None
                 raise Unsupported(f"a class with {name}", "remove it", place)
 
-    def _field_cell(self, holdings: Holdings, name: str) -> Cell:
+    def _field_cell(self, name: str) -> Cell:
         try:
-            return fields.field_cell(self.inference, holdings, name, self.use)
+            return fields.field_cell(self.inference, self.game, name, self.use)
         except Unsupported as problem:
             if not self._lists_all:
                 raise
             self._odd_fields.append(problem)
             return self.inference.new_cell(UNKNOWABLE)
-
-    def _borrow_for(self, hook: str, problem: Unsupported) -> None:
-        """A playout calls other hooks, which must find the position in its place."""
-        if isinstance(problem, Aliasing) and hook != "playout":
-            cells, before = self.unit.layout.cells, self.use.borrowed.get(hook, frozenset())
-            names = {name for name in problem.fields if name in cells and name != self.use.history}
-            more = {name for name in names if borrowing.can_take(cells[name].type)}
-            self.use.borrowed[hook] = before | more
-            self.inference.is_stale |= not more <= before
 
     def _write(self, writer: HookWriter, hook: str, step: Step) -> None:
         deferred = [] if self.unit.deferred is None else self.unit.deferred
@@ -168,20 +182,30 @@ class Translation:
         if hook not in self.unit.finishing and len(deferred) > before:
             raise deferred[-1]  # no path avoids it
 
+    def _is_laid_out(self) -> bool:
+        return self._version == self.objects.version and self._laid_out == self.use.changing
+
+    def _lay_out(self) -> None:
+        """Inference starts afresh whenever the position gains a field, or one is boxed."""
+        self._settle_arena()
+        while not self._is_laid_out():
+            kinds = {name: type(value_of(self.game, name)) for name in self.use.parts}
+            self.use.box(name for name, kind in kinds.items() if kind in self.objects.boxed)
+            self.use.forget_replaced_parts()
+            self._start_over()
+            self.cells = {name: self._field_cell(name) for name in self.use.changing}
+            self._laid_out = self.use.changing
+            self._settle_arena()
+
+    def _settle_arena(self) -> None:
+        boxed = [self.cells[name] for name, is_boxed in (self._laid_out or {}).items() if is_boxed]
+        boxing.settle(self.inference, self.use, boxed)
+
     def _translate(self) -> bool:
         """One pass. Whether its code stands."""
-        if self._version != self.objects.version:
-            self.use = FieldUse(self.use.history)  # the attributes of a pooled class have new names
-            self._start_over()
-        self.use.forget_replaced_parts()
-        changing = self.use.changing
-        if changing != self.cells.keys():
-            self._start_over()
-            holdings = Holdings(self.game, self.objects.pooled)
-            for name in sorted(changing):
-                self.cells[name] = self._field_cell(holdings, name)
+        self._lay_out()
         self.inference.next_pass()
-        positions = PositionLayout(self.game, self.cells, self.use.history, self.objects.pooled)
+        positions = PositionLayout(self.game, self.cells, self.use.history, self.use.boxed)
         self.unit = Unit(self.game, self.inference, self.use, positions, self.wide)
         self.unit.assumptions.read(probes.storage_hints)
         self.unit.refusals = {} if self._lists_all else None
@@ -194,10 +218,10 @@ class Translation:
             except Unsupported as problem:
                 problem.hook = hook
                 problems.append(problem)
-                self._borrow_for(hook, problem)
+        self._settle_arena()
         # A refusal may come only of types that this pass has since corrected.
-        stands = not self.inference.is_stale and self.use.changing == changing
-        stands &= self._version == self.objects.version
+        stands = not self.inference.is_stale and self._is_laid_out()
+        problems = [*self.inference.arena.problems, *problems]
         self.problems = [*problems, *(self.unit.refusals or {}).values()]
         if stands and self.problems:
             raise self.problems[0]

@@ -13,12 +13,8 @@ import numpy as np
 
 from outplay.compiler.driver import portable
 from outplay.compiler.hooks.program import Blueprint
-from outplay.compiler.reading import probes
 from outplay.compiler.reading.assumptions import Assumptions
 from outplay.compiler.reading.source import class_place
-from outplay.compiler.types import fields
-from outplay.compiler.types.inference import Inference
-from outplay.compiler.types.object_use import ObjectUse
 from outplay.native import cache
 
 MAX_VARIANTS = 24
@@ -33,19 +29,15 @@ _OWN_SOURCE = cache.key_for(COMPILER, sys.version, np.__version__)
 class Conditions(NamedTuple):
     """Under which a translation would come out the same again."""
 
-    changing: tuple[str, ...]
-    start: str
     steps: list[portable.Step]
 
     @classmethod
     def of(cls, game: Any, blueprint: Blueprint, assumptions: Assumptions) -> "Conditions":
-        changing = tuple(sorted(blueprint.layout.offsets))
-        return cls(changing, _start(game, changing), portable.record(game, assumptions))
+        return cls(portable.record(game, assumptions))
 
     def verify(self, game: Any) -> Assumptions | None:
         try:
-            is_alike = self.start == _start(game, self.changing)
-            return portable.verify(game, self.steps) if is_alike else None
+            return portable.verify(game, self.steps)
         except Exception:  # a probe can meet anything, and translation will report it properly
             return None
 
@@ -87,17 +79,3 @@ def _index_key(game: Any) -> str:
 def _index(game: Any) -> list[_Variant]:
     saved = cache.read(_index_key(game))
     return pickle.loads(saved) if saved else []
-
-
-def _start(game: Any, changing: tuple[str, ...]) -> str:
-    """The types that inference starts from, if they can affect a search.
-
-    The default key is a hash of the position's bytes. With a layout left by some other position,
-    a seeded search could give another answer than it does with an empty cache.
-    """
-    if probes.defines(game, "position_key"):
-        return ""
-    inference = Inference(ObjectUse(game))
-    own = [name for name in changing if "#" not in name]
-    holdings = fields.Holdings(game, {})
-    return repr([inference.layout_of(holdings[name]) for name in own])

@@ -1,12 +1,13 @@
-"""64-bit keys of positions, by multiplying and folding, after Wang Yi's wyhash."""
+"""The 64-bit key for what a game's own `position_key`, or another such hook, gives."""
 
 import hashlib
 from functools import partial
 
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.memory import in_memory
-from outplay.compiler.codegen.variants import alternatives, symbol_number
+from outplay.compiler.codegen.variants import alternatives
 from outplay.compiler.codegen.words import bits_of
+from outplay.compiler.hooks import salts
 from outplay.compiler.operations import sequences
 from outplay.compiler.reading.buffer_kinds import BYTES
 from outplay.compiler.types.catalog import (
@@ -14,14 +15,12 @@ from outplay.compiler.types.catalog import (
     Dict,
     Float,
     Int,
-    Member,
     Record,
     Set,
     Tuple,
     Union,
     Value,
 )
-from outplay.compiler.types.fields import WORD_PAIR
 from outplay.compiler.types.llvm import I64, I128, IR
 from outplay.compiler.types.symbols import atoms_of
 from outplay.compiler.types.values import items_of
@@ -31,9 +30,8 @@ _SALTS = [I64(int.from_bytes(hashlib.sha256(bytes([n])).digest()[:8]) | 1) for n
 
 
 class Hasher:
-    def __init__(self, code: Code, has_pools: bool = False) -> None:
-        """`has_pools` says that the attributes of all pooled objects go into this key too."""
-        self._code, self._has_pools = code, has_pools
+    def __init__(self, code: Code) -> None:
+        self._code = code
         self._tells_forms_apart = False
         self._state = code.local(I64)
         code.write(_SALTS[0], self._state)
@@ -41,22 +39,11 @@ class Hasher:
     def _mix(self, first: IR, second: IR) -> None:
         code, builder = self._code, self._code.builder
         factors = builder.xor(first, _SALTS[1]), builder.xor(second, code.read(I64, self._state))
-        product = builder.mul(*(builder.zext(factor, I128) for factor in factors))
-        halves = (builder.trunc(half, I64) for half in (product, builder.lshr(product, I128(64))))
-        code.write(builder.xor(*halves), self._state)
+        code.write(salts.folded(code, *factors), self._state)
 
     def result(self) -> IR:
         self._mix(_SALTS[2], _SALTS[0])
         return self._code.read(I64, self._state)
-
-    def add_bytes(self, address: IR, size: int) -> None:
-        code = self._code
-
-        def add_pair(index: IR) -> None:
-            pair = code.at(address, code.builder.mul(index, I64(WORD_PAIR)))
-            self._mix(code.read(I64, pair), code.read(I64, pair, 8))
-
-        code.repeat(I64(size // WORD_PAIR), add_pair)
 
     def add(self, value: Value) -> None:
         code = self._code
@@ -71,13 +58,11 @@ class Hasher:
         elif sequences.kind_of(value) in BYTES:
             self._add_by_words(sequences.items(code, value))
         elif atoms_of(type_):
-            self._mix(symbol_number(code, value), I64(2))
+            self._mix(salts.of_atom(code, value), I64(2))
         elif isinstance(type_, Union):
             self._tells_forms_apart = True
             for condition, form in alternatives(code, value):
                 code.only_if(condition, partial(self.add, form))
-        elif isinstance(type_, Member) and self._has_pools:
-            self._mix(value.ir, I64(4))
         elif isinstance(type_, Set):
             self._add_in_any_order(value)
         elif isinstance(type_, Dict):
@@ -85,7 +70,7 @@ class Hasher:
             self.add(items_of(value)[2])
         elif isinstance(type_, Tuple | Record):
             if self._tells_forms_apart:
-                self._mix(I64(code.inference.symbols.number(type_.kind)), I64(len(type_.items)))
+                self._mix(I64(salts.of_class(code, type_.kind)), I64(len(type_.items)))
             for item in items_of(value):
                 self.add(item)
         elif kind := sequences.kind_of(value):
@@ -115,7 +100,7 @@ class Hasher:
         code.write(I64(0), total)
 
         def add(member: Value) -> None:
-            alone = Hasher(code, self._has_pools)
+            alone = Hasher(code)
             alone.add(member)
             code.write(code.builder.add(code.read(I64, total), alone.result()), total)
 

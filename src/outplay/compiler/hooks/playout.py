@@ -4,6 +4,7 @@ from typing import Protocol
 
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.flow import choose
+from outplay.compiler.hooks import arenas
 from outplay.compiler.library.bitboards import random_below, random_fraction
 from outplay.compiler.syntax.game_calls import call_hook
 from outplay.compiler.types.catalog import RNG, SIGNED, Int, Value
@@ -59,10 +60,10 @@ def write_playout(hooks: Jobs, code: Code, stack: IR, ply: IR, most_moves: IR) -
 
     def by_policy() -> Value:
         seed = code.read(I64, code.rules_field("random_state"))
-        top = code.read(POINTER, code.heap)
+        top = code.top()
         code.write(seed, code.rules_field("fault_argument"))
         move = hooks.pack(code, call_hook(code, "playout_move", Value(RNG)))
-        code.write(top, code.heap)
+        code.release(top)
         return _signed(move)
 
     def step(played: IR) -> None:
@@ -73,6 +74,8 @@ def write_playout(hooks: Jobs, code: Code, stack: IR, ply: IR, most_moves: IR) -
         code.write(builder.trunc(code.read(I64, turn), I8), movers, played)
         code.write(builder.add(played, I64(1)), code.rules_field("playout_length"))
         hooks.run(code, "play", stack, move)
+        if code.unit.layout.boxed:
+            arenas.tidy(code, arenas.PLAYOUT_SLACK)
         if not lists_first:
             code.write(hooks.run(code, "turn", stack, I64(0)), turn)
             finish_if(builder.icmp_signed("==", code.read(I64, turn), I64(OVER)))

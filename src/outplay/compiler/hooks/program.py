@@ -1,14 +1,16 @@
 """Compiled rules: their machine code, and a table of hooks that runs it."""
 
 import ctypes
+import struct
 from typing import Any, NamedTuple
 
-from outplay.compiler.codegen.code import SCRATCH_BYTES
+from outplay.compiler.codegen import heap
 from outplay.compiler.codegen.unit import Check, Foreign, Unit
 from outplay.compiler.hooks.move_format import MoveFormat
 from outplay.compiler.reading.assumptions import Assumptions
 from outplay.compiler.types import aliases
-from outplay.compiler.types.fields import FieldUse, PositionLayout
+from outplay.compiler.types.field_use import FieldUse
+from outplay.compiler.types.fields import MAX_ARENA_BYTES, Packed, PositionLayout
 from outplay.compiler.types.layout import OVERREAD
 from outplay.compiler.types.packing import Misfit
 from outplay.compiler.unsupported import Unsupported
@@ -72,11 +74,11 @@ class Program:
         if not self._assumptions.hold_for(game):
             return False
         try:
-            self.layout.pack(game)
-            aliases.require_separate(game, self._use, self.layout)
-        except (Misfit, Unsupported, aliases.SharedPart):
+            packed = self.layout.pack(game)
+            is_shared = aliases.sharing(game, self._use, self.layout, packed)
+        except (Misfit, Unsupported):
             return False
-        return True
+        return not is_shared and len(packed.arena) <= MAX_ARENA_BYTES
 
 
 class NativeRules(Binding):
@@ -87,18 +89,27 @@ class NativeRules(Binding):
         self.program = program
         positions = self.memory.array(ctypes.c_char, program.layout.size * (MAX_PLY + 1) + OVERREAD)
         self.rules.positions = ctypes.cast(positions, ctypes.c_void_p)
-        scratch = self.memory.array(ctypes.c_char, SCRATCH_BYTES + OVERREAD)
+        scratch = self.memory.array(ctypes.c_char, heap.SCRATCH_BYTES)
         self.rules.scratch = ctypes.cast(scratch, ctypes.c_void_p)
         self.rules.constants = ctypes.addressof(program.pool)
         for hook, address in program.hooks.items():
             setattr(self.rules, f"{hook}_hook", address)
 
     def set_root(self, game: Any) -> None:
-        layout = self.program.layout
-        packed = layout.pack(game)
-        ctypes.memmove(self.rules.positions, packed, layout.size)
+        self.set_packed_root(self.pack(game))
+
+    def pack(self, game: Any) -> Packed:
+        return self.program.layout.pack(game, self.rules.scratch)
+
+    def set_packed_root(self, root: Packed) -> None:
+        layout, scratch = self.program.layout, self.rules.scratch
+        ctypes.memmove(self.rules.positions, root.fixed, layout.size)
         if layout.history:
-            self._set_history(packed[layout.size :])
+            self._set_history(root.history)
+        if layout.boxed:
+            ctypes.memmove(scratch + heap.ARENAS, root.arena, len(root.arena))
+            for word in (heap.LOADED, heap.DEEPEST):
+                ctypes.memset(scratch + word, 0, _WORD)
 
     def _set_history(self, items: bytes) -> None:
         needed = len(items) // _WORD + HISTORY_GROWTH
@@ -107,14 +118,16 @@ class NativeRules(Binding):
             self.rules.history = ctypes.cast(self.memory.array(int, room), ctypes.c_void_p)
         ctypes.memmove(self.rules.history, items, len(items))
 
-    def position_at(self, ply: int) -> bytes:
-        """In the form that the layout's `pack` gives."""
-        layout = self.program.layout
-        position = ctypes.string_at(self.rules.positions + ply * layout.size, layout.size)
-        if not layout.history:
-            return position
-        length = ctypes.c_uint32.from_buffer_copy(position, layout.offsets[layout.history]).value
-        return position + ctypes.string_at(self.rules.history, length * _WORD)
+    def position_at(self, ply: int) -> Packed:
+        layout, scratch, history, arena = self.program.layout, self.rules.scratch, b"", b""
+        fixed = ctypes.string_at(self.rules.positions + ply * layout.size, layout.size)
+        if layout.history:
+            (length,) = struct.unpack_from("I", fixed, layout.offsets[layout.history])
+            history = ctypes.string_at(self.rules.history, length * _WORD)
+        if layout.boxed:
+            start, used = struct.unpack_from("2I", fixed, layout.arena_header)
+            arena = ctypes.string_at(scratch + heap.ARENAS + start, used)
+        return Packed(fixed, history, arena, scratch)
 
     def code_of(self, move: Any) -> int | None:
         return self.program.move_format.code_of(move)

@@ -4,19 +4,18 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from outplay.compiler.codegen import heap
 from outplay.compiler.codegen.cases import cases
-from outplay.compiler.codegen.code import SCRATCH_BYTES, Code, define_function, write_function
+from outplay.compiler.codegen.code import Code, define_function, write_function
 from outplay.compiler.codegen.flow import choose
 from outplay.compiler.codegen.unit import Unit
 from outplay.compiler.codegen.words import integer, narrow
-from outplay.compiler.hooks import answers
-from outplay.compiler.hooks.hashing import Hasher
+from outplay.compiler.hooks import answers, arenas, position_keys
 from outplay.compiler.hooks.move_format import MoveFormat, as_move
 from outplay.compiler.hooks.playout import write_playout
-from outplay.compiler.operations import arithmetic, atoms, borrowing, order, state
-from outplay.compiler.operations.meddling import REMOVALS
+from outplay.compiler.operations import arithmetic, atoms, order
 from outplay.compiler.reading import probes
-from outplay.compiler.syntax import attributes, game_calls, recursion
+from outplay.compiler.syntax import attributes, game_calls
 from outplay.compiler.syntax.frame import Use
 from outplay.compiler.syntax.game_calls import SELF, call_hook
 from outplay.compiler.types.catalog import NEVER, UNKNOWABLE, Int, Value
@@ -44,7 +43,7 @@ class HookWriter:
         return self.unit.assumptions.read(probes.defines, hook)
 
     def plan(self) -> list[tuple[str, Step]]:
-        """The hooks that this game needs. Those that give moves come first."""
+        """The hooks that this game needs. Moves come first, and the key needs to know all."""
         optional = [
             (hook, partial(self._optional, each.method, each.form))
             for hook, each in OPTIONAL.items()
@@ -55,9 +54,9 @@ class HookWriter:
             ("play", self._play),
             ("turn", self._turn),
             ("payoff", partial(self._optional, "payoff", Form.NUMBER)),
-            ("key", self._position_key),
             *optional,
             ("playout", partial(write_playout, self)),
+            ("key", self._position_key),
         ]
 
     def _optional(self, method: str, form: Form, code: Code, stack: IR, a: IR, b: IR) -> IR | None:
@@ -82,49 +81,46 @@ class HookWriter:
 
     def write(self, hook: str, step: Step) -> None:
         job = define_function(self.unit, f"job.{hook}", [POINTER] * 2 + [I64] * 2)
-        _, position, heap, out, stack, a, b = job.args
-        for pointer in (position, heap, out, stack):
+        *pointers, a, b = job.args[1:]
+        out, stack = pointers[2:]
+        for pointer in pointers:
             pointer.add_attribute("noalias")
 
         def body(code: Code) -> None:
-            borrowing.take(code)
             result = step(code, stack, a, b)
-            borrowing.give_back(code)
             code.write(I64(0) if result is None else result, out)
 
-        inference = self.unit.inference
-        self.unit.borrowed = self.unit.use.borrowed.get(hook, frozenset()).intersection(
-            self.unit.layout.cells
-        )
-        self.unit.may_write = inference.replaces_rows and hook in inference.writing_hooks
         if write_function(self.unit, job, hook, body).writes_state:
             self._impure.add(hook)
-            inference.is_stale |= inference.replaces_rows and not self.unit.may_write
-            inference.writing_hooks.add(hook)
         self._jobs[hook] = job
         self._write_entry(hook, job)
 
     def _write_entry(self, hook: str, job: Any) -> None:
         """The function in the table: it finds the position, and records a fault."""
-        function = hook_function(self.unit.module, hook)
+        function, has_arena = hook_function(self.unit.module, hook), bool(self.unit.layout.boxed)
         code, size = Code(self.unit, function, hook), I64(self.unit.layout.size)
         builder, (table, ply, a, b) = code.builder, function.args
-        position = code.at(
-            code.read(POINTER, code.rules_field("positions")), builder.mul(ply, size)
-        )
-        if FORMS[hook] in (Form.PLAY, Form.SKIP):
-            code.copy_bytes(code.at(position, size), position, size)
-            position, ply = code.at(position, size), builder.add(ply, I64(1))
+        code.heap, out = code.local(I64, heap.DESCRIPTION_WORDS), code.local(I64)
+        code.write(code.scratch(), code.heap, heap.TOP)
+        code.write(code.scratch(heap.HEAP_BYTES), code.heap, heap.END)
+        code.write(I64(0), code.heap, heap.DEPTH)
+        code.write(I64(0), code.heap, heap.REMOVALS)
+        positions = code.read(POINTER, code.rules_field("positions"))
+        position = code.at(positions, builder.mul(ply, size))
+        if has_arena:
+            arenas.load(code, position)
+        if is_move := FORMS[hook] in (Form.PLAY, Form.SKIP):
+            code.copy_bytes(child := code.at(position, size), position, size)
+            if has_arena:
+                arenas.begin_child(code, position, child)
+            position, ply = child, builder.add(ply, I64(1))
+        if has_arena and (is_move or hook == "playout" or hook in self._impure):
+            arenas.note_loaded(code, POINTER(None))
+            job = self._with_saving(job)
         if hook == "playout":
             a = ply
-        heap, out = code.local(POINTER, 5), code.local(I64)
-        scratch = code.read(POINTER, code.rules_field("scratch"))
-        code.write(scratch, heap)
-        code.write(I64(0), heap, recursion.DEPTH)
-        code.write(I64(0), heap, REMOVALS)
-        code.write(code.at(scratch, SCRATCH_BYTES), heap, 8)
         stack = code.read(POINTER, code.rules_field("move_stack"))
-        fault = builder.call(job, [table, position, heap, out, stack, a, b])
+        fault = builder.call(job, [table, position, code.heap, out, stack, a, b])
         result = function.ftype.return_type
         with builder.if_then(builder.icmp_signed("!=", fault, I32(0)), likely=False):
             played = code.read(I64, code.rules_field("playout_length"))
@@ -136,13 +132,22 @@ class HookWriter:
             builder.ret(result(OVER if hook == "playout" else 0))
         builder.ret(code.read(result, out))
 
+    def _with_saving(self, job: Any) -> Any:
+        def body(code: Code) -> None:
+            code.pass_on_fault(code.builder.call(job, code.function.args))
+            arenas.save(code)
+
+        function = define_function(self.unit, f"{job.name}.saving", job.ftype.args[3:])
+        write_function(self.unit, function, function.name, body)
+        return function
+
     def run(self, code: Code, hook: str, stack: IR, argument: IR) -> IR:
         if hook not in self._jobs:
             code.fail("a hook that did not compile")
-        out, top = code.local(I64), code.read(POINTER, code.heap)
+        out, top = code.local(I64), code.top()
         given = [code.table, code.state, code.heap, out, stack, argument, I64(0)]
         code.pass_on_fault(code.builder.call(self._jobs[hook], given))
-        code.write(top, code.heap)
+        code.release(top)
         return code.read(I64, out)
 
     def pack(self, code: Code, move: Value) -> IR:
@@ -228,7 +233,7 @@ class HookWriter:
     def _rate(self, method: str, form: Form, code: Code, stack: IR, start: IR, end: IR) -> None:
         fields = ("priorities", "prior_visits")[: 1 + (form is Form.PAIR_RATING)]
         arrays = [code.read(POINTER, code.rules_field(name)) for name in fields]
-        top = code.read(POINTER, code.heap)
+        top = code.top()
 
         def rate(place: IR) -> None:
             move = self._unpack(code, code.read(I64, code.word_at(stack, place)))
@@ -238,15 +243,11 @@ class HookWriter:
                 numbers = [answers.number(code, method, move)]
             for array, number in zip(arrays, numbers, strict=True):
                 code.write(number, code.word_at(array, place))
-            code.write(top, code.heap)
+            code.release(top)
 
         code.count(lambda place: code.builder.icmp_signed("<", place, end), rate, start)
 
     def _position_key(self, code: Code, *_: IR) -> IR:
         if self.defines("position_key"):
             return answers.key(code, "position_key")
-        hasher = Hasher(code, has_pools=True)
-        hasher.add_bytes(code.state, self.unit.layout.keyed_size)
-        for name in self.unit.layout.with_sets:
-            hasher.add(state.read_field(code, name))
-        return hasher.result()
+        return position_keys.default_key(code)

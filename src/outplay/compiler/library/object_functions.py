@@ -5,6 +5,7 @@ from enum import Enum
 from functools import partial
 from types import MemberDescriptorType
 
+from outplay.compiler.codegen.cases import by_cases
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.flow import choose
 from outplay.compiler.operations import (
@@ -41,6 +42,7 @@ def _getattr(code: Code, holder: Value, name: Value, default: Value | None = Non
     return named(code, name, get)
 
 
+@by_cases(0)
 def _has(code: Code, holder: Value, name: str) -> Value:
     type_ = holder.type
     if atoms_of(type_) and not any(isinstance(x, type | Enum) for x in atoms_of(type_)):

@@ -171,7 +171,7 @@ def _roll(code: Code, array: Value, /, shift: Value, axis: Value | None = None) 
         line = functools.reduce(
             lambda a, by: _rolled(code, a, 0, by), shifts, memory.flattened(code, array)
         )
-        return memory.fresh(code, reshaping.reshape(code, line, views.shape_of(array)))
+        return reshaping.reshape(code, line, views.shape_of(array))
     axes = arguments.axes(axis, len(array.type.axes))
     if len(shifts) == 1:
         shifts *= len(axes)

@@ -6,14 +6,12 @@ called loose: what depends on its order in memory is checked at run time, or dec
 
 import functools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.conversion import convert
-from outplay.compiler.codegen.memory import load
 from outplay.compiler.codegen.words import as_float, bits_of, integer, narrow
 from outplay.compiler.operations import arithmetic, comparison, floats, sequences, views
 from outplay.compiler.types import layout
@@ -21,7 +19,6 @@ from outplay.compiler.types.catalog import (
     INTEGER_KINDS,
     Array,
     Float,
-    InlineArray,
     Int,
     Value,
     limits_of,
@@ -31,18 +28,6 @@ from outplay.compiler.types.values import UNKNOWN, is_number, known, lift
 from outplay.compiler.unsupported import Unsupported
 
 OTHER_SHAPE = "arrays of different shapes"
-
-
-@dataclass(frozen=True, eq=False)
-class Fresh(Value):
-    """A new array, with the expression that made it."""
-
-    maker: Any = None
-
-
-def is_unnamed(code: Code, array: Value) -> bool:
-    """Whether the assignment at hand made this array itself, so that no name can hold it."""
-    return isinstance(array, Fresh) and array.maker is getattr(code.path[-1], "value", code)
 
 
 def require(code: Code, a: Value, sign: str, b: Value, what: str) -> None:
@@ -101,11 +86,7 @@ def new(code: Code, kind: type, lengths: Sequence[Value], like: Sequence[Value] 
     address = code.allocate(product(code, [*lengths, item_size(kind)]).ir)
     is_loose = len(lengths) > 1 and not all(map(is_c_like, like))
     model = Value(Array(kind, (), is_loose=is_loose))
-    return fresh(code, views.reshaped(model, address, in_c_order(code, lengths, item_size(kind))))
-
-
-def fresh(code: Code, array: Value) -> Value:
-    return Fresh(array.type, array.parts, code.path[-1])
+    return views.reshaped(model, address, in_c_order(code, lengths, item_size(kind)))
 
 
 def loosened(array: Value) -> Value:
@@ -231,21 +212,4 @@ def flattened(code: Code, array: Value) -> Value:
     """A copy with one axis."""
     shape = [(size_of(code, array), item_size(array.type.kind))]
     result = copy(code, array)
-    return fresh(code, views.reshaped(result, result.ir, shape))
-
-
-def overwrite(code: Code, place: InlineArray, address: IR, source: Value) -> InlineArray:
-    """Copy an array over one in the position. Gives the layout that the place then needs."""
-    if source.type.kind is not place.kind or len(source.type.axes) != len(place.shape):
-        raise Unsupported(
-            f"replacing an array of {place.kind.__name__} in the position by {source.type.noun}",
-            "keep its shape and dtype, as `self.board[...] = new` does",
-        )
-    target = load(code, place, address)
-    shape = views.shape_of(target)
-    for old, length in zip(shape, views.shape_of(source), strict=True):
-        require(code, old, "==", length, "a new array of another shape")
-    strides = [stride for _, stride in views.dimensions(source)]
-    source = views.reshaped(source, source.ir, list(zip(shape, strides, strict=True)))
-    fill(code, target, copy(code, source) if source.type.owners else source)
-    return replace(place, is_loose=source.type.is_loose or not is_contiguous(source))
+    return views.reshaped(result, result.ir, shape)

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from outplay.compiler.codegen.cases import attempt, by_cases, cases
-from outplay.compiler.codegen.code import Code, DeadEnd
+from outplay.compiler.codegen.code import VOID, Code, DeadEnd
 from outplay.compiler.codegen.flow import Exits, choose
+from outplay.compiler.codegen.memory import in_memory
 from outplay.compiler.codegen.variants import is_one_of, symbol_number
 from outplay.compiler.codegen.words import bits_of, integer
 from outplay.compiler.operations import (
@@ -35,12 +36,12 @@ from outplay.compiler.types.catalog import (
     Instance,
     Int,
     List,
-    Member,
     Range,
     Span,
     Symbol,
     Value,
 )
+from outplay.compiler.types.cells import Trait
 from outplay.compiler.types.llvm import F64, I1, I64, IR
 from outplay.compiler.types.symbols import atoms_of
 from outplay.compiler.types.values import UNKNOWN, is_number, is_tuple, items_of, known, lift
@@ -198,7 +199,7 @@ def items_equal(code: Code, a: Value, b: Value) -> Value:
     shared = [kind for kind in special.classes_of(code, a) if kind in special.classes_of(code, b)]
     if not any(special.own_method(code, kind, "__eq__") for kind in shared):
         return are_equal(a, b)
-    if all(isinstance(each.type, Member | Instance) for each in (a, b)):
+    if all(isinstance(each.type, Instance) for each in (a, b)):
         return choose(code, is_same(code, a, b).ir, lambda: TRUE, partial(are_equal, a, b))
     if atoms_of(a.type):
         are_one = code.builder.icmp_unsigned("==", *(symbol_number(code, x) for x in (a, b)))
@@ -269,8 +270,8 @@ def is_same(code: Code, a: Value, b: Value) -> Value:
             return FALSE
     elif first == second == "object":
         return COMPARERS[first](code, "is", a, b)
-    elif first == second and first in data.LISTS and _are_lists_in_memory(a, b):
-        return boolean(code.builder.icmp_unsigned("==", a.ir, b.ir))
+    elif first == second and first in data.LISTS and (answer := _is_same_list(code, a, b)):
+        return answer
     elif a.type is b.type is GAME:
         return TRUE
     elif first != second and not all(may_be_text):
@@ -278,12 +279,18 @@ def is_same(code: Code, a: Value, b: Value) -> Value:
     raise Unsupported(f"`is` between {a.type.noun} and {b.type.noun}", "compare with == instead")
 
 
-def _are_lists_in_memory(*lists: Value) -> bool:
-    """Two empty lists in the position may begin at the same address."""
-    return all(
-        isinstance(each.type, List) or (isinstance(each.type, Span) and each.type.cell.room)
-        for each in lists
-    )
+def _is_same_list(code: Code, *lists: Value) -> Value | None:
+    """Only a list on the heap has an address of its own."""
+    for each in (in_memory(code, each).type for each in lists):
+        if isinstance(each, List):
+            each.cell.note(Trait.CHANGES)
+        elif isinstance(each, Span) and all(owner.is_field for owner in each.owners):
+            code.unit.use.box(owner.field for owner in each.owners)
+        else:
+            return None
+    if not all(isinstance(each.type, List) for each in lists):
+        code.fail(VOID)
+    return boolean(code.builder.icmp_unsigned("==", *(each.ir for each in lists)))
 
 
 def contains(code: Code, container: Value, sought: Value) -> Value:

@@ -1,4 +1,4 @@
-"""A copy of the game that the rules make: the bytes of the position, on the scratch heap.
+"""A copy of the game that the rules make: the bytes of the position, and its arena, on the heap.
 
 Its fields have the types and the offsets of the game's own, so the same code reads and writes them.
 """
@@ -8,9 +8,9 @@ from types import FunctionType
 from typing import Any
 
 from outplay.compiler.codegen.code import Code
-from outplay.compiler.operations import history, storing
+from outplay.compiler.operations import graphs, history
 from outplay.compiler.reading import data
-from outplay.compiler.types.catalog import GAME, Array, Copy, Part, Static, Value
+from outplay.compiler.types.catalog import GAME, Copy, Owner, Part, Static, Value
 from outplay.compiler.types.llvm import I64
 from outplay.compiler.types.symbols import atoms_of
 from outplay.compiler.types.traversal import within
@@ -28,16 +28,17 @@ def make(code: Code, game: Value) -> Value:
     unit, inference = code.unit, code.inference
     if unit.layout.history:
         raise history.refusal()
-    if unit.layout.pooled:
-        raise Unsupported("a copy of a game that moves its objects about", ADVICE)
-    if unit.borrowed:
-        raise Unsupported("a copy of a game that moves its lists about", ADVICE)
     inference.is_stale |= not inference.copies_game
     inference.copies_game = True
     for name in unit.layout.offsets:
-        code.note(storing.owner_of(name).name)
+        code.note(Owner.of_field(name).name)
     size = I64(unit.layout.size)
     code.copy_bytes(copy := code.allocate(size), game.ir if game.parts else code.state, size)
+    if unit.layout.boxed:
+        graphs.begin(code)
+    for name in unit.layout.boxed:
+        code.note(type_ := unit.layout.cells[name].type)
+        graphs.replace_by_copy(code, type_, code.at(copy, unit.layout.offsets[name]))
     return Value(Copy(GAME, type(unit.game)), (copy,))
 
 
@@ -69,10 +70,6 @@ def _differs_in_a_copy(code: Code, type_: Any) -> bool:
 
 
 def require_unshared(code: Code, value: Value) -> None:
-    """Of what goes into a field, which in Python two positions would then share."""
-    for each in within(value.type) if code.inference.copies_game else ():
-        is_view = isinstance(each, Array) and any(owner.is_field for owner in each.owners)
-        if is_view or each is GAME:
-            raise Unsupported(
-                f"storing {each.noun} where the game has copies", "store a copy of it"
-            )
+    """Of what goes into a field. A copy could not tell its own game from the original."""
+    if code.inference.copies_game and GAME in within(value.type):
+        raise Unsupported("storing the game where it has copies", "pass it as an argument")

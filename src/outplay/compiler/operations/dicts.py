@@ -15,10 +15,8 @@ from outplay.compiler.operations import (
     lists,
     lookup,
     order,
-    resizing,
     sequences,
     special,
-    storing,
 )
 from outplay.compiler.operations.comparison import TRUE
 from outplay.compiler.types.catalog import NONE, Dict, List, Static, Value, View
@@ -74,7 +72,7 @@ def get_item(code: Code, container: Value, key: Value) -> Value:
     def when_missing() -> Value:
         if factory:
             made = special.CALL[0](code, Value(factory), ())
-            return insert(code, container, key, made, is_unshared=True)
+            return insert(code, container, key, made)
         return lift(0) if kind is Counter else code.throw(KeyError, _MISSING_KEY)
 
     return get(code, container, key, when_missing)
@@ -104,25 +102,12 @@ def get_or_make(code: Code, container: Value, key: Value) -> Value:
     return value
 
 
-def insert(
-    code: Code, container: Value, key: Value, value: Value, is_unshared: bool = False
-) -> Value:
-    """Add a key that is not there, and give its value as the dict holds it.
-
-    A dict in the position keeps its keys, until a check shows that it does not.
-    """
-    tags = lookup.columns(code, container)[0]
-    if not isinstance(tags.type, List):
-        owners, cell = tags.type.owners, tags.type.cell
-        misfit = resizing.outgrown(owners, 0)
-        if cell.longest and not cell.room and not misfit & code.unit.wide:
-            code.fail("a new key in a dict", misfit)
-        storing.note_change(code, owners)
-    place, before = sequences.length_of(code, tags).ir, len(code.replacements)
+def insert(code: Code, container: Value, key: Value, value: Value) -> Value:
+    """Add a key that is not there, and give its value as the dict holds it."""
+    place = sequences.length_of(code, container).ir
     lookup.append(code, container, lookup.tag_of(code, key), key, value)
-    if is_unshared:
-        del code.replacements[before:]
-    return value_at(code, container, place)
+    is_boxed = isinstance(lookup.columns(code, container)[0].type, List)
+    return value_at(code, container, place) if is_boxed else value
 
 
 def set_item(code: Code, container: Value, key: Value, value: Value) -> None:

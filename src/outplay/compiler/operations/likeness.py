@@ -20,7 +20,6 @@ from outplay.compiler.types.catalog import (
     Float,
     Instance,
     Int,
-    Member,
     Object,
     Record,
     Static,
@@ -132,7 +131,7 @@ def are_alike(code: Code, a: Value, b: Value) -> Value:
     a, b = in_memory(code, a), in_memory(code, b)
     if atoms_of(a.type) and atoms_of(b.type):
         return boolean(code.builder.icmp_unsigned("==", *(symbol_number(code, x) for x in (a, b))))
-    if isinstance(a.type, Member | Instance) and a.type == b.type:
+    if isinstance(a.type, Instance) and a.type == b.type:
         return boolean(code.builder.icmp_unsigned("==", a.ir, b.ir))
     if isinstance(a.type, Tuple | Record) and isinstance(b.type, Tuple | Record):
         is_one_form = a.type.having(()) == b.type.having(())

@@ -5,10 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from outplay.compiler.codegen.accesses import How, births
+from outplay.compiler.codegen.accesses import How
 from outplay.compiler.codegen.cases import by_cases
-from outplay.compiler.codegen.code import SCRATCH_BYTES, VOID, Code
-from outplay.compiler.codegen.conversion import COPY_INTO_LIST, convert
+from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.conversion import COPY_INTO_LIST
+from outplay.compiler.codegen.heap import HEAP_BYTES
 from outplay.compiler.codegen.memory import in_memory, store
 from outplay.compiler.codegen.words import bits_of, narrow
 from outplay.compiler.operations import (
@@ -21,12 +22,13 @@ from outplay.compiler.operations import (
     storing,
     views,
 )
-from outplay.compiler.operations.sequences import ANY_LENGTH, CAPACITY, DATA, LENGTH
+from outplay.compiler.operations.sequences import ANY_LENGTH
 from outplay.compiler.reading import data
 from outplay.compiler.reading.buffer_kinds import TYPECODES
-from outplay.compiler.types import layout
+from outplay.compiler.types import field_use, layout
 from outplay.compiler.types.catalog import History, List, Span, Tuple, Value
 from outplay.compiler.types.cells import Trait
+from outplay.compiler.types.layout import CAPACITY, DATA, HEADER_BYTES, LENGTH
 from outplay.compiler.types.llvm import I32, I64, IR
 from outplay.compiler.types.symbols import atoms_of
 from outplay.compiler.types.values import UNKNOWN, is_tuple, items_of, known, lift, make_tuple
@@ -34,7 +36,6 @@ from outplay.compiler.unsupported import Unsupported
 
 SLICEABLE = (list, tuple, str, *TYPECODES)
 _FIRST_CAPACITY = 16
-_HEADER_BYTES = 32
 _LONGEST_RUN = 4096
 
 
@@ -53,21 +54,21 @@ def empty(code: Code, type_: List) -> Value:
 
 def _unset(code: Code, type_: List, length: IR, capacity: IR) -> Value:
     room = code.builder.mul(capacity, I64(layout.size_of(type_.cell.type)))
-    header = code.allocate(code.builder.add(room, I64(_HEADER_BYTES)))
+    header = code.allocate(code.builder.add(room, I64(HEADER_BYTES)))
     code.note(type_)
     order.unscramble(code, Value(type_, (header,)))
     code.write(length, header, LENGTH)
     code.write(capacity, header, CAPACITY)
-    code.write(code.at(header, _HEADER_BYTES), header, DATA)
+    code.write(code.at(header, HEADER_BYTES), header, DATA)
     return Value(type_, (header,))
 
 
 def _tabulated(code: Code, kind: type, length: IR, item_at: Callable[[IR], Value]) -> Value:
     """A new list whose length is known at the start, so that filling it is a plain loop."""
     builder, type_ = code.builder, _type_here(code, kind, None)
-    code.check(builder.icmp_unsigned("<", length, I64(SCRATCH_BYTES)), "a huge list")
+    code.check(builder.icmp_unsigned("<", length, I64(HEAP_BYTES)), "a huge list")
     result = _unset(code, type_, length, length)
-    first = code.at(result.ir, _HEADER_BYTES)
+    first = code.at(result.ir, HEADER_BYTES)
 
     def fill(at: IR) -> None:
         item = _fitted(code, result, item_at(at))
@@ -104,30 +105,25 @@ def as_tuple(code: Code, iterable: Value) -> Value:
 
 def _fitted(code: Code, target: Value, item: Value) -> Value:
     item = in_memory(code, item) if sequences.kind_of(item) in (*data.LISTS, np.ndarray) else item
-    storing.require_storable(code, item)
-    target.type.cell.admit(item.type)
-    return convert(code, item, target.type.cell.type)
+    return storing.fitted(code, target.type.cell, item)
 
 
 def push(code: Code, target: Value, item: Value) -> None:
-    """Add an item at the end of a list that is new, or that `resizable` gave."""
+    """Add an item at the end of a list on the heap."""
     length = sequences.length_of(code, target).ir
     longer = code.builder.add(length, I64(1))
     resizing.reserve(code, target, longer)
     resizing.set_length(code, target, longer)
-    put(code, target, length, item, is_new=True)
+    put(code, target, length, item)
     code.note(target.type, How.APPEND)
-    if isinstance(target.type, List):
-        order.note_append(code, target)
+    order.note_append(code, target)
 
 
 def resizable(code: Code, target: Value) -> Value:
     target = writable(code, target)
     if isinstance(target.type, Span):
-        if storing.note_change(code, target.type.owners):
-            resizing.let_grow(code, target.type.cell, target.type.owners)
-        if not target.type.cell.room:
-            code.fail(VOID)
+        storing.box(code, target.type.owners)
+        return collect(code, target, target.type.kind, role="until it is boxed")
     return target
 
 
@@ -144,7 +140,7 @@ def filler(code: Code, target: Value) -> sequences.Body:
     append = appender(code, target)
 
     def fill(item: Value) -> None:
-        with births(code.accesses):
+        with code.births():
             append(item)
 
     return order.passing_to(append, fill)
@@ -185,12 +181,12 @@ def splice(code: Code, target: Value, cut: views.Slice, items: Value) -> None:
     )
 
 
-def put(code: Code, target: Value, offset: IR, item: Value, is_new: bool = False) -> None:
+def put(code: Code, target: Value, offset: IR, item: Value) -> None:
     """Set the item at an offset that is known to be in range."""
     item = buffers.as_item(code, target.type.kind, item)
     address = sequences.item_address(code, target, offset)
     if isinstance(target.type, Span):
-        storing.put(code, target.type.cell, target.type.owners, address, item, is_new)
+        storing.put(code, target.type.cell, target.type.owners, address, item)
     else:
         code.note(target.type, How.WRITE)
         store(code, _fitted(code, target, item), address)
@@ -235,16 +231,16 @@ def _nth(code: Code, start: IR, index: IR, cut: views.Slice) -> IR:
 
 
 def set_slice(code: Code, target: Value, cut: views.Slice, items: Value) -> None:
-    """A list in the position keeps its length, until a check shows that it does not."""
+    """A list in place keeps its length, until a check shows that it does not."""
     target = writable(code, target)
-    misfit = resizing.outgrown(target.type.owners, 0) if isinstance(target.type, Span) else None
-    if cut.step == 1 and (misfit is None or misfit & code.unit.wide or target.type.cell.room):
+    misfit = field_use.boxing(target.type.owners) if isinstance(target.type, Span) else ()
+    if cut.step == 1 and not misfit:
         splice(code, target, cut, items)
         return
     source = sequences.items(code, collect(code, items, role="slice"))
     start, count = views.resolve_slice(code, cut, sequences.items(code, target).length())
     is_as_long = code.builder.icmp_signed("==", count.ir, source.length().ir)
-    code.check(is_as_long, "a slice assignment of another length", misfit or ())
+    code.check(is_as_long, "a slice assignment of another length", misfit if cut.step == 1 else ())
     code.repeat(count.ir, lambda at: put(code, target, _nth(code, start, at, cut), source.get(at)))
 
 

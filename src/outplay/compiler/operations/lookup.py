@@ -35,10 +35,9 @@ from outplay.compiler.types.catalog import (
     UNSIGNED,
     Dict,
     Float,
+    Instance,
     Int,
     List,
-    Member,
-    Product,
     Record,
     Set,
     Static,
@@ -46,6 +45,7 @@ from outplay.compiler.types.catalog import (
     Value,
     View,
 )
+from outplay.compiler.types.cells import Trait
 from outplay.compiler.types.discovery import TAG
 from outplay.compiler.types.layout import OVERREAD
 from outplay.compiler.types.llvm import F64, I1, I8, I32, I64, IR
@@ -97,9 +97,7 @@ def hash_of(code: Code, key: Value) -> Value:
     for kind in special.classes_of(code, key):
         _require_hashable(code, kind)
     if atoms_of(type_):
-        return _word(
-            bits_of(code, atoms.tabulate(code, lambda atom: key_hash.key_hash(atom, {}), key))
-        )
+        return _word(bits_of(code, atoms.tabulate(code, key_hash.key_hash, key)))
     if is_tuple(key):
         return _folded(code, items_of(key))
     if sequences.kind_of(key) in (tuple, str, bytes) or kind_of(key) is frozenset:
@@ -141,10 +139,10 @@ def _of_many(code: Code, key: Value) -> Value:
 def _of_object(code: Code, key: Value) -> Value:
     type_, objects = key.type, code.inference.objects
     if key_hash.compares_by_identity(type_.kind):
-        if isinstance(type_, Member):
-            return _word(key.ir)
-        if type_.kind not in objects.pooled:
-            objects.pool(type_.kind)
+        if isinstance(type_, Instance):
+            return _word(I64(0))
+        if type_.kind not in objects.boxed:
+            objects.box(type_.kind)
             code.fail(VOID)
     elif isinstance(type_, Record) and not _hashes_identity(code, type_.kind):
         attributes = dict(zip(type_.names, items_of(key), strict=True))
@@ -296,7 +294,8 @@ def append(code: Code, container: Value, *row: Value) -> None:
         lists.appender(code, column)(item)
     meddling.note_addition(code, columns(code, container)[0].type)
     is_ordered = isinstance(container.type, Dict)
-    is_new = isinstance(container.type, Product) and isinstance(container.type.items[0], List)
+    tags = columns(code, container)[0].type
+    is_new = isinstance(tags, List) and not tags.cell.has(Trait.IN_ARENA)
     if is_ordered and not is_new:
         order.note_insertion(code)
     # The order of a set counts for nothing, and that of a dict in the position was just checked.

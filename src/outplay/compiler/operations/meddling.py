@@ -8,13 +8,12 @@ from collections.abc import Callable
 from typing import Any
 
 from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.heap import REMOVALS
 from outplay.compiler.operations import order
 from outplay.compiler.types.catalog import Value
 from outplay.compiler.types.cells import Trait
 from outplay.compiler.types.llvm import I64
 
-REMOVALS = 32
-"""In the words that describe the heap."""
 MEDDLED = "a set, a dict or a deque that changed in a loop over it"
 
 

@@ -18,6 +18,7 @@ from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.unit import Check
 from outplay.compiler.types.catalog import Value
 from outplay.compiler.types.cells import Cell, Trait
+from outplay.compiler.types.layout import DISORDER, HAS_STRAY
 from outplay.compiler.types.llvm import I1, I32, I64, IR
 from outplay.compiler.unsupported import Unsupported
 
@@ -26,8 +27,6 @@ Body = Callable[[Value], None]
 DEPENDS = "code whose result may depend on the order of a set"
 ADVICE = "put the set in sorted(...)"
 IN_ORDER = I32(0)
-DISORDER, HAS_STRAY = 24, 28
-"""In the header of a new list. One item that came out of order is still in its place."""
 
 
 @dataclass
@@ -180,7 +179,11 @@ def changed_since(accesses: list[Access], first: int) -> dict[Hashable, list[Acc
     if not changed:
         return {}
     earlier = {place for access in dict.fromkeys(accesses[:first]) for place in access.places()}
-    return {p: uses[p] for p in changed if not isinstance(p, Cell) or p in earlier}
+    return {p: uses[p] for p in changed if p in earlier or not _is_local(p)}
+
+
+def _is_local(place: Hashable) -> bool:
+    return isinstance(place, Cell) and not place.has(Trait.IN_ARENA)
 
 
 def _commutes(accesses: list[Access], first: int, terms: Terms) -> bool:
@@ -192,7 +195,7 @@ def _commutes(accesses: list[Access], first: int, terms: Terms) -> bool:
         if terms.leave or not set.intersection(*ways):
             return False
         if any(each.how is How.APPEND for each in uses):
-            if not isinstance(place, Cell):
+            if not _is_local(place) and not all(x.is_birth for x in uses if x.how is How.APPEND):
                 return False
-            place.mark(Trait.UNORDERED)
+            place.mark(Trait.UNORDERED)  # type: ignore[attr-defined]
     return True

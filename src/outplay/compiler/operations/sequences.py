@@ -17,7 +17,6 @@ from outplay.compiler.codegen.code import Code, DeadEnd
 from outplay.compiler.codegen.conversion import convert
 from outplay.compiler.codegen.flow import Edge, merge
 from outplay.compiler.codegen.memory import in_memory, load, store, table
-from outplay.compiler.codegen.replacement import field_name
 from outplay.compiler.codegen.words import bits_of, integer, narrow
 from outplay.compiler.operations import (
     arithmetic,
@@ -53,6 +52,7 @@ from outplay.compiler.types.catalog import (
 )
 from outplay.compiler.types.cells import Trait
 from outplay.compiler.types.joining import require
+from outplay.compiler.types.layout import DATA, LENGTH
 from outplay.compiler.types.llvm import I1, I32, I64, IR, POINTER
 from outplay.compiler.types.symbols import are_all, atoms_of
 from outplay.compiler.types.traversal import holds_iterator, within
@@ -61,8 +61,6 @@ from outplay.compiler.unsupported import USE_PLAIN_DATA, Unsupported
 
 Body = Callable[[Value], None]
 
-# A list that the rules made begins with these words, and then `order.DISORDER`.
-LENGTH, CAPACITY, DATA = 0, 8, 16
 KEYS: type = type({}.keys())
 VALUES: type = type({}.values())
 ITEMS: type = type({}.items())
@@ -195,7 +193,7 @@ def _is_steady(code: Code, keys: Any) -> bool:
     """A constant set of numbers lies in Python's own order, unless copying it changes that."""
     if not isinstance(keys, Span):
         return False
-    unit, names = code.unit, [field_name(owner) for owner in keys.owners if owner.is_field]
+    unit, names = code.unit, [owner.field for owner in keys.owners if owner.is_field]
     return all(isinstance(each, Int | Tuple) for each in within(keys.cell.type)) and all(
         name not in unit.use.written and unit.keeps_set_order(name) for name in sorted(names)
     )
@@ -206,9 +204,6 @@ def length_of(code: Code, value: Value) -> Value:
     type_ = value.type
     if isinstance(type_, Tuple):
         return lift(len(type_.items))
-    if isinstance(type_, Span) and type_.cell.room:
-        length = code.builder.zext(code.read(I32, value.ir, -layout.LENGTH_BYTES), I64)
-        return Value(Int(0, type_.cell.room), (length,))
     if isinstance(type_, Span):
         return Value(ANY_LENGTH, value.parts[1:]) if type_.length is None else lift(type_.length)
     if isinstance(type_, List):

@@ -2,12 +2,13 @@
 
 from outplay.compiler.codegen.cases import cases
 from outplay.compiler.codegen.code import VOID, Code
-from outplay.compiler.codegen.memory import load
-from outplay.compiler.operations import borrowing, history, storing
+from outplay.compiler.codegen.memory import load, store
+from outplay.compiler.operations import history, storing
 from outplay.compiler.reading import data, probes
-from outplay.compiler.types.catalog import GAME, History, Part, Value
-from outplay.compiler.types.fields import Absence, written_as
+from outplay.compiler.types.catalog import GAME, History, Owner, Part, Value
+from outplay.compiler.types.field_use import Absence
 from outplay.compiler.types.joining import require
+from outplay.compiler.types.llvm import IR
 from outplay.compiler.types.symbols import atoms_of
 from outplay.compiler.types.traversal import variants_of
 from outplay.compiler.types.values import known, lift
@@ -21,7 +22,7 @@ def read_field(code: Code, name: str) -> Value:
 def require_set(code: Code, value: Value, name: str) -> Value:
     def keep(form: Value) -> Value:
         is_unset = known(form) is Absence.UNSET
-        return code.fail(f"`{written_as(name)}`, which is not set yet") if is_unset else form
+        return code.fail(f"`self.{name}`, which is not set yet") if is_unset else form
 
     return cases(code, value, keep, _is_unset) if _may_be_unset(value) else value
 
@@ -33,11 +34,8 @@ def has_field(code: Code, name: str) -> Value:
     if name not in unit.layout.offsets:
         return lift(unit.assumptions.read(probes.holds_field, name))
     if unit.assumptions.read(probes.has_default, name):
-        raise Unsupported(f"a test for `{written_as(name)}` in __dict__", "use hasattr()")
-    return is_a_value(code, _read_or_unset(code, name))
-
-
-def is_a_value(code: Code, value: Value) -> Value:
+        raise Unsupported(f"a test for `self.{name}` in __dict__", "use hasattr()")
+    value = _read_or_unset(code, name)
     return cases(code, value, lambda form: lift(known(form) is not Absence.UNSET), _is_unset)
 
 
@@ -52,65 +50,48 @@ def _may_be_unset(value: Value) -> bool:
 def _read_or_unset(code: Code, name: str) -> Value:
     unit = code.unit
     unit.use.read.setdefault(name, code.place)
-    code.note(storing.owner_of(name).name)
+    code.note(Owner.of_field(name).name)
     if name == unit.layout.history:
         return Value(History(name))
-    if name in unit.borrowed:
-        return borrowing.read(code, name)
-    if name in unit.layout.offsets:
-        address = code.at(code.state, unit.layout.offsets[name])
-        return load(
-            code,
-            require(unit.layout.cells[name].type),
-            address,
-            frozenset({storing.owner_of(name)}),
-        )
-    if "#" in name:
-        unit.use.written.add(name)
-        code.fail(VOID)
-    return _constant_field(code, name)
+    if name not in unit.layout.offsets:
+        return _constant_field(code, name)
+    type_, address = require(unit.layout.cells[name].type), _address(code, name)
+    if name in unit.layout.boxed:
+        code.note(type_)
+    return load(code, type_, address, frozenset({Owner.of_field(name)}))
+
+
+def _address(code: Code, name: str) -> IR:
+    return code.at(code.state, code.unit.layout.offsets[name])
 
 
 def _constant_field(code: Code, name: str) -> Value:
     unit, objects = code.unit, code.inference.objects
     value = probes.field_value(unit.game, name)
     kind = type(value)
-    if data.is_object_class(kind) and not data.is_frozen(kind) and kind not in objects.pooled:
+    if data.is_object_class(kind) and not data.is_frozen(kind) and kind not in objects.boxed:
         unit.assumptions.read(probes.field_type, name)
         unit.use.parts.add(name)
         is_game = unit.assumptions.read(probes.is_the_game, name)
         return Value(GAME if is_game else Part(kind, name))
-    unit.use.parts.discard(name)
     if objects.changed and any(
         type(each) in objects.changed for each in data.reachable([value], barrier=unit.game)
     ):
-        unit.use.written.add(name)  # the numbers of its objects differ between positions
+        unit.use.box([name])
         code.fail(VOID)
-    return lift(unit.constant_field(name), storing.owner_of(name))
+    return lift(unit.constant_field(name), Owner.of_field(name))
 
 
 def write_field(code: Code, name: str, value: Value) -> None:
-    unit = code.unit
-    unit.use.written.add(name)
+    unit, owners = code.unit, frozenset({Owner.of_field(name)})
     if name == unit.layout.history:
         raise history.refusal()
-    if name in unit.borrowed:
-        storing.require_storable(code, value)
-        borrowing.write(code, name, value)
+    if name in unit.layout.boxed:
+        storing.note_change(code, owners)
+        store(code, storing.fitted(code, unit.layout.cells[name], value), _address(code, name))
     elif name in unit.layout.offsets:
-        unit.use.parts.discard(name)
-        address = code.at(code.state, unit.layout.offsets[name])
-        storing.put(
-            code, unit.layout.cells[name], frozenset({storing.owner_of(name)}), address, value
-        )
-
-
-def skips_append(code: Code, name: str) -> bool:
-    """Whether this field is a list that the rules only add to, so that no search can see it."""
-    unit = code.unit
-    is_list = unit.assumptions.read(probes.has_own_list, name)
-    # A game's own copy() may share the list on purpose, to watch the search.
-    if name in unit.use.read or not is_list or unit.assumptions.read(probes.defines, "copy"):
-        return False
-    unit.use.written.add(name)
-    return True
+        storing.put(code, unit.layout.cells[name], owners, _address(code, name), value)
+    else:
+        unit.use.written.add(name)
+        if storing.is_container(value.type):
+            unit.use.box([name])

@@ -109,6 +109,16 @@ def shape_of(array: Value) -> list[Value]:
     return [length for length, _ in dimensions(array)]
 
 
+def ends(code: Code, array: Value) -> tuple[IR, IR]:
+    """The addresses of its lowest and its highest element."""
+    builder, low, high = code.builder, array.ir, array.ir
+    for length, stride in dimensions(array):
+        reach = builder.mul(builder.sub(length.ir, I64(1)), stride.ir)
+        low = code.at(low, code.call("llvm.smin.i64", I64, reach, I64(0)))
+        high = code.at(high, code.call("llvm.smax.i64", I64, reach, I64(0)))
+    return low, high
+
+
 def scaled(code: Code, stride: Value, factor: Value) -> Value:
     """A multiple of a stride. It can overflow only on an axis that is never stepped along."""
     if UNKNOWN in (known(stride), known(factor)):

@@ -1,11 +1,12 @@
 """The hash that sets and dicts use, for Python's data. `operations/lookup.py` gives the same.
 
 It need only be equal for equal keys, so a key with an `__eq__` of its own may simply give zero.
+So does an object that is compared by identity, since its address changes.
 """
 
 import dataclasses
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from enum import Enum
 from typing import Any
 
@@ -17,11 +18,8 @@ STEP = 0x9E3779B97F4A7C15
 _MASK = 2**64 - 1
 TAG_SHIFT = 56
 
-Census = Mapping[int, int]
-"""By `id`, the number of each object that changes, among those of its class."""
 
-
-def key_hash(key: Any, census: Census) -> int:
+def key_hash(key: Any) -> int:
     if isinstance(key, int | np.integer | np.bool_):
         return int(key) & _MASK
     if isinstance(key, float | np.floating):
@@ -29,14 +27,12 @@ def key_hash(key: Any, census: Census) -> int:
     if isinstance(key, str):
         return _folded(map(ord, key))
     if isinstance(key, tuple | bytes):
-        return _folded(key_hash(item, census) for item in key)
+        return _folded(key_hash(item) for item in key)
     if isinstance(key, Enum):
-        return key_hash(key._name_, census)
+        return key_hash(key._name_)
     if isinstance(key, frozenset):
-        return sum(tag(item, census) for item in key)
-    if id(key) in census and compares_by_identity(type(key)):
-        return census[id(key)]
-    return _folded(key_hash(getattr(key, name), census) for name in compared_names(type(key)) or ())
+        return sum(tag(item) for item in key)
+    return _folded(key_hash(getattr(key, name)) for name in compared_names(type(key)) or ())
 
 
 def _folded(hashes: Iterable[int]) -> int:
@@ -46,8 +42,8 @@ def _folded(hashes: Iterable[int]) -> int:
     return total
 
 
-def tag(key: Any, census: Census) -> int:
-    return (key_hash(key, census) * STEP & _MASK) >> TAG_SHIFT
+def tag(key: Any) -> int:
+    return (key_hash(key) * STEP & _MASK) >> TAG_SHIFT
 
 
 def keys_of(container: Any) -> list[Any]:
@@ -59,10 +55,10 @@ def keys_of(container: Any) -> list[Any]:
     return keys if is_steady else sorted(keys, key=repr)
 
 
-def columns(container: Any, census: Census) -> list[Any]:
+def columns(container: Any) -> list[Any]:
     """A set or a dict as its tags, its keys and any values."""
     keys = keys_of(container)
-    lists = [[tag(key, census) for key in keys], keys]
+    lists = [[tag(key) for key in keys], keys]
     if type(container) is frozenset:
         return list(map(tuple, lists))
     return lists if type(container) is set else [*lists, list(container.values())]

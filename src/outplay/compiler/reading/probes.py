@@ -50,7 +50,8 @@ def is_the_game(game: Any, name: str) -> bool:
 
 
 def has_own_list(game: Any, name: str) -> bool:
-    return type(fields_of(game).get(name)) is list
+    path, _, name = name.rpartition(".")
+    return type(fields_of(field_value(game, path) if path else game).get(name)) is list
 
 
 def game_member(game: Any, name: str) -> Any:

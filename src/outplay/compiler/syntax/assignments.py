@@ -2,22 +2,19 @@
 
 import ast
 
-import numpy as np
-
-from outplay.compiler.operations import arrays, copies, lists, operators, sequences, state, storing
-from outplay.compiler.reading.buffer_kinds import ARRAYS
+from outplay.compiler.operations import arrays, lists, operators, sequences
 from outplay.compiler.syntax import (
     attributes,
     displays,
     expressions,
     instance_dicts,
+    logs,
     messages,
     unpacking,
 )
 from outplay.compiler.syntax.frame import Frame, Use, handles
-from outplay.compiler.types.catalog import NONE, UNBOUND, List, Symbol, Union, Value
+from outplay.compiler.types.catalog import NONE, UNBOUND, Symbol, Union, Value
 from outplay.compiler.types.traversal import holds_iterator
-from outplay.compiler.types.values import items_of
 from outplay.compiler.unsupported import Unsupported
 
 
@@ -55,9 +52,6 @@ def _assign(frame: Frame, node: ast.Assign) -> None:
         assign(frame, node.targets[0], messages.pass_over(frame, node.value))
         return
     value = frame.evaluate(node.value)
-    if _swaps_lists(frame, node, value):
-        storing.swap(frame.code, *items_of(value))
-        return
     for target in node.targets:
         assign(frame, target, value)
 
@@ -65,33 +59,6 @@ def _assign(frame: Frame, node: ast.Assign) -> None:
 def _is_message(frame: Frame, target: ast.expr, value: ast.expr) -> bool:
     is_text = isinstance(target, ast.Name) and messages.is_text(value)
     return is_text and target.id in messages.only_shown(frame.scope.definition)  # type: ignore[attr-defined]
-
-
-def _swaps_lists(frame: Frame, node: ast.Assign, value: Value) -> bool:
-    """Whether this is `a, b = b, a` on two lists or arrays of the position."""
-    match node:
-        case ast.Assign([ast.Tuple([a, b])], ast.Tuple([c, d])):
-            are_mutable = all(
-                sequences.kind_of(each) in (list, bytearray, *ARRAYS.values(), np.ndarray)
-                and not isinstance(each.type, List)
-                for each in items_of(value)
-            )
-            is_mirrored = [*map(ast.unparse, (a, b))] == [*map(ast.unparse, (d, c))]
-            return are_mutable and is_mirrored and _is_slot(frame, c) and _is_slot(frame, d)
-    return False
-
-
-def _is_slot(frame: Frame, node: ast.expr) -> bool:
-    """A field, or an item of a list in one at an index that a swap cannot change."""
-    match node:
-        case ast.Attribute(ast.Name(holder), name):
-            return attributes.is_plain_field(frame.code, frame.read(holder), frame.mangled(name))
-        case ast.Subscript(holder, index) if _is_slot(frame, holder):
-            is_fixed = not any(
-                isinstance(n, ast.Call | ast.Subscript | ast.Slice) for n in ast.walk(index)
-            )
-            return is_fixed and sequences.kind_of(frame.evaluate(holder)) is list
-    return False
 
 
 @handles(ast.Delete)
@@ -155,14 +122,15 @@ def _expression(frame: Frame, node: ast.Expr) -> None:
         case ast.YieldFrom(iterable):
             assert frame.sink
             sequences.iterate(frame.code, displays.evaluate_to_read(frame, iterable), frame.sink)
-        case ast.Call(
-            ast.Attribute(ast.Attribute(ast.Name(holder), name), "append"), [entry], []
-        ) if _is_log(frame, frame.read(holder), frame.mangled(name)):
+        case ast.Call(ast.Attribute(ast.Attribute(holder, name), "append"), [entry], []) if (
+            logs.is_path(holder) and _is_log(frame, frame.evaluate(holder), frame.mangled(name))
+        ):
             messages.pass_over(frame, entry)
         case value:
             frame.evaluate(value, Use.NOTHING)
 
 
 def _is_log(frame: Frame, holder: Value, name: str) -> bool:
-    is_field = copies.is_game(holder) and attributes.is_data(frame.code, holder, name)
-    return is_field and state.skips_append(frame.code, name)
+    return attributes.is_data(frame.code, holder, name) and logs.skips_append(
+        frame.code, holder, name
+    )

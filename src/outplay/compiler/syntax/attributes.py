@@ -15,7 +15,15 @@ from outplay.compiler.codegen.flow import choose
 from outplay.compiler.operations import atoms, comparison, copies, objects, special, state
 from outplay.compiler.reading import data, probes
 from outplay.compiler.reading.source import MISSING
-from outplay.compiler.syntax import caches, closures, construction, functions, game_calls, registry
+from outplay.compiler.syntax import (
+    caches,
+    closures,
+    construction,
+    functions,
+    game_calls,
+    logs,
+    registry,
+)
 from outplay.compiler.syntax.frame import Frame, Use, handles
 from outplay.compiler.syntax.game_calls import SELF
 from outplay.compiler.types.catalog import (
@@ -24,7 +32,6 @@ from outplay.compiler.types.catalog import (
     Copy,
     Deferred,
     Instance,
-    Member,
     Owner,
     Part,
     Static,
@@ -114,10 +121,11 @@ def _of_own_class(code: Code, value: Value, name: str) -> Value | None:
 
 def _hides(code: Code, holder: Value, name: str, member: Any) -> bool:
     """Whether an object has an attribute of its own in place of its class's method."""
-    if data.is_stored(member) or isinstance(holder.type, Instance):  # the rules may not assign one
+    if data.is_stored(member):
         return False
-    if not isinstance(holder.type, Member):
+    if not isinstance(holder.type, Instance):
         return bool(known(objects.has(code, holder, name)))
+    # The rules may not assign one, so only an object of the position can have it.
     if name in code.unit.assumptions.read(probes.replaced_methods, holder.type.kind):
         raise Unsupported(f"`.{name}`, which one object has replaced", "give it a subclass")
     return False
@@ -274,8 +282,10 @@ def store(code: Code, target: Value, name: str, value: Value) -> Value:
     elif not is_plain:
         raise Unsupported(f"an assignment to `.{name}`", "give the attribute another name")
     elif target.type is GAME:
+        logs.note_assignment(code, target, name)
         state.write_field(code, name, value)
     else:
+        logs.note_assignment(code, target, name)
         objects.put(code, target, name, value)
     return NONE
 

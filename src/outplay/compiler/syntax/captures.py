@@ -8,6 +8,7 @@ from outplay.compiler.operations import lists, sequences
 from outplay.compiler.syntax.frame import Frame
 from outplay.compiler.syntax.scopes import box_name
 from outplay.compiler.types.catalog import Value
+from outplay.compiler.types.layout import LENGTH
 from outplay.compiler.types.llvm import I64
 from outplay.compiler.types.values import lift
 
@@ -25,7 +26,7 @@ class SharingFrame(Frame):
 
     def bind(self, name: str, value: Value) -> None:
         if box := box_of(self, name):
-            self.code.write(I64(1), box.ir, sequences.LENGTH)
+            self.code.write(I64(1), box.ir, LENGTH)
             lists.put(self.code, box, I64(0), value)
         else:
             super().bind(name, value)

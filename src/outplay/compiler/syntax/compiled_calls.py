@@ -51,13 +51,9 @@ class _Compiled:
         return Tuple((*self.types.values(),))
 
 
-def _key(unit: Unit, callee: Callee, use: Use) -> tuple[Hashable, ...]:
-    return callee.identity, use, unit.may_write, unit.borrowed
-
-
 def call(code: Code, callee: Callee, variables: Variables, use: Use) -> Value:
     unit, types = code.unit, {name: as_argument(value.type) for name, value in variables.items()}
-    key = (*_key(unit, callee, use), *types.values())
+    key = (callee.identity, use, *types.values())
 
     def body(inner: Code, given: Variables) -> Value:
         result = result_of(callee.frame(inner, inner.path, given), use)
@@ -77,7 +73,7 @@ def call(code: Code, callee: Callee, variables: Variables, use: Use) -> Value:
 
 
 def call_recursive(code: Code, callee: Callee, variables: Variables, use: Use, body: Body) -> Value:
-    unit, key = code.unit, _key(code.unit, callee, use)
+    unit, key = code.unit, (callee.identity, use)
     assumed = recursion.version(code, callee, key)
     assumed.admit(code, {name: value.type for name, value in variables.items()})
 
@@ -137,18 +133,18 @@ def _write(unit: Unit, compiled: _Compiled, key: Hashable, body: Body) -> Effect
     except BaseException:
         compiled.function.blocks.clear()
         raise
-    accesses = seen_by_caller(code.accesses, holds(compiled.arguments, List, Instance, Array))
-    return Effects(
-        result_type, code.writes_state, code.allocates, code.recurses, code.replacements, accesses
+    shares_heap = holds(compiled.arguments, List, Instance, Array)
+    accesses = seen_by_caller(
+        code.accesses, shares_heap, code.is_in_arena if unit.layout.boxed else None
     )
+    return Effects(result_type, code.writes_state, code.allocates, code.recurses, accesses)
 
 
 def _invoke(code: Code, compiled: _Compiled, variables: Variables) -> Value:
     effects, types = compiled.effects, compiled.types
     code.writes_state |= effects.writes_state
-    code.replacements += effects.replacements
     parts = [part for name in types for part in convert(code, variables[name], types[name]).parts]
-    out, top = _room_for(code, effects.result), code.read(POINTER, code.heap)
+    out, top = _room_for(code, effects.result), code.top()
     with recursion.deeper(code) if effects.recurses else nullcontext():
         given = [code.table, code.state, code.heap, out, *parts]
         code.pass_on_fault(code.builder.call(compiled.function, given))
@@ -160,15 +156,14 @@ def _invoke(code: Code, compiled: _Compiled, variables: Variables) -> Value:
     if _reaches_heap(code, compiled):
         code.allocates |= effects.allocates
     elif effects.allocates:
-        code.write(top, code.heap)  # all that the call allocated is now out of reach
+        code.release(top)  # no variable can reach what the call allocated
     return _result(code, effects.result, out)
 
 
 def _reaches_heap(code: Code, compiled: _Compiled) -> bool:
-    # While a hook writes, even a tuple or a string of the position may be a copy on the heap.
-    rows = [Span] * (code.unit.may_write or code.inference.copies_game)
+    rows = [Span] * code.inference.copies_game
     is_returned = holds(compiled.effects.result, List, Instance, Array, Copy, *rows)
-    return is_returned or holds(compiled.arguments, List, Instance) or bool(code.unit.borrowed)
+    return is_returned or holds(compiled.arguments, List, Instance)
 
 
 def _room_for(code: Code, result: Any) -> Any:

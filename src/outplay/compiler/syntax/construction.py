@@ -9,7 +9,7 @@ from typing import Any
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.operations import atoms, dicts, objects, special
 from outplay.compiler.reading import data, key_hash, probes
-from outplay.compiler.syntax import functions
+from outplay.compiler.syntax import functions, logs
 from outplay.compiler.syntax.frame import Use
 from outplay.compiler.syntax.functions import Arguments, Keywords
 from outplay.compiler.types.catalog import NONE, Owner, Value
@@ -66,6 +66,7 @@ def _namespace(code: Code, arguments: Arguments, keywords: Keywords) -> Value:
         return objects.record(code, SimpleNamespace, dict(keywords))
     instance = objects.new(code, SimpleNamespace)
     for name, value in keywords.items():
+        logs.note_assignment(code, instance, name)
         objects.put(code, instance, name, value)
     return instance
 

@@ -124,7 +124,7 @@ class _Carried:
 
     def run_body(self, iterable: Value = NONE) -> None:
         """One turn, from the body's start to the saving of its variables."""
-        frame, loop = self.frame, Loop(iterable.type, self.breaks)
+        frame, loop = self.frame, Loop(self.breaks)
         first_break, first_return = len(self.breaks), len(frame.returns)
         frame.loops.append(loop)
         try:

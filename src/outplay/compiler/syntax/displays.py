@@ -2,7 +2,6 @@
 
 import ast
 
-from outplay.compiler.codegen.accesses import births
 from outplay.compiler.operations import arithmetic, dicts, lists, operators, sets, special, strings
 from outplay.compiler.syntax.frame import Frame, handles
 from outplay.compiler.types.catalog import Value
@@ -36,7 +35,7 @@ def _list_or_set(frame: Frame, node: ast.List | ast.Set) -> Value:
             add_all(code, result, frame.evaluate(element.value))
         else:
             item = frame.evaluate(element)
-            with births(code.accesses):
+            with code.births():
                 add(code, result, item)
     return result
 

@@ -29,7 +29,6 @@ class _Catcher:
         """Each clause is what `issubclass` takes. With None, no exception may pass natively."""
         self._frame, self._clauses = frame, clauses
         self._outer = frame.code.catchers[-1:]
-        self._replacements = len(frame.code.replacements)
         self._own = set(own_nodes(body))
         self._all = {node for statement in body for node in ast.walk(statement)}
         self._edges: list[list[Edge]] = [[] for _ in clauses or ()]
@@ -53,8 +52,6 @@ class _Catcher:
             return False
         if issubclass(exception, StopIteration):  # in a generator, it becomes another error
             return len(calls) == 1 and calls[0] in self._own
-        if len(calls) > 1 and len(code.replacements) > self._replacements:
-            return False
         return calls[0] in self._all and code.library_nodes.isdisjoint(calls)
 
     def arrivals(self, clause: int) -> list[Edge]:
@@ -142,16 +139,13 @@ def _try_finally(frame: Frame, node: ast.Try) -> None:
     for edges, edge in jumps:
         edges.remove(edge)
     for edges, edge in jumps:
-        result, before = edge.variables.get(RESULT), len(frame.code.replacements)
+        result = edge.variables.get(RESULT)
         if result and holds(result.type, Deferred):
             raise Unsupported(f"`finally` after the return of {result.type.noun}", "return a list")
         with suppress(DeadEnd):
             frame.meet([edge])
             frame.run(node.finalbody)
             edges.append(frame.here(result))
-        for replacement in frame.code.replacements[before:]:
-            if result and replacement.may_be_held_by(result.type):
-                raise replacement.refusal("while a result may still use one of them")
     frame.meet(usual)
     frame.run(node.finalbody)
 

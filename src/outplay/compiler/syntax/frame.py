@@ -13,7 +13,6 @@ from typing import Any, TypeVar
 from outplay.compiler.codegen.cases import attempt, branches, or_deferred
 from outplay.compiler.codegen.code import Code, DeadEnd
 from outplay.compiler.codegen.flow import RESULT, Edge, Loop, Register, Variables, merge
-from outplay.compiler.codegen.replacement import Replacement
 from outplay.compiler.operations import comparison, iterators
 from outplay.compiler.reading import probes, source
 from outplay.compiler.syntax import refusals, survey
@@ -108,11 +107,9 @@ class Frame:
 
     def evaluate(self, node: ast.expr, use: Use = Use.VALUE) -> Value:
         with self.at(node):
-            before, first_access = len(self.code.replacements), len(self.code.accesses)
+            first_access = len(self.code.accesses)
             given = (use,) if isinstance(node, _PASS_ON_USE) else ()
             value = _handler(node)(self, node, *given)
-            for replacement in self.code.replacements[before:] if use is not Use.NOTHING else ():
-                raise replacement.refusal("in the middle of an expression")
             for name, register in self.returning.pop(node, {}).items():
                 self.bind(name, register.get())
             return use.of(self.code, iterators.made_since(self.code, first_access, value))
@@ -129,24 +126,7 @@ class Frame:
 
     def _run(self, statement: ast.stmt) -> None:
         with self.at(statement):
-            before = len(self.code.replacements)
             _handler(statement)(self, statement)
-            if not hasattr(statement, "body") and not isinstance(statement, ast.Match):
-                self._require_no_holder(statement, self.code.replacements[before:])
-
-    def _require_no_holder(self, statement: ast.stmt, replacements: list[Replacement]) -> None:
-        """No variable that is still needed, and no running loop, may hold a replaced list."""
-        for replacement in replacements:
-            live = self.scope.live_after.get(statement, ())
-            held = [self.variables[name].type for name in live if name in self.variables]
-            held += [loop.iterable for loop in self.loops]
-            targets = getattr(statement, "targets", [None])
-            is_whole = replacement.is_swap or (
-                len(targets) == 1 and not hasattr(targets[0], "elts")
-            )
-            is_plain = is_whole and not self.parent and not self.sink
-            if not is_plain or any(map(replacement.may_be_held_by, held)):
-                raise replacement.refusal("while another name or a loop may still use one of them")
 
     def read(self, name: str) -> Value:
         if name not in self.names:

@@ -62,11 +62,9 @@ def copy_of_game(code: Code, game: Value) -> Value:
 
 
 def _after(code: Code, game: Value, *moves: Value) -> Value:
-    read, before = code.unit.assumptions.read, len(code.replacements)
+    read = code.unit.assumptions.read
     has = [lift(read(probes.defines, hook)) for hook in ("is_over", "chance_weight")]
-    result = functions.standing_in(game_methods.after)(code, game, make_tuple(moves), *has)
-    del code.replacements[before:]  # nothing else has seen the lists of that copy
-    return result
+    return functions.standing_in(game_methods.after)(code, game, make_tuple(moves), *has)
 
 
 _GAME_METHODS: dict[str, Callable[..., Value]] = {

@@ -10,20 +10,17 @@ from typing import Any, NoReturn
 
 from outplay.compiler.codegen.accesses import Access
 from outplay.compiler.codegen.code import VOID, Code
-from outplay.compiler.codegen.replacement import Replacement
+from outplay.compiler.codegen.heap import DEPTH
 from outplay.compiler.reading import probes
 from outplay.compiler.syntax.callees import Callee
 from outplay.compiler.syntax.scopes import frames_of
 from outplay.compiler.types.catalog import NEVER, Deferred
 from outplay.compiler.types.joining import require
-from outplay.compiler.types.llvm import I8, I64
+from outplay.compiler.types.llvm import I64
 from outplay.compiler.types.traversal import holds
 from outplay.compiler.types.widening import as_argument, widened
 from outplay.compiler.unsupported import USE_NUMBERS, Unsupported
 
-DEPTH = 24
-"""In the words that describe the heap: how many frames Python would have for the calls so far."""
-MAX_STACK_BYTES = 2**19
 _SHARE_OF_LIMIT = 0.7
 """The rest of Python's limit is left to whatever calls the rules."""
 _EXACT_GROWTHS = 2
@@ -40,7 +37,6 @@ class Effects:
     writes_state: bool = False
     allocates: bool = False
     recurses: bool = False
-    replacements: list[Replacement] = field(default_factory=list)
     accesses: list[Access] = field(default_factory=list)
 
 
@@ -77,7 +73,6 @@ class Recursion:
             old.writes_state or found.writes_state,
             old.allocates or found.allocates,
             True,
-            list(dict.fromkeys([*old.replacements, *found.replacements])),
             list(dict.fromkeys([*old.accesses, *found.accesses])),
         )
         code.inference.is_stale |= self.effects != old
@@ -122,8 +117,5 @@ def deeper(code: Code) -> Iterator[None]:
 
 
 def enter(code: Code) -> None:
-    """The words that describe the heap lie on the stack, where the hook began."""
-    builder = code.builder
-    used = builder.sub(*(builder.ptrtoint(each, I64) for each in (code.heap, code.local(I8))))
-    code.check(builder.icmp_signed("<", used, I64(MAX_STACK_BYTES)), _TOO_DEEP, advice=USE_A_LOOP)
+    code.check(code.has_stack_left(), _TOO_DEEP, advice=USE_A_LOOP)
     code.check_stop()

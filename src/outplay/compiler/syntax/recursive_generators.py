@@ -33,10 +33,10 @@ def generator(
             return NONE
 
         items = lists.new(code, role=callee.identity)
-        first, replaced = len(code.accesses), len(code.replacements)
+        first = len(code.accesses)
         compiled_calls.call_recursive(code, callee, variables | {_ITEMS: items}, Use.NOTHING, fill)
         shared = make_tuple([*variables.values(), items]).type
-        is_odd = len(code.replacements) > replaced or RNG in within(shared)
+        is_odd = RNG in within(shared)
         own, start = code.accesses[first:], len(code.accesses)
         code.note(shared)
         seen = _places([code.accesses.pop()])

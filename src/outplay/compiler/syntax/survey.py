@@ -10,7 +10,6 @@ from typing import Protocol
 
 from outplay.compiler.codegen.code import Code, DeadEnd
 from outplay.compiler.codegen.flow import Edge, Loop, Variables
-from outplay.compiler.codegen.replacement import Aliasing
 from outplay.compiler.syntax.scopes import stored_names
 from outplay.compiler.types.catalog import UNKNOWABLE, Value
 from outplay.compiler.unsupported import Unsupported
@@ -32,8 +31,6 @@ def run_or_note(frame: Frame, statement: ast.stmt, run: Callable[[ast.stmt], Non
     try:
         run(statement)
         return
-    except Aliasing:
-        raise
     except Unsupported as problem:
         if problem.construct != UNKNOWABLE.construct and not code.is_stale:
             code.unit.note_refusal(problem)
@@ -42,7 +39,7 @@ def run_or_note(frame: Frame, statement: ast.stmt, run: Callable[[ast.stmt], Non
     unknown = variables | dict.fromkeys(stored_names([statement]), Value(UNKNOWABLE))
     for block in (getattr(statement, "body", []), getattr(statement, "orelse", [])):
         frame.variables = dict(unknown)
-        frame.loops.append(Loop(None))
+        frame.loops.append(Loop())
         with suppress(DeadEnd):
             frame.run([] if isinstance(statement, ast.FunctionDef | ast.ClassDef) else block)
         frame.loops.pop()

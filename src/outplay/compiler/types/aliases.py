@@ -1,117 +1,129 @@
-"""Each container that changes has one place in the position, so no other name may reach it."""
+"""What lies in place, or is a constant, must have no other name through which it can change."""
 
 import contextlib
+import itertools
 from array import array
-from collections import deque
-from collections.abc import Hashable, Iterator
-from typing import Any
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from outplay.compiler.reading import data
-from outplay.compiler.types import discovery, fields
-from outplay.compiler.types.fields import FieldUse, Holdings, PositionLayout, written_as
+from outplay.compiler.types.field_use import FieldUse, value_of
+from outplay.compiler.types.fields import Packed, PositionLayout
 from outplay.compiler.unsupported import Unsupported
 from outplay.contract.fields import fields_of
 
-_MUTABLE = frozenset({list, deque, bytearray, array, set, *data.DICTS})
+_MUTABLE = frozenset({list, deque, bytearray, array, set, np.ndarray, *data.DICTS})
 _SCALARS = frozenset({bool, int, float, str, type(None)})
+VIEWS = "two views of one array"
+COPY_A_VIEW = "keep the array alone and index it, or store a `.copy()` of the view"
 
 
-class SharedPart(Exception):
-    """Two places hold one object that changes, or whose lists do. Its class must be pooled."""
+@dataclass
+class Sharing:
+    """What must be boxed, and which logs must be kept, for the sake of what a position shares."""
 
-    def __init__(self, kind: type) -> None:
-        super().__init__(kind)
-        self.kind = kind
+    fields: set[str] = field(default_factory=set)
+    classes: set[type] = field(default_factory=set)
+    logs: set[str] = field(default_factory=set)
 
-
-def require_separate(game: Any, use: FieldUse, layout: PositionLayout) -> None:
-    owners: dict[Hashable, str] = {}
-    holdings = Holdings(game, layout.pooled)
-    walk = _Walk(holdings, use)
-    within_shared: dict[int, type] = {}
-    for name in (*sorted(use.written), *sorted(use.read.keys() - use.written)):
-        value = holdings[name]
-        if name in use.parts:
-            continue
-        if "." in name and "#" not in name:
-            holder, _, attribute = name.rpartition(".")
-            place = id(holdings[holder]), attribute
-            if place in owners:
-                raise SharedPart(type(holdings[holder]))
-            _claim(owners, place, name, "object", use)
-        if type(value) in _SCALARS:
-            continue
-        for container in (value,) if name in layout.flat_lists else walk.containers(value, 0):
-            thing = "array" if type(container) is np.ndarray else type(container).__name__
-            holder_kind = walk.shared or within_shared.get(id(container))
-            if id(container) in owners and holder_kind:
-                raise SharedPart(holder_kind)
-            if holder_kind:
-                within_shared[id(container)] = holder_kind
-            _claim(owners, id(container), name, thing, use)
-            if name in use.written:
-                walk.kept.append(container)
-                _require_own(holdings, name, container, use)
+    def __bool__(self) -> bool:
+        return bool(self.fields or self.classes or self.logs)
 
 
-def _claim(
-    owners: dict[Hashable, str], key: Hashable, name: str, thing: str, use: FieldUse
-) -> None:
-    if key not in owners:
-        if name in use.written:
-            owners[key] = name
-        return
-    first, second = written_as(owners[key]), written_as(name)
-    if first == second:
-        construct = f"`{first}`, whose items reach the same {thing}"
-        advice = "build each row anew: `[[0] * n] * n` repeats one row n times"
-    else:
-        construct = f"`{first}` and `{second}`, which reach the same {thing}"
-        advice = "keep one of them, and index that everywhere"
-    raise Unsupported(construct, advice, use.read.get(name))
+class _Holder(NamedTuple):
+    field: str
+    container: Any
+    changes: bool
 
 
-def _require_own(holdings: Holdings, name: str, container: Any, use: FieldUse) -> None:
-    is_frozen = type(container) is np.ndarray and not container.flags.writeable
-    path, _, attribute = name.rpartition(".")
-    is_own = fields.is_column(name) or attribute in fields_of(
-        holdings[path] if path else holdings.game
-    )
-    if is_frozen or not is_own:
-        raise Unsupported(
-            f"`{name}`, which the rules change and all positions share",
-            f"set `self.{attribute}` to a new list or array in __init__",
-            use.read.get(name),
-        )
+def sharing(game: Any, use: FieldUse, layout: PositionLayout, packed: Packed) -> Sharing:
+    found, holders = Sharing(), defaultdict(list)
+    for holder in _holders(game, use, layout, packed):
+        holders[_identity(holder.container)].append(holder)
+        if holder.changes:
+            _require_own(game, holder, use)
+    for group in holders.values():
+        if len(group) > 1 and any(each.changes for each in group):
+            unboxed = {each.field for each in group}.difference(layout.boxed)
+            found.fields |= unboxed
+            if not unboxed:
+                _require_apart(group, use)
+    found.logs = {name for name, log in _logs(game, use, packed) if id(log) in holders}
+    places: dict[tuple[int, str], str] = {}
+    for name in use.read if len(use.parts) > 1 else ():
+        path, _, attribute = name.rpartition(".")
+        if (
+            path
+            and (first := places.setdefault((id(value_of(game, path)), attribute), name)) != name
+        ):
+            is_written = {first, name} & use.written
+            found.classes |= {type(value_of(game, path))} if is_written else set()
+    for name in use.written - use.read.keys() if places else ():
+        path, _, attribute = name.rpartition(".")
+        if path and (id(part := value_of(game, path)), attribute) in places:
+            found.classes.add(type(part))
+    return found
 
 
-class _Walk:
-    def __init__(self, holdings: Holdings, use: FieldUse) -> None:
-        self._census = holdings.census
-        self._has_records = use.copies_objects
-        self._records = {id(holdings[name]) for name in use.parts}
-        self.shared: type | None = None
-        """The class of the object that it is within, if it has been there before."""
-        self.kept: list[Any] = []
-        """A column is a new list, whose `id` must not pass to another."""
+def _holders(game: Any, use: FieldUse, layout: PositionLayout, packed: Packed) -> Iterator[_Holder]:
+    for name in use.read.keys() - use.parts - set(layout.boxed):
+        if type(value := value_of(game, name)) not in _SCALARS:
+            is_flat = name in layout.flat_lists
+            for container in (value,) if is_flat else _containers(game, value, use.copies_objects):
+                yield _Holder(name, container, name in use.written)
+    for held in packed.held:
+        if type(held.value) in _MUTABLE or held.has_identity:
+            yield _Holder(held.field, held.value, held.has_identity)
 
-    def containers(self, value: Any, depth: int) -> Iterator[Any]:
-        if type(value) is tuple and not self._has_records:
+
+def _containers(game: Any, value: Any, opens_objects: bool) -> Iterator[Any]:
+    """One that it reaches in several ways comes twice."""
+    pending, visits = [value], Counter({id(game): 2})
+    for each in pending:
+        if type(each) is tuple and not opens_objects:
             with contextlib.suppress(TypeError):
-                hash(value)  # by far the quickest way to see that a table holds no list or array
-                return
-        if type(value) is np.ndarray:
-            yield value if value.base is None else value.base
-        elif id(value) not in self._census and depth <= discovery.MAX_NESTING:
-            if type(value) in _MUTABLE:
-                yield value
-            outer = self.shared
-            if self._has_records and data.is_object_class(type(value)):
-                self.shared = outer or (type(value) if id(value) in self._records else None)
-                self._records.add(id(value))
-            if not _SCALARS.issuperset(map(type, inner := data.contents_of(value))):
-                for item in inner:
-                    yield from self.containers(item, depth + 1)
-            self.shared = outer
+                hash(each)  # by far the quickest way to see that a table holds no list or array
+                continue
+        visits[id(each)] += 1
+        if visits[id(each)] <= 2:
+            if type(each) in _MUTABLE:
+                yield each
+            if not _SCALARS.issuperset(map(type, inner := data.contents_of(each))):
+                pending += inner
+
+
+def _identity(container: Any) -> int:
+    is_view = type(container) is np.ndarray and container.base is not None
+    return _identity(container.base) if is_view else id(container)
+
+
+def _logs(game: Any, use: FieldUse, packed: Packed) -> Iterator[tuple[str, Any]]:
+    for holder, name in use.logs:
+        if isinstance(holder, str):
+            objects = [value_of(game, holder) if holder else game]
+        else:
+            objects = [held.value for held in packed.held if type(held.value) is holder]
+        yield from ((name, fields_of(each).get(name)) for each in objects)
+
+
+def _require_apart(group: list[_Holder], use: FieldUse) -> None:
+    arrays = [each for each in group if type(each.container) is np.ndarray]
+    for a, b in itertools.combinations(arrays, 2):
+        if np.may_share_memory(a.container, b.container):
+            names = " and ".join(f"`self.{name}`" for name in sorted({a.field, b.field}))
+            raise Unsupported(f"{VIEWS}, in {names}", COPY_A_VIEW, use.read.get(b.field))
+
+
+def _require_own(game: Any, holder: _Holder, use: FieldUse) -> None:
+    container, (path, _, attribute) = holder.container, holder.field.rpartition(".")
+    is_frozen = type(container) is np.ndarray and not container.flags.writeable
+    if is_frozen or attribute not in fields_of(value_of(game, path) if path else game):
+        raise Unsupported(
+            f"`{holder.field}`, which the rules change and all positions share",
+            f"set `self.{attribute}` to a new list or array in __init__",
+            use.read.get(holder.field),
+        )

@@ -5,11 +5,13 @@ A value is held as a few LLVM values, its `parts`. What is known in full needs n
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from types import FunctionType, MappingProxyType
 from typing import Any, Self
 
 import numpy as np
 
+from outplay.compiler.reading.data import atom_key
 from outplay.compiler.types.cells import Cell
 from outplay.compiler.types.llvm import F64, I1, I8, I64, I128, IR, POINTER
 
@@ -98,6 +100,10 @@ class Symbol(Type):
     @property
     def as_int(self) -> Int:
         return Int(min(self.numbers), max(self.numbers))
+
+    @cached_property
+    def numbering(self) -> dict[Any, int]:
+        return {atom_key(atom): number for number, atom in self.atoms.items()}
 
     @property
     def parts(self) -> tuple[Any, ...]:
@@ -192,6 +198,14 @@ class Owner:
     name: str
     is_field: bool
 
+    @classmethod
+    def of_field(cls, name: str) -> Self:
+        return cls(f"self.{name}", is_field=True)
+
+    @property
+    def field(self) -> str:
+        return self.name.removeprefix("self.")
+
 
 Owners = frozenset[Owner]
 
@@ -216,7 +230,7 @@ class Static(Type):
 
 @dataclass(frozen=True)
 class Span(Type):
-    """A list, a deque, a long tuple or a string that lies in the position or in a table."""
+    """A list, a deque, a long tuple or a string that lies in place, in a field or a table."""
 
     kind: type
     cell: Cell
@@ -234,7 +248,7 @@ class Span(Type):
 
 @dataclass(frozen=True)
 class List(Type):
-    """A list, a deque, a long tuple or a string that the rules made. It lives until the hook ends.
+    """A list, a deque, a long tuple or a string on the heap, as the address of its header.
 
     The items of a string are symbols of one character.
     """
@@ -270,17 +284,8 @@ class Part(Object):
 
 
 @dataclass(frozen=True)
-class Member(Object):
-    """An object in the position that changes: its number among those of its class."""
-
-    @property
-    def parts(self) -> tuple[Any, ...]:
-        return (I64,)
-
-
-@dataclass(frozen=True)
 class Instance(Object):
-    """An object that the rules made and may change. It lives until the hook ends."""
+    """An object on the heap: a word with a bit for each attribute that is set, then those."""
 
     cells: dict[str, Cell] = field(compare=False)
 
@@ -363,16 +368,8 @@ class Inline(Type):
     cell: Cell
     capacity: int
     is_ragged: bool
+    """Whether it may be shorter than its capacity. Its length then lies before its items."""
     noun = "a list"
-
-    @property
-    def has_length(self) -> bool:
-        """Whether its length is stored before its items."""
-        return self.is_ragged or self.cell.room > 0
-
-    @property
-    def room(self) -> int:
-        return self.cell.room or self.capacity
 
 
 @dataclass(frozen=True)

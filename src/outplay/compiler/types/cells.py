@@ -2,6 +2,7 @@
 
 import enum
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from typing import Any
 
@@ -16,7 +17,8 @@ class Passes(ABC):
         self.pass_number = 0
         self.is_stale = False
         """Whether code of this pass relied on a type that has since widened."""
-        self.replaces_rows = False
+        self.attributes: dict[type, dict[str, Cell]] = defaultdict(dict)
+        """For each class, those that its instances on the heap have room for."""
         self._bottom = bottom
         self._cells: dict[Hashable, Cell] = {}
 
@@ -35,27 +37,27 @@ class Passes(ABC):
             self._cells[key] = self.new_cell()
         return self._cells[key].root
 
-    def new_cell(self, type_: Any = None, longest: int = 0) -> "Cell":
-        return Cell(self, self._bottom if type_ is None else type_, longest)
+    def new_cell(self, type_: Any = None) -> "Cell":
+        return Cell(self, self._bottom if type_ is None else type_)
 
 
 class Trait(enum.Enum):
-    """What is known of the sequences that hold a cell's items."""
+    """What is known of the sequences, or the objects, that hold a cell's items."""
 
     UNORDERED = "they may have been filled in the order of a set, which is not Python's"
     SHRINKS = "they are of a set, a dict or a deque that the rules take items from"
-    REPLACED = "they cannot change, but the rules put others in their place in the position"
+    IN_ARENA = "the position may hold them"
+    CHANGES = "the rules change them once they are made, or ask which of two is which"
+    GROWS = "the rules add items to them"
 
 
 class Cell:
     """The type of what a field or a list holds. Lists that meet in one variable share a cell."""
 
-    def __init__(self, passes: Passes, type_: Any, longest: int = 0) -> None:
+    def __init__(self, passes: Passes, type_: Any) -> None:
         self._passes = passes
         self._type = type_
         self._parent: Cell | None = None
-        self._longest = longest
-        self._room = 0
         self.first_length: int | None = None
         """Of the lists that hold these items, if an array's `tolist` made them."""
         self.is_private = False
@@ -65,7 +67,7 @@ class Cell:
         self._grew_in_passes: set[int] = set()
 
     def __repr__(self) -> str:
-        return f"Cell({self.root._type}, {self.longest})"
+        return f"Cell({self.root._type})"
 
     @property
     def root(self) -> "Cell":
@@ -77,28 +79,16 @@ class Cell:
         root._read_in_pass = self._passes.pass_number
         return root._type
 
-    @property
-    def longest(self) -> int:
-        """Of the lists in place that hold these items, at the start."""
-        return self.root._longest
-
-    @property
-    def room(self) -> int:
-        """The capacity of each such list. Zero if none of them changes its length."""
-        return self.root._room and max(self.root._room, self.longest)
-
     def has(self, trait: Trait) -> bool:
         return trait in self.root._traits
 
     def mark(self, trait: Trait) -> None:
         self._passes.is_stale |= not self.has(trait)
-        self._passes.replaces_rows |= trait is Trait.REPLACED
-        self.root._traits.add(trait)
+        self.note(trait)
 
-    def make_room(self, capacity: int) -> None:
-        if capacity > self.root._room:
-            self.root._room = capacity
-            self._passes.is_stale = True
+    def note(self, trait: Trait) -> None:
+        """As `mark`, for a trait that matters only once all the rules are written."""
+        self.root._traits.add(trait)
 
     def admit(self, type_: Any) -> None:
         """Make room for values of this type."""
@@ -123,8 +113,6 @@ class Cell:
         mine, theirs = self.root, other.root
         if mine is not theirs:
             theirs._parent = mine  # first, since the items may be lists of this very cell
-            mine._longest = max(mine._longest, theirs._longest)
-            mine.make_room(theirs._room)
             mine._traits |= theirs._traits
             mine.admit(theirs._type)
             self._passes.is_stale = True

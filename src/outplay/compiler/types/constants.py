@@ -40,7 +40,7 @@ class Constants:
         """A constant set or dict, as constant lists."""
         container = constant.value
         if id(container) not in self._columns:
-            self._columns[id(container)] = container, key_hash.columns(container, {})
+            self._columns[id(container)] = container, key_hash.columns(container)
         return [Static(column, constant.owner) for column in self._columns[id(container)][1]]
 
     def opened(self, constant: Static) -> Any:
@@ -48,7 +48,7 @@ class Constants:
         value, kind = constant.value, class_of(constant.value)
         if kind in data.ROWS and kind is not str:
             inline = self.table_layout(value)
-            length = None if inline.has_length else inline.capacity
+            length = None if inline.is_ragged else inline.capacity
             return Span(inline.kind, inline.cell, length, frozenset({constant.owner}))
         if kind in (*data.SETS, *data.DICTS):
             columns = tuple(map(self.opened, self.columns_of(constant)))

@@ -19,8 +19,8 @@ from outplay.compiler.types.catalog import (
     Float,
     Inline,
     InlineArray,
+    Instance,
     Int,
-    Member,
     Record,
     Set,
     Tuple,
@@ -68,10 +68,10 @@ class Discovery:
             groups[self._sort(value, has_forms)].append(value)
         return one_of(self._of_one_sort(group, has_forms, depth + 1) for group in groups.values())
 
-    def rows(self, rows: Sequence[Any], kind: type, depth: int = 0) -> Inline:
+    def rows(self, rows: Sequence[Any], kind: type, depth: int = 0) -> Any:
         lengths = set(map(len, rows))
         item = self.common(list(itertools.chain.from_iterable(rows)), depth)
-        cell = self._passes.new_cell(self._coarsen(item), max(lengths))
+        cell = self._passes.new_cell(self._coarsen(item))
         return Inline(kind, cell, max(lengths), len(lengths) > 1)
 
     def _sort(self, value: Any, has_forms: bool) -> Any:
@@ -96,8 +96,7 @@ class Discovery:
         if kind is np.ndarray:
             for value in values:
                 layout.require_plain_array(value)
-            is_loose = not all(value.flags.c_contiguous for value in values)
-            return InlineArray(first.dtype.type, first.shape, is_loose)
+            return self._of_arrays(values)
         if (kind is tuple and has_forms) or data.is_named_tuple(kind):
             return Tuple(self._columns(values, depth), kind)
         if kind in data.ROWS:
@@ -108,13 +107,17 @@ class Discovery:
             return self._of_objects(values, kind, depth)
         raise Unsupported(f"data that holds {describe(first)}", USE_PLAIN_DATA)
 
+    def _of_arrays(self, arrays: list[Any]) -> Type:
+        is_loose = not all(array.flags.c_contiguous for array in arrays)
+        return InlineArray(arrays[0].dtype.type, arrays[0].shape, is_loose)
+
     def _columns(self, rows: list[Any], depth: int) -> tuple[Type, ...]:
         return tuple(self.common(column, depth) for column in zip(*rows, strict=True))
 
     def _hashed(self, values: list[Any], kind: type, depth: int) -> Set | Dict:
         row_kind = tuple if kind is frozenset else list
         lengths = set(map(len, values))
-        tag_cell = self._passes.new_cell(TAG, max(lengths))
+        tag_cell = self._passes.new_cell(TAG)
         tags = Inline(row_kind, tag_cell, max(lengths), len(lengths) > 1)
         if kind in data.SETS:
             keys = self.rows(list(map(key_hash.keys_of, values)), row_kind, depth)
@@ -126,13 +129,22 @@ class Discovery:
         objects = self.objects
         if all(value is objects.game for value in values):
             return GAME
-        if kind in objects.changed or depth > MAX_NESTING // 2:  # they may refer to each other
-            objects.pool(kind)
-            return Member(kind)
-        objects.copied.add(kind)
-        names = tuple(sorted(fields_of(values[0])))
-        rows = [[fields_of(value)[name] for name in names] for value in values]
-        return Record(self._columns(rows, depth), kind, names)
+        values = list({id(value): value for value in values}.values())
+        if (
+            kind not in objects.changed and depth <= MAX_NESTING // 2
+        ):  # they may refer to each other
+            names = tuple(sorted(fields_of(values[0])))
+            rows = [[fields_of(value)[name] for name in names] for value in values]
+            try:
+                objects.copied.add(kind)
+                return Record(self._columns(rows, depth), kind, names)
+            except Unsupported as problem:
+                objects.oddities[kind] = problem  # an instance has only what the rules read
+        objects.box(kind)
+        return self._of_instances(values, kind)
+
+    def _of_instances(self, values: list[Any], kind: type) -> Type:
+        return Instance(kind, self._passes.attributes[kind])
 
 
 def factory_of(dicts: Sequence[Any]) -> Any:

@@ -6,8 +6,9 @@ A pass in which nothing widened has checked every type against every store, so i
 from collections.abc import Hashable
 from typing import Any
 
+from outplay.compiler.types.arena import ArenaTypes
 from outplay.compiler.types.catalog import NEVER, Type
-from outplay.compiler.types.cells import Cell, Passes
+from outplay.compiler.types.cells import Passes
 from outplay.compiler.types.constants import Constants
 from outplay.compiler.types.discovery import Discovery
 from outplay.compiler.types.joining import Joiner, require
@@ -23,14 +24,12 @@ class Inference(Passes):
         self.objects = objects or ObjectUse(None)
         self.symbols = Symbols()
         self.constants = Constants(Discovery(self, self.symbols, self.objects))
+        self.arena = ArenaTypes(self, self.symbols, self.objects)
         self.joiner = Joiner(self, self.symbols, self.objects, self.constants)
         self.join = self.joiner.join
         self.copies_game = False
         self.recursions: dict[Hashable, dict[Hashable, Any]] = {}
         """For each function that calls itself, what is known of each of its versions."""
-        self.writing_hooks: set[str] = set()
-        self.attribute_cells: dict[type, dict[str, Cell]] = {}
-        """For the instances of each class that the rules make."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A layout is saved with its cells, which by then need nothing that is kept here."""

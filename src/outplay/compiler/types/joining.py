@@ -17,10 +17,10 @@ from outplay.compiler.types.catalog import (
     Float,
     Inline,
     InlineArray,
+    Instance,
     Int,
     List,
     Maybe,
-    Member,
     Part,
     Product,
     Range,
@@ -121,8 +121,8 @@ class Joiner:
 
         def opened(type_: Any) -> Any:
             if isinstance(type_, Part):
-                self._objects.pool(type_.kind)
-                return Member(type_.kind)
+                self._objects.box(type_.kind)
+                return Instance(type_.kind, self._passes.attributes[type_.kind])
             if not isinstance(type_, Static):
                 return type_
             is_whole = type(constant := type_.value) is tuple and not are_rows

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,13 +13,15 @@ from outplay.compiler.types.catalog import (
     Axis,
     Inline,
     InlineArray,
+    Instance,
     Int,
-    Member,
+    List,
     Product,
     Static,
     Symbol,
     Union,
 )
+from outplay.compiler.types.cells import Cell, Trait
 from outplay.compiler.unsupported import Unsupported
 
 MAX_SHORT_TUPLE = 8
@@ -27,7 +29,10 @@ MAX_SHORT_TUPLE = 8
 LENGTH_BYTES = 4
 OVERREAD = 32
 """A search for a key reads this many tags at once, so memory must go on so far past any set."""
-MEMBER_NUMBER = Int(0, 2**16 - 1)
+LENGTH, CAPACITY, DATA, DISORDER, HAS_STRAY = 0, 8, 16, 24, 28
+"""The header of a list on the heap. The last two say that a set's order went into it."""
+HEADER_BYTES = 32
+MAX_ATTRIBUTES = 64
 
 
 def is_array(value: Any) -> bool:
@@ -60,7 +65,7 @@ def as_number(type_: Any) -> Int | None:
     """The integer that lies in memory for a value of this type, if that is all."""
     if isinstance(type_, Symbol):
         return type_.as_int
-    return MEMBER_NUMBER if isinstance(type_, Member) else type_ if isinstance(type_, Int) else None
+    return type_ if isinstance(type_, Int) else None
 
 
 def size_of(type_: Any) -> int:
@@ -74,7 +79,32 @@ def size_of(type_: Any) -> int:
         case Union(variants):
             return 1 + max(map(size_of, variants))
         case Inline():
-            return type_.has_length * LENGTH_BYTES + type_.room * size_of(type_.cell.type)
+            return type_.is_ragged * LENGTH_BYTES + type_.capacity * size_of(type_.cell.type)
         case InlineArray(kind, shape):
             return int(np.dtype(kind).itemsize * math.prod(shape))
     return 8 * len(type_.parts)
+
+
+class Slot(NamedTuple):
+    """Of an attribute in an instance."""
+
+    cell: Cell
+    flag: int
+    offset: int
+
+
+def slots_of(instance: Instance) -> dict[str, Slot]:
+    slots, offset = {}, 8
+    for at, (name, cell) in enumerate(instance.cells.items()):
+        slots[name] = Slot(cell, 1 << at, offset)
+        offset += size_of(cell.type)
+    return slots
+
+
+def instance_size(instance: Instance) -> int:
+    return 8 + sum(size_of(cell.type) for cell in instance.cells.values())
+
+
+def spare_room(row: List) -> int:
+    """The items that a list in the arena can gain before it has to move."""
+    return 4 * row.cell.has(Trait.GROWS)

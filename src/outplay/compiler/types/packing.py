@@ -1,79 +1,249 @@
-"""Python data into the bytes of its layout, and those bytes back into something to compare."""
+"""Python data into the bytes of its layout."""
 
 import contextlib
 import itertools
 import struct
 import sys
-from collections.abc import Callable, Sequence
-from types import MappingProxyType
-from typing import Any
+from collections.abc import Hashable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from outplay.compiler.reading import bounded, data, key_hash
-from outplay.compiler.reading.key_hash import Census
-from outplay.compiler.types import layout
+from outplay.compiler.types import layout, logs
 from outplay.compiler.types.catalog import (
     GAME,
     INTEGER_KINDS,
+    Array,
     Dict,
     Float,
     Inline,
     InlineArray,
+    Instance,
     Int,
-    Member,
+    List,
     Product,
     Record,
     Set,
+    Span,
     Static,
     Symbol,
     Union,
 )
-from outplay.compiler.types.layout import LENGTH_BYTES, size_of
+from outplay.compiler.types.layout import HEADER_BYTES, LENGTH_BYTES, size_of
+from outplay.compiler.types.traversal import has_identity
 from outplay.contract.fields import fields_of
 
 _STRUCT_CODES = {1: "b", 2: "h", 4: "i", 8: "q"}
-_NOBODY: Census = MappingProxyType({})
-THE_GAME = -1
-"""The game's own number in a census."""
 
 
 class Misfit(Exception):
     """The data does not fit the layout."""
 
 
-def pack(type_: Any, value: Any, census: Census = _NOBODY) -> bytes:
-    match type_:
-        case Int() | Float() | Symbol():
-            return _pack_all(type_, (value,), census)
-        case Static(atom) if type(value) is type(atom) and (value is atom or value == atom):
+class Held(NamedTuple):
+    """A container or an object that went into the arena."""
+
+    value: Any
+    reference: bytes
+    has_identity: bool
+    field: str
+
+
+def pack(type_: Any, value: Any, game: Any = None) -> bytes:
+    """For data that lies in place."""
+    return Packer(game).pack(type_, value)
+
+
+def _words(*numbers: int) -> bytes:
+    return struct.pack(f"{len(numbers)}q", *numbers)
+
+
+class Packer:
+    """What a value refers to goes into an arena, which is to lie at the address `base`."""
+
+    def __init__(self, game: Any, base: int = 0) -> None:
+        self._game, self._base = game, base
+        self.arena = bytearray()
+        self.held: dict[tuple[int, Hashable], Held] = {}
+        """By the `id` of each, and the form that it took."""
+        self.field = ""
+        """The one at hand."""
+
+    def pack(self, type_: Any, value: Any) -> bytes:
+        match type_:
+            case Int() | Float() | Symbol():
+                return self._pack_all(type_, (value,))
+            case Static(atom) if type(value) is type(atom) and (value is atom or value == atom):
+                return b""
+            case Set((List(), *_)) | Dict((List(), *_)) if type(value) is type_.kind:
+                return self._pack_lists(type_, value, type_.items, members_of(type_, value))
+            case Product() if type(value) is type_.kind:
+                if isinstance(type_, Set | Dict) and isinstance(type_.items[0], Span):
+                    self._hold_constant(value)
+                return b"".join(map(self.pack, type_.items, members_of(type_, value)))
+            case Union():
+                return self._pack_variant(type_, value)
+            case Inline() if bounded.kind_of(value) is type_.kind:
+                return self._pack_row(type_, value)
+            case InlineArray(kind, shape) if layout.is_array(value):
+                is_ordered = value.flags.c_contiguous or type_.is_loose
+                if value.dtype == kind and value.shape == shape and is_ordered:
+                    return bytes(value.tobytes())
+            case List() if bounded.kind_of(value) is type_.kind:
+                return self._pack_lists(type_, value, [type_], [value])
+            case Span() if bounded.kind_of(value) is type_.kind:
+                return self._pack_span(type_, value)
+            case Instance() if type(value) is type_.kind:
+                return self._pack_instance(type_, value)
+            case Array() if layout.is_array(value) and value.dtype == type_.kind:
+                return self._pack_array(type_, value)
+        if type_ is GAME and value is self._game:
             return b""
-        case Product() if type(value) is type_.kind:
-            pairs = zip(type_.items, members_of(type_, value, census), strict=True)
-            return b"".join([pack(*pair, census) for pair in pairs])
-        case Union(variants):
-            for index, variant in enumerate(variants):
-                with contextlib.suppress(Misfit):
-                    packed = bytes([index]) + pack(variant, value, census)
-                    return packed.ljust(size_of(type_), b"\0")
-        case Inline() if bounded.kind_of(value) is type_.kind:
-            return _pack_row(type_, value, census)
-        case InlineArray(kind, shape) if layout.is_array(value):
-            is_ordered = value.flags.c_contiguous or type_.is_loose
-            if value.dtype == kind and value.shape == shape and is_ordered:
-                return bytes(value.tobytes())
-        case Member(kind) if type(value) is kind and id(value) in census:
-            return pack(layout.MEMBER_NUMBER, census[id(value)])
-    if type_ is GAME and census.get(id(value)) == THE_GAME:
-        return b""
-    raise Misfit
+        raise Misfit
+
+    def _pack_variant(self, union: Union, value: Any) -> bytes:
+        used, held = len(self.arena), len(self.held)
+        # A list that stands for a constant cannot be changed, so that is the last resort.
+        for index, variant in sorted(enumerate(union.variants), key=lambda v: _is_constant(v[1])):
+            with contextlib.suppress(Misfit):
+                return (bytes([index]) + self.pack(variant, value)).ljust(size_of(union), b"\0")
+            del self.arena[used:]
+            while len(self.held) > held:
+                self.held.popitem()
+        raise Misfit
+
+    def _pack_row(self, row: Inline, values: Any) -> bytes:
+        if len(values) > row.capacity or (len(values) < row.capacity and not row.is_ragged):
+            raise Misfit
+        length = len(values).to_bytes(LENGTH_BYTES, sys.byteorder) if row.is_ragged else b""
+        return (length + self._pack_all(row.cell.type, values)).ljust(size_of(row), b"\0")
+
+    def _pack_all(self, type_: Any, values: Sequence[Any]) -> bytes:
+        if isinstance(type_, Inline) and not type_.is_ragged and type_.kind in (list, tuple):
+            if set(map(type, values)) - {type_.kind} or set(map(len, values)) - {type_.capacity}:
+                raise Misfit
+            return self._pack_all(type_.cell.type, list(itertools.chain.from_iterable(values)))
+        if not values or not isinstance(type_, Int | Float | Symbol):
+            return b"".join([self.pack(type_, value) for value in values])
+        if isinstance(type_, Symbol):
+            return _pack_integers(type_.as_int, numbers_of(type_, values))
+        if not type_.kinds.issuperset(map(type, values)):
+            raise Misfit
+        if isinstance(type_, Float):
+            return b"".join([_pack_float(type_, value) for value in values])
+        return _pack_integers(type_, values if type_.kinds == {int} else list(map(int, values)))
+
+    def _allocate(self, size: int) -> int:
+        start = len(self.arena)
+        self.arena += bytes(size + -size % 8)
+        return start
+
+    def _fill(self, start: int, packed: bytes) -> None:
+        self.arena[start : start + len(packed)] = packed
+
+    def _hold(self, key: Any, value: Any, type_: Any, *words: int) -> bytes:
+        self.held[key] = Held(value, _words(*words), has_identity(type_), self.field)
+        return self.held[key].reference
+
+    def _pack_lists(
+        self, form: Any, value: Any, types: Sequence[Any], rows: Sequence[Any]
+    ) -> bytes:
+        """A list, or the columns of a set or a dict. Its items may lead back to it."""
+        if (key := (id(value), tuple(each.cell.root for each in types))) in self.held:
+            return self.held[key].reference
+        starts = []
+        for type_, row in zip(types, rows, strict=True):
+            capacity = len(row) + layout.spare_room(type_)
+            starts.append(at := self._allocate(HEADER_BYTES + capacity * size_of(type_.cell.type)))
+            self._fill(at, _words(len(row), capacity, self._base + at + HEADER_BYTES))
+        reference = self._hold(key, value, form, *(self._base + at for at in starts))
+        for type_, row, at in zip(types, rows, starts, strict=True):
+            self._fill(at + HEADER_BYTES, self._pack_all(type_.cell.type, row))
+        return reference
+
+    def _pack_span(self, span: Span, value: Any) -> bytes:
+        """Where the rules store a constant, a copy of the position has a copy of it."""
+        if span.length not in (None, len(value)):
+            raise Misfit
+        items = self._pack_all(span.cell.type, value)
+        self._fill(start := self._allocate(len(items)), items)
+        self._hold_constant(value)
+        return _words(self._base + start, len(value))[: size_of(span)]
+
+    def _hold_constant(self, value: Any) -> None:
+        for each in data.reachable([value], self._game):
+            self.held[id(each), None] = Held(each, b"", False, self.field)
+
+    def _pack_instance(self, instance: Instance, value: Any) -> bytes:
+        if (key := (id(value), instance.kind)) not in self.held:
+            start, flags = self._allocate(layout.instance_size(instance)), 0
+            self._hold(key, value, instance, self._base + start)
+            own = logs.attributes_of(value)
+            for name, slot in layout.slots_of(instance).items():
+                if name in own:
+                    self._fill(start + slot.offset, self.pack(slot.cell.type, own[name]))
+                    flags |= slot.flag
+            self._fill(start, flags.to_bytes(8, sys.byteorder))
+        return self.held[key].reference
+
+    def _pack_array(self, array: Array, value: Any) -> bytes:
+        strides = _strides_for(array, value)
+        if (key := (id(value), strides)) not in self.held:
+            reaches = [(length - 1) * by for length, by in zip(value.shape, strides, strict=True)]
+            size = (sum(map(abs, reaches)) + value.itemsize) * bool(value.size)
+            block, first = bytearray(size), -sum(min(0, each) for each in reaches) * bool(size)
+            copy = np.ndarray(value.shape, value.dtype, block, first, strides) if size else value
+            if size:
+                copy[...] = value
+            if copy.tobytes() != value.tobytes():  # a stride of zero
+                raise Misfit
+            self._fill(start := self._allocate(size), bytes(block))
+            self._hold(key, value, array, self._base + start + first)
+        varying = (
+            [length] * (not axis.is_fixed) + [stride] * (axis.stride is None)
+            for axis, length, stride in zip(array.axes, value.shape, strides, strict=True)
+        )
+        return self.held[key].reference + _words(*itertools.chain.from_iterable(varying))
+
+    def require_identities(self) -> None:
+        """What the rules can change must have gone into the arena just once."""
+        if len({number for number, _ in self.held}) < len(self.held):
+            forms: dict[int, Held] = {}
+            for (number, _), held in self.held.items():
+                first = forms.setdefault(number, held)
+                if first is not held and (first.has_identity or held.has_identity):
+                    raise Misfit
 
 
-def members_of(type_: Product, value: Any, census: Census = _NOBODY) -> Sequence[Any]:
+def _is_constant(form: Any) -> bool:
+    return isinstance(form.items[0] if isinstance(form, Set | Dict) else form, Span)
+
+
+def _strides_for(array: Array, value: Any) -> tuple[int, ...]:
+    if value.ndim != len(array.axes) or not (value.flags.writeable or array.owners):
+        raise Misfit
+    strides = []
+    packed = layout.c_axes(array.kind, value.shape)
+    for axis, length, own, usual in zip(
+        array.axes, value.shape, value.strides, packed, strict=True
+    ):
+        is_free = array.is_loose or length < 2 or not value.size
+        stride = (usual.stride if is_free else own) if axis.stride is None else axis.stride
+        fits = length == axis.length if axis.is_fixed else length <= axis.length
+        if not fits or not (is_free or stride == own):
+            raise Misfit
+        strides.append(stride)
+    return tuple(strides)  # type: ignore[arg-type]
+
+
+def members_of(type_: Product, value: Any) -> Sequence[Any]:
     """The data for each item of a product."""
     if isinstance(type_, Set | Dict):
         factory = getattr(value, "default_factory", None)
         if isinstance(type_, Dict) and factory is not (type_.factory and type_.factory.value):
             raise Misfit
-        return key_hash.columns(value, census)
+        return key_hash.columns(value)
     if isinstance(type_, Record):
         attributes = fields_of(value)
         if attributes.keys() != set(type_.names):
@@ -84,33 +254,9 @@ def members_of(type_: Product, value: Any, census: Census = _NOBODY) -> Sequence
     return value  # type: ignore[no-any-return]
 
 
-def _pack_row(row: Inline, values: Any, census: Census) -> bytes:
-    if len(values) > row.room or (len(values) < row.room and not row.has_length):
-        raise Misfit
-    length = len(values).to_bytes(LENGTH_BYTES, sys.byteorder) if row.has_length else b""
-    return (length + _pack_all(row.cell.type, values, census)).ljust(size_of(row), b"\0")
-
-
-def _pack_all(type_: Any, values: Sequence[Any], census: Census) -> bytes:
-    if isinstance(type_, Inline) and not type_.has_length and type_.kind in (list, tuple):
-        if set(map(type, values)) - {type_.kind} or set(map(len, values)) - {type_.capacity}:
-            raise Misfit
-        return _pack_all(type_.cell.type, list(itertools.chain.from_iterable(values)), census)
-    if not values or not isinstance(type_, Int | Float | Symbol):
-        return b"".join([pack(type_, value, census) for value in values])
-    if isinstance(type_, Symbol):
-        return _pack_integers(type_.as_int, numbers_of(type_, values))
-    if not type_.kinds.issuperset(map(type, values)):
-        raise Misfit
-    if isinstance(type_, Float):
-        return b"".join([_pack_float(type_, value) for value in values])
-    return _pack_integers(type_, values if type_.kinds == {int} else list(map(int, values)))
-
-
 def numbers_of(symbol: Symbol, atoms: Sequence[Any]) -> list[int]:
-    numbers = {data.atom_key(atom): number for number, atom in symbol.atoms.items()}
     try:
-        return [numbers[data.atom_key(atom)] for atom in atoms]
+        return [symbol.numbering[data.atom_key(atom)] for atom in atoms]
     except (KeyError, TypeError):
         raise Misfit from None
 
@@ -136,29 +282,3 @@ def _pack_float(type_: Float, value: Any) -> bytes:
         raise Misfit
     # An integer has no negative zero, so a float that may be one is stored without.
     return struct.pack("d", float(value) + 0.0 if type_.kinds & INTEGER_KINDS else value)
-
-
-def meaning(type_: Any, packed: bytes, of_member: Callable[[type, int], Any]) -> Any:
-    """What these bytes stand for, whatever the order within sets and the numbers of objects."""
-
-    def split(types: Sequence[Any], start: int = 0) -> list[Any]:
-        places = itertools.accumulate(map(size_of, types), initial=start)
-        return [meaning(t, packed[at:], of_member) for t, at in zip(types, places, strict=False)]
-
-    match type_:
-        case Set(items):
-            return sorted(split(items)[1], key=repr)
-        case Dict(items):
-            return split(items)[1:]
-        case Product(items):
-            return split(items)
-        case Union(variants):
-            return packed[0], split([variants[packed[0]]], 1)
-        case Inline(has_length=True):
-            length = int.from_bytes(packed[:LENGTH_BYTES], sys.byteorder)
-            return split([type_.cell.type] * length, LENGTH_BYTES)
-        case Inline():
-            return split([type_.cell.type] * type_.capacity)
-        case Member(kind):
-            return of_member(kind, int.from_bytes(packed[: size_of(type_)], sys.byteorder))
-    return packed[: size_of(type_)]

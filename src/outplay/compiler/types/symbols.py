@@ -12,6 +12,8 @@ from outplay.compiler.types.values import lift
 class Symbols:
     def __init__(self) -> None:
         self._numbers: dict[Hashable, int] = {data.atom_key(None): 0}
+        self.namesakes: dict[str, list[Hashable]] = {}
+        """The atoms that keys know by each name."""
 
     def number(self, atom: Any) -> int:
         return self._numbers.setdefault(data.atom_key(atom), len(self._numbers))

@@ -3,17 +3,22 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from outplay.compiler.reading import data
 from outplay.compiler.types.catalog import (
     NEVER,
+    Array,
+    Dict,
     Inline,
     Instance,
     List,
     Maybe,
     Product,
+    Set,
     Span,
     Type,
     Union,
 )
+from outplay.compiler.types.cells import Cell, Trait
 
 
 def variants_of(type_: Type) -> tuple[Any, ...]:
@@ -61,3 +66,25 @@ def holds_iterator(type_: Any) -> bool:
         return holds_iterator(type_.inner)
     inner = type_.items if isinstance(type_, Product) else getattr(type_, "variants", ())
     return bool(getattr(type_, "iterate", None)) or any(map(holds_iterator, inner))
+
+
+def refers(type_: Any) -> bool:
+    """Whether it has an address among its parts."""
+    return holds(type_, List, Instance, Span, Array)
+
+
+def cells_of(form: Any) -> list[Cell]:
+    """Those of one list, set, dict or instance on the heap."""
+    if isinstance(form, Set | Dict):
+        return [column.cell for column in form.items if isinstance(column, List)]
+    if isinstance(form, Instance):
+        return list(form.cells.values())
+    return [form.cell] if isinstance(form, List) else []
+
+
+def has_identity(form: Any) -> bool:
+    """Whether the rules could tell one such value in two places from two equal ones."""
+    if isinstance(form, List | Set | Dict):
+        is_mutable = form.kind not in data.IMMUTABLE
+        return is_mutable and any(cell.has(Trait.CHANGES) for cell in cells_of(form))
+    return isinstance(form, Instance) or (isinstance(form, Array) and not form.owners)

@@ -6,7 +6,7 @@ from outplay.compiler.operations import views
 from outplay.compiler.operations.arrays import reshaping
 from outplay.compiler.operations.arrays.building import as_array, is_array, is_array_like
 from outplay.compiler.types.catalog import Value
-from outplay.compiler.types.llvm import I64, IR
+from outplay.compiler.types.llvm import IR
 
 
 def assign(code: Code, target: Value, source: Value) -> None:
@@ -43,16 +43,6 @@ def require_apart(code: Code, target: Value, source: Value) -> None:
 
 
 def _are_apart(code: Code, a: Value, b: Value) -> IR:
-    ends = [_ends(code, a), _ends(code, b)]
+    ends = [views.ends(code, a), views.ends(code, b)]
     before, after = (code.builder.icmp_unsigned("<", x[1], y[0]) for x, y in (ends, ends[::-1]))
     return code.builder.or_(before, after)
-
-
-def _ends(code: Code, array: Value) -> tuple[IR, IR]:
-    """The addresses of its lowest and its highest element."""
-    builder, low, high = code.builder, array.ir, array.ir
-    for length, stride in views.dimensions(array):
-        reach = builder.mul(builder.sub(length.ir, I64(1)), stride.ir)
-        low = code.at(low, code.call("llvm.smin.i64", I64, reach, I64(0)))
-        high = code.at(high, code.call("llvm.smax.i64", I64, reach, I64(0)))
-    return low, high
