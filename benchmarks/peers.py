@@ -20,7 +20,9 @@ class EasyConnectFour(easyAI.games.ConnectFour):
 
 def compare_uct(game):
     # The same search: UCB1 with c = 1.4 on payoffs of -1 to 1, and one random playout a simulation.
-    ours = outplay.UCT(simulations=SIMULATIONS, exploration=0.7, expand_after=1, compile=True)
+    ours = outplay.UCT(
+        simulations=SIMULATIONS, exploration=0.7, expand_after=1, leaf="playout", compile=True
+    )
     rules = pyspiel.load_game("connect_four")
     playouts = pyspiel.RandomRolloutEvaluator(1, 1)
     theirs = pyspiel.MCTSBot(rules, playouts, 1.4, SIMULATIONS, 1000, False, 1, False)

@@ -40,8 +40,8 @@ class UCT(Tunables, Bot):
     exploration: float | None = None  # type: ignore[assignment]
     expand_after: int | None = None  # type: ignore[assignment]
     """None suits the game. The other numbers are those of `Tunables`."""
-    leaf: str | None = None
-    """A "playout" to the end, or a short one and then "evaluate". None suits the game."""
+    leaf: str = "auto"
+    """A "playout" to the end, or a short one and then "evaluate". "auto" suits the game."""
     selection: str = "ucb1"
     """Or "tuned", for UCB1-tuned, which explores a move less if its results vary little."""
     final_move: str = "visits"
@@ -63,8 +63,7 @@ class UCT(Tunables, Bot):
             name, value = number.name, getattr(self, number.name)
             if value is not None or name not in _SUITED:
                 setattr(self, name, _checked(name, value, number.type, **number.metadata))
-        if self.leaf is not None:
-            options.one_of("leaf", self.leaf, LEAVES)
+        options.one_of("leaf", self.leaf, LEAVES)
         options.one_of("selection", self.selection, SELECTIONS)
         options.one_of("final_move", self.final_move, FINAL_MOVES)
         for name in ("shared_tree", "rave", "priors"):

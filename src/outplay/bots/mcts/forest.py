@@ -19,6 +19,7 @@ from outplay.engine.mcts.payoffs import LARGEST_PAYOFF, SeenPayoffs, Span
 from outplay.engine.mcts.rave import FirstPlay, RaveStats
 from outplay.engine.mcts.reuse import UNRELATED, Reuse
 from outplay.engine.mcts.search import MAX_LINE, NEW, RUNNING, UNLIMITED, Search, Thread
+from outplay.engine.mcts.selection import UCB1_TUNED
 from outplay.engine.mcts.simulation import Simulator, Step
 from outplay.engine.mcts.tree import Node, Tree
 from outplay.errors import LimitError
@@ -30,9 +31,9 @@ from outplay.native.structs import Array
 from outplay.result import Result
 
 FINAL_MOVES = ("visits", "both", "mean", "lcb")
-"""In the order of the engine's constants."""
 SELECTIONS = ("ucb1", "tuned")
-LEAVES = ("playout", "evaluate")
+LEAVES = ("playout", "evaluate", "auto")
+"""Each is in the order of the engine's constants."""
 MAX_NODES = 2**31 - 1
 PADDED = 32
 """Words for a small array that threads write to, so that two never share a cache line."""
@@ -45,8 +46,8 @@ class Shape(NamedTuple):
     trees: int
     rave: bool
     priors: bool
-    is_tuned: bool
-    uses_evaluate: bool
+    selection: int
+    leaf: int
 
 
 def config_of(settings: Mapping[str, Any]) -> Config:
@@ -78,7 +79,7 @@ class Forest:
         *,
         shared_tree: bool = True,
         selection: str = "ucb1",
-        leaf: str | None = "playout",
+        leaf: str = "auto",
         final_move: str = "visits",
         rave: bool = True,
         priors: bool = True,
@@ -92,8 +93,8 @@ class Forest:
             trees=1 if shared_tree else threads,
             rave=rave and hooks.defines(game, "outplay_move_index"),
             priors=priors and hooks.defines(game, "outplay_prior"),
-            is_tuned=selection == "tuned",
-            uses_evaluate=leaf == "evaluate",
+            selection=SELECTIONS.index(selection),
+            leaf=LEAVES.index(leaf),
         )
         played = None
         if shape == self._shape:
@@ -105,7 +106,7 @@ class Forest:
         self._followed: list[tuple[int, Any, Any]] = []
 
         given = {name: value for name, value in numbers.items() if value is not None}
-        config = config_of(suited(shape.rave, shape.priors, shape.is_tuned) | given)
+        config = config_of(suited(shape.rave, shape.priors, shape.selection == UCB1_TUNED) | given)
         for rank, simulator in enumerate(self.simulators):
             binding = self.jobs[rank][0]
             binding.set_root(game)
@@ -149,7 +150,7 @@ class Forest:
     def _new_tree(self, shape: Shape, players: int) -> Tree:
         columns = {"nodes": Node, "cumulative_weights": ctypes.c_double}
         columns["exact"] = ctypes.c_double * players
-        if shape.rave or shape.priors or shape.is_tuned:
+        if shape.rave or shape.priors or shape.selection == UCB1_TUNED:
             columns["rave_stats"] = RaveStats
         self._node_bytes = sum(map(ctypes.sizeof, columns.values()))
         budget = self._budget / shape.trees
@@ -175,9 +176,9 @@ class Forest:
             values=small_array(float, count=PADDED),
         )
         simulator.memory = self._memory
-        simulator.selection.is_tuned = shape.is_tuned
+        simulator.selection.rule = shape.selection
         simulator.expansion.uses_rave, simulator.expansion.uses_priors = shape.rave, shape.priors
-        simulator.evaluator.uses_evaluate = shape.uses_evaluate
+        simulator.evaluator.kind = shape.leaf
         if shape.rave:
             simulator.rave.first_plays = small_array(FirstPlay, count=hooks.MOVE_INDEXES + 1)
         if tree.is_shared:

@@ -19,10 +19,12 @@ class Tunables:
     """The visits after which a leaf gets its children."""
     playout_moves: int = _number(4, 0, MAX_PLAYOUT)
     """How many moves a playout makes before `evaluate` values its position."""
+    long_playout: int = _number(32, 1, MAX_PLAYOUT)
+    """By default, `evaluate` is used where most playouts from the root are longer than this."""
     evaluate_scale: float = _number(2.0, 0, 1e6)
     """The lead, in median leads, that is worth half of the way from a draw to a win."""
     warm_up_games: int = _number(8, 0, 10**6)
-    """The most random games that are played to learn the payoffs' range, where it is needed."""
+    """The most random games that are played first, to learn their length or payoffs."""
     rave_equivalence: float = _number(3000.0, 1, 1e12)
     """About the visits at which a node's own mean counts as much as its all-moves-as-first mean."""
     widen_above: int = _number(24, 0, 2**62)

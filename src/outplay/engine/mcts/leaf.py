@@ -11,6 +11,7 @@ from outplay.engine.mcts.payoffs import LARGEST_PAYOFF, SeenPayoffs
 from outplay.native.rules import MAX_PLAYOUT, OVER, Rules
 from outplay.native.structs import Array, Struct, struct
 
+PLAYOUT, EVALUATE, SUITED = range(3)
 MAX_SAMPLES = 2**18
 """A running median never gets slower to move than it is after this many samples."""
 
@@ -64,8 +65,33 @@ class Normalizer(Struct):
 @struct
 class LeafEvaluator(Struct):
     config: Config
+    kind: int
     uses_evaluate: bool
     normalizer: Normalizer
+
+    def suit(self, rules: Rules, root_moves: Array[int], count: int) -> None:
+        """SUITED uses `evaluate` if playouts are long, and it tells their positions apart.
+
+        The trial has random numbers of its own, so only the position decides.
+        """
+        self.uses_evaluate = self.kind == EVALUATE
+        if self.kind != SUITED or not rules.has_evaluate:
+            return
+        state, games = rules.random_state, self.config.warm_up_games
+        rules.random_state, long, short, first, varies = 1, 0, 0, 0.0, False
+        for _ in range(games):
+            if self.uses_evaluate or 2 * short >= games or rules.halted():
+                break
+            rules.play(0, root_moves[rules.random_below(count)])
+            if rules.turn(1) == OVER or rules.short_playout(1, self.config.long_playout) == OVER:
+                short += 1
+            else:
+                value = rules.evaluate(1, 0)
+                first = first if long else value
+                long, varies = long + 1, varies or value != first
+            rules.playout_length = 0
+            self.uses_evaluate = varies and 2 * long > games
+        rules.random_state = state
 
     def value(self, rules: Rules, ply: int, seen: SeenPayoffs, values: Array[float]) -> bool:
         """Write each player's value of the unfinished position at `ply`, which is used up.

@@ -37,6 +37,10 @@ class Reuse(Struct):
         else:
             simulator.clear_tree(wanted.turn)
             self.forget_payoffs(simulator)
+        if simulator.evaluator.uses_evaluate and self.highest < math.inf:
+            for player in range(simulator.seen.players + 1):  # it may never see a game end
+                simulator.seen.spans[player].include(self.lowest)
+                simulator.seen.spans[player].include(self.highest)
 
     def narrow(self, tree: Tree, index: int, wanted: Summary) -> bool:
         """Leave a node only the children that are to be searched. False if it lacks one."""
@@ -58,8 +62,6 @@ class Reuse(Struct):
         for player in range(seen.players + 1):
             span = seen.spans[player]
             span.lowest, span.highest, span.ceiling = math.inf, -math.inf, self.highest
-            if is_known and simulator.evaluator.uses_evaluate:  # it may never see a game end
-                span.lowest, span.highest = self.lowest, self.highest
             if player < seen.players and rules.has_value_bounds:
                 span.ceiling = min(span.ceiling, rules.highest_value(0, player))
         simulator.evaluator.normalizer.clear()

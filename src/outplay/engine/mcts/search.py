@@ -77,9 +77,11 @@ class Search(Struct):
         lead = self.simulator(0)
         if self.state == NEW:
             self.weigh_root(lead.rules)
+            lead.evaluator.suit(lead.rules, lead.root_moves, lead.root_move_count)
             for rank in range(self.threads):
                 simulator = self.simulator(rank)
                 simulator.simulations = simulator.depth = 0
+                simulator.evaluator.uses_evaluate = lead.evaluator.uses_evaluate
                 if rank < self.trees:
                     self.reuse.move_root(simulator, self.root)
                 else:

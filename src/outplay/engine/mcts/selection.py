@@ -9,6 +9,7 @@ from outplay.engine.mcts.tree import VISIT, Node, Tree
 from outplay.native.rules import Rules
 from outplay.native.structs import Struct, float_bits, native, struct
 
+UCB1, UCB1_TUNED = range(2)
 GOLDEN_RATIO = (5**0.5 - 1) / 2
 _LN_2 = math.log(2)
 
@@ -26,7 +27,7 @@ class Selection(Struct):
     """UCB1 and UCB1-tuned (Auer, Cesa-Bianchi and Fischer, 2002)."""
 
     config: Config
-    is_tuned: bool
+    rule: int
 
     def best_child(self, tree: Tree, parent: Node, span: Span, only_unproven: bool) -> int:
         """With `only_unproven`, a proven child is chosen only if there is no other."""
@@ -61,7 +62,7 @@ class Selection(Struct):
         if not bonus:
             return estimate
         variance = 1.0 / max(stats.weight, 1.0)
-        if self.is_tuned:
+        if self.rule == UCB1_TUNED:
             variance *= min(0.25, stats.variance + math.sqrt(2.0 * log_visits * variance))
         return estimate + bonus * math.sqrt(variance)
 
