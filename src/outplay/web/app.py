@@ -55,6 +55,7 @@ def create_app(
     )
     app.state.registry, app.state.limits, app.state.lanes = registry, limits, lanes
     app.state.searcher, app.state.courses = searcher, Courses()
+    app.state.lesson_starts = {}
     app.openapi = functools.cache(lambda: openapi.document(app))  # type: ignore[method-assign]
     for router in ROUTERS:
         app.include_router(router, responses=openapi.ERRORS)

@@ -62,6 +62,10 @@ def test_an_edit_is_the_same_change_to_nested_lists(tree, action, seed):
         ("[1, 0.12345678912]", 1, "value", "\N{MINUS SIGN}2", "[-2, 0.12345678912]"),
         ("max(max(3,5), 6)", 1, "name", "my move", 'max["my move": max[3, 5], 6]'),
         ("[a: 3, 5]", 1, "name", "", "[3, 5]"),
+        ("[[X: [1,2], 5], [[3,4], 7]]", 7, "name", "X", "[[X: [1, 2], 5], [X, 7]]"),
+        ("[[3, 4], X: [1, 2]]", 1, "name", "X", "[X, X: [1, 2]]"),
+        ("[X: [1], Y: [2], Y]", 3, "name", "X", "[X: [1], X, X]"),
+        ("[[a: 1], [a: 2], 3]", 5, "name", "a", "[[a: 1], [a: 2], a: 3]"),
         ("[3, 5]", 1, "name", 'say "7"', "['say \"7\"': 3, 5]"),
         ("[(1,2), (3,4)]", 2, "value", "(5, 6)", "[(1, 2), (5, 6)]"),
         ("[[X: [1,2], 5], [X, 7]]", 8, "value", "4", "[[X: [4, 2], 5], [X, 7]]"),
@@ -104,6 +108,7 @@ def test_past_the_horizon_a_node_is_found_among_the_noisy_moves():
         (2, "value", "many", "Cannot read 'many'"),
         (2, "value", "1/0", "divides by zero"),
         (1, "name", "", "is shared, so it needs a name"),
+        (2, "name", "X", "one of them lies below the other"),
         (1, "name", "x" * 101, "longer than 100"),
     ],
 )

@@ -58,12 +58,14 @@ class Uct:
         position = self.world.play(position, self.records[child.id].move)
         if not chosen.visits:
             child.player = self.world.player(position)
-        yield Select(node, iteration=self.iteration, arms=arms, chosen=chosen)
+        payoffs = self.world.payoff_range()
+        yield Select(node, iteration=self.iteration, arms=arms, chosen=chosen, payoff_range=payoffs)
         return child, position
 
     def arms(self, node: Node) -> list[Arm]:
         """MIN's bonus is taken off the mean, since to be hopeful for MIN is to expect less."""
-        exploration = self.exploration * self.world.spread()
+        low, high = self.world.payoff_range()
+        exploration = self.exploration * (high - low)
         parent_visits, sign = self.records[node.id].visits, -1 if node.player == MIN else 1
         arms = []
         for child in node.children:

@@ -60,6 +60,8 @@ class Select(UctStep):
     kind = "select"
     arms: list[Arm]
     chosen: Arm
+    payoff_range: tuple[float, float]
+    """Its width scales the bonus."""
 
     @property
     def sentence(self) -> str:
@@ -75,7 +77,11 @@ class Select(UctStep):
         return f"{selects}, with the {end} index: {terms} = {rounded(arm.index)}."
 
     def phase_details(self) -> dict[str, Any]:
-        return {"child": self.chosen.node.id, "children": [arm.as_json() for arm in self.arms]}
+        return {
+            "child": self.chosen.node.id,
+            "children": [arm.as_json() for arm in self.arms],
+            "payoff_range": list(self.payoff_range),
+        }
 
 
 @dataclass(slots=True, repr=False, eq=False, kw_only=True)

@@ -50,8 +50,8 @@ class World(Protocol):
 
     def play_out(self, position: Any, rng: random.Random) -> Playout: ...
 
-    def spread(self) -> float:
-        """The highest payoff less the lowest."""
+    def payoff_range(self) -> tuple[float, float]:
+        """The lowest payoff and the highest."""
 
 
 def share_of(node: Node, value: Value) -> float:
@@ -69,8 +69,8 @@ class TreeWorld:
         self.root_label = tree.root.label
         values = [leaf.value for leaf in tree.root.leaves()]
         numbers = [n for value in values for n in (value if tree.has_tuples else [value])]
-        self.width: float = max(numbers) - min(numbers)
-        if not math.isfinite(self.width):
+        self.range: tuple[float, float] = min(numbers), max(numbers)
+        if not math.isfinite(max(numbers) - min(numbers)):
             raise InputError("UCT averages the leaves, so none of them can be infinite.")
 
     def start(self) -> Node:
@@ -99,8 +99,8 @@ class TreeWorld:
             labels.append(position.label)
         return Playout(position.value, len(labels), labels[:PLAYOUT_MOVES_KEPT])
 
-    def spread(self) -> float:
-        return self.width
+    def payoff_range(self) -> tuple[float, float]:
+        return self.range
 
 
 class GameWorld:
@@ -159,5 +159,6 @@ class GameWorld:
         result = tuple(payoffs) if self.has_tuples else payoffs[self.me]
         return Playout(result, plies, labels, has_ended)
 
-    def spread(self) -> float:
-        return max(self.survey.high - self.survey.low, 0)
+    def payoff_range(self) -> tuple[float, float]:
+        low, high = self.survey.low, self.survey.high
+        return (low, high) if low <= high else (0, 0)

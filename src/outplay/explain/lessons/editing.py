@@ -33,7 +33,7 @@ def edit(
     """`node` is an id in the tree that a search with the same keywords has. Comments are dropped.
 
     "value" and "name" set the node's to `text`. "add" gives it another child. A change below a
-    shared node is a change to each of its copies.
+    shared node is a change to each of its copies, and a node that takes another's name becomes it.
     """
     plan, depth = read_plan(
         tree, root=root, branching=branching, depth=depth, quiescence=quiescence
@@ -80,7 +80,26 @@ class _Editor:
         name = Source("The name").label(" ".join(plain_typography(name).split()), None)
         if not name and draft in self.targets.values():
             raise InputError(f"{node} is shared, so it needs a name.")
+        written = (each for each in _walk(self.root) if not each.is_reference and each is not draft)
+        namesakes = [each for each in written if name and each.label == name]
+        if len(namesakes) == 1 and name != draft.label:
+            self.share(draft, namesakes[0], node)
         draft.label = name
+
+    def share(self, draft: Draft, other: Draft, node: Node) -> None:
+        """It becomes that other node, as a second use of a name does in a typed tree."""
+        seen, waiting = {other}, [other]
+        while waiting:
+            below = {self.body(child) for child in waiting.pop().children} - seen
+            seen |= below
+            waiting += below
+        if draft in seen or draft is self.root:
+            raise InputError(
+                f"{node} cannot be {other.label} too: one of them lies below the other."
+            )
+        self.targets = {ref: other if at is draft else at for ref, at in self.targets.items()}
+        self.targets[draft] = other
+        draft.children, draft.value, draft.player = [], None, None
 
     def add(self, node: Node) -> None:
         """The new leaf starts with its neighbour's value, which is sure to be of the right kind."""

@@ -17,6 +17,12 @@ class PracticeTree(TreeText):
     seed: int
 
 
+class Start(BaseModel):
+    moves: list[str] = Field(description="Outcomes of chance that lead to a position which fits.")
+    depth: int | None = Field(description="The depth for `search`. Null if even 1 is too deep.")
+    is_duel: bool = Field(description="Whether `search` can take a `table`.")
+
+
 class TreeNode(BaseModel):
     id: int
     name: str
@@ -82,6 +88,7 @@ class UctStep(Step):
     iteration: int
     child: int | None = None
     children: list[ComparedChild] | None = None
+    payoff_range: list[float] | None = None
     added: list[int] | None = None
     plies: int | None = None
     first_moves: list[str] | None = None

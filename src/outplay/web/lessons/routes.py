@@ -16,9 +16,12 @@ from outplay.explain.lessons import editing
 from outplay.explain.options import checked_seed
 from outplay.explain.trees.games import DEFAULT_DEPTH
 from outplay.web import positions, work
-from outplay.web.lessons import answers, limits, requests
+from outplay.web.lessons import answers, limits, requests, starts
 from outplay.web.lessons.limits import Watch
 from outplay.web.schemas import PositionRequest
+
+STARTS_KEPT = 50
+"""Each page of a lesson asks for that of every game."""
 
 _SOURCE = {"tree", *PositionRequest.model_fields}
 # `explain` words its advice for the command line, whose flags mean nothing here.
@@ -53,6 +56,24 @@ async def explain_uct(request: Request, body: requests.ExplainUctRequest) -> Res
         return search.json_pieces()
 
     return await _answer(request, steps, body.game)
+
+
+@router.post("/start")
+async def explain_start(request: Request, body: PositionRequest) -> answers.Start:
+    """How to search this position of a game within a lesson's limits."""
+    positions.entry_of(request, body.game)
+    known, key = request.app.state.lesson_starts, body.model_dump_json()
+    if key not in known:
+        found = await work.quick(
+            request,
+            lambda stop: starts.start_of(positions.game_of(request, body, stop), Watch(stop)),
+            is_long=True,
+        )
+        if len(known) >= STARTS_KEPT:
+            return found
+        known[key] = found
+    start: answers.Start = known[key]
+    return start
 
 
 @router.post("/bandit", response_model=answers.ExplainedBandit)

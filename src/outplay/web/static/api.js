@@ -2,6 +2,7 @@
 
 const BUSY = 503;
 const BUSY_TRIES = 30;
+const RETRY_MS = 2000;
 
 /** The server did not answer, or stayed busy: the same request may well work later. */
 export class Unavailable extends Error {}
@@ -32,6 +33,21 @@ export async function* stream(path, body, signal, onBusy) {
       const message = JSON.parse(line);
       if (message.error) throw new Error(message.error);
       yield message;
+    }
+  }
+}
+
+/** Calls again for as long as the server is away, and tells `onAway(error)` each time that it is. */
+export async function patiently(call, signal, onAway) {
+  for (;;) {
+    try {
+      return await call();
+    } catch (error) {
+      if (!(error instanceof Unavailable) || signal?.aborted) throw error;
+      onAway?.(error);
+      const waited = new AbortController();
+      const isOnline = new Promise((resolve) => addEventListener("online", resolve, { signal: waited.signal }));
+      await Promise.race([isOnline, sleep(RETRY_MS, signal)]).finally(() => waited.abort());
     }
   }
 }

@@ -1,6 +1,6 @@
 // The games to choose from, and the recent ones to go back to.
 
-import { get, post } from "./api.js";
+import { get, patiently, post } from "./api.js";
 import { thumbnail } from "./board/board.js";
 import { fill, html } from "./dom.js";
 import { toLink } from "./play/link.js";
@@ -17,15 +17,15 @@ const OPENINGS = {
   tictactoe: { moves: "b2 a3 c3 a1 a2" },
 };
 
-export async function mount(element) {
-  const { games } = await get("/api/games");
+export async function mount(element, _, signal) {
+  const { games } = await get("/api/games", signal);
   const titles = new Map(games.map(({ name, title }) => [name, title]));
   const recent = recentGames().filter(({ game }) => titles.has(game));
   fill(
     element,
     html("h1", { class: "welcome" }, "Pick a game, and watch your opponent think."),
     recent.length > 0 && !recent[0].summary && goOn(recent[0], titles.get(recent[0].game)),
-    html("ul", { class: "gallery" }, games.map(card)),
+    html("ul", { class: "gallery" }, games.map((game) => card(game, signal))),
     recent.length > 0 && [
       html("h2", {}, "Recent games"),
       html("ul", { class: "recent" }, recent.map((record) => recentItem(record, titles.get(record.game)))),
@@ -33,10 +33,11 @@ export async function mount(element) {
   );
 }
 
-function card({ name, title }) {
+function card({ name, title }, signal) {
   const preview = html("div", { class: "preview" });
   const opening = Object.hasOwn(OPENINGS, name) ? OPENINGS[name] : {};
-  post("/api/position", { game: name, options: opening.options ?? {}, moves: opening.moves?.split(" ") ?? [] }).then(
+  const request = { game: name, options: opening.options ?? {}, moves: opening.moves?.split(" ") ?? [] };
+  patiently(() => post("/api/position", request, signal), signal).then(
     ({ picture, text }) => fill(preview, picture ? thumbnail(picture) : html("pre", { "aria-hidden": true }, text)),
     () => {}, // The game's own page says what is wrong.
   );

@@ -2,9 +2,9 @@
 
 import { fill, html } from "../dom.js";
 import { explorationField, numberField, row, textField } from "./fields.js";
+import { listIn, numbersIn } from "./numbers.js";
 import { Player, startHint } from "./player.js";
 import { RegretChart, tenths } from "./regret.js";
-import { number, words } from "./session.js";
 
 export const bandit = {
   tab: "Bandits",
@@ -40,8 +40,8 @@ function build(session) {
   }
 
   session.onLoad(async (input) => {
-    const numbers = ["pulls", "exploration", "epsilon", "seed"].map((key) => [key, number(input[key])]);
-    data = await session.ask("bandit", { arms: words(input.arms).map(number), ...Object.fromEntries(numbers) });
+    const arms = listIn(input, "arms");
+    data = await session.ask("bandit", { arms, ...numbersIn(input, "pulls", "exploration", "epsilon", "seed") });
     frames = framesOf(data);
     const isRound = ({ done }, step) => step === frames.length - 1 || /^10+$/.test(`${done}`);
     player.load(frames.length - 1, frames.flatMap((frame, step) => (isRound(frame, step) ? [step] : [])));

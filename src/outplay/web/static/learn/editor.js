@@ -3,7 +3,6 @@
 import { html } from "../dom.js";
 import { PLAIN_TEXT, labelled } from "./fields.js";
 import { NodePanel } from "./panel.js";
-import { attempt } from "./session.js";
 
 export class Editor {
   #earlier = [];
@@ -23,19 +22,17 @@ export class Editor {
     const error = html("p", { class: "error", role: "alert" });
     const value = html("input", { ...PLAIN_TEXT, name: "value", value: node.shown });
     const name = html("input", { ...PLAIN_TEXT, name: "name", value: node.label });
-    const apply = (...edits) => attempt(error, () => this.#apply(request, id, edits));
-    const button = (words, action) => html("button", { type: "button", onclick: () => apply({ action }) }, words);
-    const onSubmit = () => {
-      const changed = [value, name].filter((input) => input.value !== input.defaultValue);
-      if (changed.length) apply(...changed.map((input) => ({ action: input.name, text: input.value })));
-      else this.panel.close();
-    };
+    const typed = (...inputs) =>
+      inputs.filter((input) => input.value !== input.defaultValue).map((input) => ({ action: input.name, text: input.value }));
+    const apply = (edits) => this.session.attempt(error, () => this.#apply(request, id, edits));
+    const button = (words, edits) => html("button", { type: "button", onclick: () => apply(edits()) }, words);
+    const onSubmit = () => (typed(value, name).length ? apply(typed(value, name)) : this.panel.close());
     const controls = [
       !node.children.length && labelled("Value", value),
       labelled("Name", name),
       html("button", { class: "primary" }, "Apply"),
-      button("Add a child", "add"),
-      id !== 0 && button("Remove", "remove"),
+      button("Add a child", () => [...typed(value, name), { action: "add" }]),
+      id !== 0 && button("Remove", () => [{ action: "remove" }]),
     ];
     this.panel.open(view, id, { title: `Edit ${node.name}`, controls, onSubmit, error });
   }

@@ -1,9 +1,11 @@
 // The Learn section: a list of lessons, and the frame round each. The server does every search.
 
+import { Unavailable } from "../api.js";
 import { fill, html } from "../dom.js";
+import { linkToShare } from "../sharing.js";
 import { bandit } from "./bandit.js";
-import { exampleButtons } from "./fields.js";
-import { practice } from "./practice.js";
+import { exampleButtons, row } from "./fields.js";
+import { practice, practiceLink } from "./practice.js";
 import { search } from "./search.js";
 import { Session } from "./session.js";
 import { table } from "./table.js";
@@ -12,16 +14,17 @@ import { uct } from "./uct.js";
 const LESSONS = new Map(Object.entries({ search, practice, table, bandit, uct }));
 
 /** `route` is a lesson's name, and then perhaps `?` and its input. */
-export async function mount(element, route = "") {
+export async function mount(element, route, signal) {
   await Promise.all(["learn.css", "drawing.css"].map(loadStyles));
+  signal.throwIfAborted();
   const [, name, query] = route.match(/^([^?]*)\??(.*)$/s);
   const lesson = LESSONS.get(name);
   if (!lesson) {
     fill(element, contents(name));
-    return () => {};
+    return;
   }
   document.title = `${lesson.title} · outplay`;
-  const session = new Session(name, lesson.defaults, query);
+  const session = new Session(name, lesson, query, signal);
   const { stage, aside, settings } = lesson.build(session);
   const stageBox = html("section", { class: "stage", "aria-label": "The lesson" }, stage);
   session.watchStage(stageBox);
@@ -38,12 +41,18 @@ export async function mount(element, route = "") {
         "div",
         { class: "workbench" },
         stageBox,
-        html("div", { class: "column" }, aside, html("section", { class: "settings card", "aria-label": "Input" }, settings)),
+        html("div", { class: "column" }, aside, html("section", { class: "settings card", "aria-label": "Input" }, settings, sharing(session, lesson))),
       ),
     ),
   );
   session.start();
-  return () => session.close();
+}
+
+function sharing(session, lesson) {
+  const notice = html("div", { class: "shared", role: "status" });
+  const onclick = async () => fill(notice, await linkToShare(session.link, lesson.shares ?? "lesson")).lastChild.focus();
+  session.onChange(() => fill(notice));
+  return [row(lesson.isPractised && practiceLink(session), html("button", { onclick }, "Share")), notice];
 }
 
 function tabs(current) {
@@ -75,7 +84,11 @@ function contents(unknown) {
 function loadStyles(file) {
   const href = new URL(file, import.meta.url).href;
   if ([...document.styleSheets].some((sheet) => sheet.href === href)) return null;
-  return new Promise((resolve) => {
-    document.head.append(html("link", { rel: "stylesheet", href, onload: resolve, onerror: resolve }));
+  return new Promise((resolve, reject) => {
+    const onerror = ({ target }) => {
+      target.remove();
+      reject(new Unavailable("Cannot reach the server."));
+    };
+    document.head.append(html("link", { rel: "stylesheet", href, onload: resolve, onerror }));
   });
 }

@@ -1,20 +1,31 @@
 // In a game, the board at the node where the search is.
 
-import { post } from "../api.js";
+import { patiently, post } from "../api.js";
+import { thumbnail } from "../board/board.js";
 import { fill, html } from "../dom.js";
+
+/** Where the side column falls below the lesson, as in learn.css. */
+const NARROW = matchMedia("(max-width: 900px)");
 
 export class PositionView {
   #asking = new AbortController();
   #shown = "";
+  #figure = html("figure", { class: "position", hidden: true });
+  /** The board's places: in the side column, or on a narrow screen within the lesson. */
+  aside = html("div", { class: "board-aside card" });
+  inset = html("div", { class: "board-inset" });
 
   constructor(session) {
-    this.element = html("figure", { class: "position card", hidden: true });
+    const place = () => (NARROW.matches ? this.inset : this.aside).append(this.#figure);
+    NARROW.addEventListener("change", place, { signal: session.signal });
     session.signal.addEventListener("abort", () => this.#asking.abort());
+    place();
   }
 
   /** The first argument is the request that was searched. */
   async show({ game, options, moves }, scene, node) {
-    this.element.hidden = !game;
+    const figure = this.#figure;
+    figure.hidden = !game;
     if (!game) return;
     const labels = scene.pathTo(node).slice(1).map((id) => scene.nodes[id].label);
     const body = { game, options, moves: [...moves, ...labels.filter((label) => label !== "stand-pat")] };
@@ -23,10 +34,12 @@ export class PositionView {
     this.#asking.abort();
     const { signal } = (this.#asking = new AbortController());
     const caption = html("figcaption", {}, `The position at ${scene.nodes[node].name}`);
+    const report = (error) => fill(figure, caption, html("p", { class: "muted" }, error.message));
     try {
-      fill(this.element, caption, html("pre", {}, (await post("/api/position", body, signal)).text));
+      const { picture, text } = await patiently(() => post("/api/position", body, signal), signal, report);
+      fill(figure, caption, picture && thumbnail(picture), html("pre", { class: picture && "unseen" }, text));
     } catch (error) {
-      if (!signal.aborted) fill(this.element, caption, html("p", { class: "muted" }, error.message));
+      if (!signal.aborted) report(error);
     }
   }
 }

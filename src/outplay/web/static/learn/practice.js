@@ -5,7 +5,7 @@ import { CONVENTIONS, PLAIN_TEXT, conventionFields, conventions, labelled, row }
 import { NodePanel } from "./panel.js";
 import { Caption, Player, prose, stepsWhere } from "./player.js";
 import { SearchScene, typeset } from "./scenes.js";
-import { attempt, words } from "./session.js";
+import { words } from "./session.js";
 import { TREE, sourceOf, treeFields } from "./source.js";
 import { TreeView } from "./tree.js";
 
@@ -19,6 +19,8 @@ export const practice = {
     "Now you are the search. Click each leaf that alpha-beta never reads, and click the other nodes to give " +
     "their values, such as 3 or <= 2. Check your answer, and jump to the step where it first goes wrong.",
   defaults: { ...TREE, ...CONVENTIONS, tree: "[[6, 9, 7], [4, 8, 1], [11, 5, 10]]", pruned: "", values: "" },
+  unshared: ["pruned", "values", "step"],
+  shares: "exercise",
   examples: {
     "Two levels": {},
     "Three levels": { tree: "[[[5, 6], [7, 4]], [[3, 2], [9, 8]]]" },
@@ -28,6 +30,17 @@ export const practice = {
   },
   build: (session) => new Exercise(session).parts(),
 };
+
+/** From another lesson, to the same tree as an exercise. That has no horizon, and no game. */
+export function practiceLink(session) {
+  const link = html("a", { class: "button" }, "Practise this tree");
+  session.onChange((input) => {
+    const keys = Object.keys({ ...TREE, ...CONVENTIONS }).filter((key) => input[key]);
+    link.href = `#/learn/practice?${new URLSearchParams(keys.map((key) => [key, input[key]]))}`;
+    link.hidden = Boolean(input.game || input.depth.trim());
+  });
+  return link;
+}
 
 class Exercise {
   constructor(session) {
@@ -47,10 +60,8 @@ class Exercise {
     );
     const back = html("div", { class: "actions" }, html("button", { onclick: () => this.showAnswer() }, "Back to my answer"));
     this.solving = html("div", { hidden: true }, this.caption.element, this.player.element, back);
-    session.onChange((input, changes) => {
-      // An answer is about one tree.
-      if ("tree" in changes || "branching" in changes) Object.assign(input, { pruned: "", values: "" });
-    });
+    /** Those given for other trees, so that a slip in the text loses none. */
+    this.answers = new Map();
     session.onLoad((input) => this.load(input));
   }
 
@@ -67,6 +78,7 @@ class Exercise {
     const request = { ...sourceOf(input), ...conventions(input) };
     this.data = await this.session.ask("search", request);
     this.request = request;
+    input = this.answerFor(JSON.stringify(this.data.nodes.map(({ children, value }) => [children, !children.length && value])), input);
     this.scene = new SearchScene(this.data);
     this.isSolving = false;
     this.player.load(this.data.steps.length, stepsWhere(this.data.steps, (step) => step.kind === "cut"));
@@ -78,10 +90,19 @@ class Exercise {
     );
   }
 
+  /** An answer is about one tree, however that is written. */
+  answerFor(tree, input) {
+    const isSame = !this.tree || tree === this.tree;
+    this.tree = tree;
+    return isSame ? input : (this.answers.get(tree) ?? { pruned: "", values: "" });
+  }
+
   answer(pruned, values) {
     if (!this.scene) return;
     Object.assign(this, { pruned, values, mistake: null });
-    this.session.keep({ pruned: [...pruned].join(" "), values: new URLSearchParams([...values]).toString() });
+    const written = { pruned: [...pruned].join(" "), values: new URLSearchParams([...values]).toString() };
+    this.answers.set(this.tree, written);
+    this.session.keep(written);
     this.edition = {};
     fill(this.verdict);
     fill(this.error);
@@ -168,7 +189,7 @@ class Exercise {
 
   check() {
     if (!this.session.isFresh) return;
-    attempt(this.error, async () => {
+    this.session.attempt(this.error, async () => {
       const { edition } = this;
       const values = [...this.values].map(([node, value]) => ({ node, value }));
       const marking = await this.session.ask("mark", { ...this.request, pruned: [...this.pruned], values });
@@ -191,7 +212,7 @@ function randomTrees(session) {
   const [branching, depth] = [choice("children", 2), choice("levels", 3)];
   const error = html("p", { class: "error", role: "alert" });
   const onclick = () =>
-    attempt(error, async () => {
+    session.attempt(error, async () => {
       const { root, right_to_left } = session.input;
       const shape = { branching: Number(branching.value), depth: Number(depth.value) };
       const { tree } = await session.ask("practice", { ...shape, root: root || undefined, right_to_left });

@@ -3,10 +3,10 @@
 import { fill, html } from "../dom.js";
 import { Editor } from "./editor.js";
 import { CONVENTIONS, checkField, choiceField, conventionFields, conventions, row, shownIf } from "./fields.js";
+import { numbersIn } from "./numbers.js";
 import { Caption, Player, stepsWhere } from "./player.js";
 import { PositionView } from "./position.js";
 import { SearchScene } from "./scenes.js";
-import { number } from "./session.js";
 import { TREE_OR_GAME, depthField, sourceOf, treeOrGameFields } from "./source.js";
 import { TreeView } from "./tree.js";
 
@@ -50,6 +50,7 @@ export const search = {
     "The horizon": { tree: HORIZON, depth: "1", quiescence: true },
     "Tic-tac-toe": { game: "tictactoe", moves: "b2 a1 c3 a3 a2 c2", depth: "3" },
   },
+  isPractised: true,
   build,
 };
 
@@ -72,18 +73,19 @@ function build(session) {
   }
 
   session.onLoad(async (input) => {
-    const asked = { ...sourceOf(input), depth: number(input.depth), quiescence: input.quiescence && hasHorizon(input) };
+    const asked = { ...sourceOf(input), ...numbersIn(input, "depth"), quiescence: input.quiescence && hasHorizon(input) };
     data = await session.ask("search", { ...asked, ...conventions(input), algorithm: input.algorithm || undefined });
     source = asked;
     scene = new SearchScene(data);
     player.load(data.steps.length, stepsWhere(data.steps, (step) => step.kind === "cut"));
   });
 
+  const told = html("div", { class: "told" }, position.inset, caption.element);
   return {
-    stage: html("div", { class: "card screen" }, view.element, editor.panel.element, caption.element, player.element, beside),
-    aside: position.element,
+    stage: html("div", { class: "card screen" }, view.element, editor.panel.element, told, player.element, beside),
+    aside: position.aside,
     settings: [
-      treeOrGameFields(session),
+      treeOrGameFields(session, ({ depth }) => depth),
       editor.undo,
       row(choiceField(session, "algorithm", "Algorithm", ALGORITHMS), depthField(session)),
       shownIf(session, hasHorizon, checkField(session, "quiescence", "Quiescence: follow noisy moves")),

@@ -1,38 +1,44 @@
 // A lesson's input. It lives in the URL, and each change to it asks the server for new steps.
 
-import { Unavailable, post } from "../api.js";
+import { patiently, post } from "../api.js";
 import { fill, html } from "../dom.js";
 
 const PAUSE_IN_TYPING = 350;
 const PAUSE_IN_SAVING = 500;
+const WAITING = " This will go on by itself once it is back.";
 const lastQueries = new Map();
 
 export class Session {
   #listeners = [];
-  #closing = new AbortController();
   #loading = new AbortController();
   #timers = {};
   #stage = null;
   #load = null;
   #hash = location.hash;
+  #unshared;
+  #fieldError = html("p", { class: "error", role: "alert", id: "field-error" });
 
-  /** Each of `defaults` is a string or a boolean. A lesson opened with no query is as it was left. */
-  constructor(name, defaults, query) {
-    this.name = name;
-    this.defaults = { ...defaults, step: "0" };
+  /**
+   * Each of a lesson's `defaults` is a string or a boolean. Its `unshared` keys outlast a reload, but
+   * are in no link. A lesson opened with no query is as it was left. `signal` says that the user has left.
+   */
+  constructor(name, { defaults, unshared = [] }, query, signal) {
+    Object.assign(this, { name, signal, defaults: { ...defaults, step: "0" } });
+    this.#unshared = unshared;
     this.input = { ...this.defaults };
-    for (const [key, text] of new URLSearchParams(query || lastQueries.get(name))) {
+    for (const [key, text] of new URLSearchParams(history.state?.query ?? (query || lastQueries.get(name)))) {
       if (!Object.hasOwn(this.defaults, key)) continue;
       this.input[key] = typeof this.defaults[key] === "boolean" ? text === "true" : text;
     }
+    signal.addEventListener("abort", () => this.#close());
     this.error = html("div", { class: "error", role: "alert" });
     /** Whether what is drawn is of the present input. */
     this.isFresh = false;
   }
 
-  /** Aborted when the user leaves the lesson. */
-  get signal() {
-    return this.#closing.signal;
+  get link() {
+    const query = this.#query((key) => !this.#unshared.includes(key));
+    return `#/learn/${this.name}${query && `?${query}`}`;
   }
 
   /** `load(input, ask)` fetches and draws. It runs at the start and after each change. */
@@ -52,8 +58,7 @@ export class Session {
     this.change({});
   }
 
-  close() {
-    this.#closing.abort();
+  #close() {
     this.#loading.abort();
     Object.values(this.#timers).forEach(clearTimeout);
   }
@@ -86,20 +91,47 @@ export class Session {
     return post(`/api/explain/${route}`, body, this.#loading.signal);
   }
 
+  /** Runs a user's action on the present input, and shows its refusal in `box`. */
+  async attempt(box, action) {
+    fill(box);
+    try {
+      await patiently(action, this.#loading.signal, ({ message }) => fill(box, message, WAITING));
+      fill(box);
+    } catch (error) {
+      fill(box, error.name !== "AbortError" && error.message);
+    }
+  }
+
   async #reload() {
     const { signal } = (this.#loading = new AbortController());
     try {
-      await this.#load({ ...this.input });
-      fill(this.error);
+      await patiently(() => this.#load({ ...this.input }), signal, (error) => this.#refuse(error, WAITING));
+      this.#clearErrors();
       this.#setState("ready");
     } catch (error) {
-      if (signal.aborted) return;
-      const again = html("button", { onclick: () => this.change({}) }, "Try again");
-      fill(this.error, error.message, error instanceof Unavailable && again);
-      this.#setState("refused");
-      this.error.dispatchEvent(new CustomEvent("refusal", { detail: error.message }));
-      if (!document.activeElement.closest(".settings")) this.error.scrollIntoView({ block: "nearest" });
+      if (!signal.aborted) this.#refuse(error);
     }
+  }
+
+  /** The server's message on a game's option starts with that option's name. */
+  #refuse({ key, message }, more = "") {
+    if (this.error.textContent === message + more) return this.#setState("refused");
+    this.#clearErrors();
+    const name = key ?? message.match(/^(?:`options\.)?(\w+)/)?.[1];
+    const field = [...this.error.closest(".settings").querySelectorAll("input")].find((each) => each.name === name);
+    const box = fill(field ? this.#fieldError : this.error, message, more);
+    (field?.closest(".fields") ?? field?.closest(".field"))?.after(box);
+    field?.setAttribute("aria-invalid", true);
+    field?.setAttribute("aria-errormessage", box.id);
+    this.#setState("refused");
+    box.dispatchEvent(new CustomEvent("refusal", { detail: message }));
+    if (!document.activeElement.closest(".settings")) box.scrollIntoView({ block: "nearest" });
+  }
+
+  #clearErrors() {
+    fill(this.error);
+    this.#fieldError.remove();
+    this.error.closest(".settings").querySelector("[aria-invalid]")?.removeAttribute("aria-invalid");
   }
 
   #setState(state) {
@@ -112,39 +144,25 @@ export class Session {
     this.#timers.save ??= setTimeout(() => this.#save(), PAUSE_IN_SAVING);
   }
 
+  #query(isWanted) {
+    const changed = Object.keys(this.defaults).filter((key) => isWanted(key) && this.input[key] !== this.defaults[key]);
+    return new URLSearchParams(changed.map((key) => [key, this.input[key]])).toString();
+  }
+
   #save() {
     clearTimeout(this.#timers.save);
     this.#timers.save = null;
-    const changed = Object.keys(this.defaults).filter((key) => this.input[key] !== this.defaults[key]);
-    const query = new URLSearchParams(changed.map((key) => [key, this.input[key]])).toString();
-    const home = `#/learn/${this.name}`;
+    const query = this.#query(() => true);
     lastQueries.set(this.name, query);
     // The user may have followed a link, and the page not yet heard of it.
-    if (location.hash !== this.#hash || this.#hash.split("?")[0] !== home) return;
+    if (location.hash !== this.#hash || this.#hash.split("?")[0] !== `#/learn/${this.name}`) return;
     try {
-      history.replaceState(null, "", query ? `${home}?${query}` : home);
+      history.replaceState({ query }, "", this.link);
       this.#hash = location.hash;
     } catch {
       this.#saveSoon(); // Safari refuses for a while after many changes
     }
   }
-}
-
-/** Runs a user's action, and shows its refusal in `box`. */
-export async function attempt(box, action) {
-  fill(box);
-  try {
-    await action();
-  } catch (error) {
-    if (error.name !== "AbortError") fill(box, error.message);
-  }
-}
-
-/** What is no number goes as text, so that the server says what is wrong with it. */
-export function number(text) {
-  if (!text.trim()) return undefined;
-  const value = Number(text.replace("−", "-"));
-  return Number.isFinite(value) ? value : text;
 }
 
 export function words(text) {

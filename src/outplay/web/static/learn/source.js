@@ -1,9 +1,9 @@
 // What is searched: a typed tree, or a position of one of the server's games.
 
-import { get } from "../api.js";
-import { fill, html } from "../dom.js";
-import { PLAIN_TEXT, choiceField, follow, labelled, numberField, options, row, shownIf, textField } from "./fields.js";
-import { number, words } from "./session.js";
+import { html } from "../dom.js";
+import { PLAIN_TEXT, choiceField, follow, labelled, numberField, row, shownIf, textField } from "./fields.js";
+import { gameChoice, gameOf } from "./games.js";
+import { listIn } from "./numbers.js";
 
 export const TREE = { tree: "", root: "", branching: "" };
 export const TREE_OR_GAME = { ...TREE, game: "", options: "", moves: "" };
@@ -12,11 +12,8 @@ const AROUND_MISTAKE = 14;
 
 /** The part of a request that says what to search. */
 export function sourceOf(input) {
-  if (input.game) {
-    const chosen = [...new URLSearchParams(input.options)].map(([name, text]) => [name, number(text)]);
-    return { game: input.game, options: Object.fromEntries(chosen), moves: input.moves.split(/\s+/).filter(Boolean) };
-  }
-  const branching = words(input.branching).map(number);
+  if (input.game) return { ...gameOf(input), moves: input.moves.split(/\s+/).filter(Boolean) };
+  const branching = listIn(input, "branching");
   return { tree: input.tree, root: input.root || undefined, branching: branching.length ? branching : undefined };
 }
 
@@ -24,10 +21,10 @@ export function treeFields(session) {
   return [treeText(session), session.error, treeShape(session), notations()];
 }
 
-export function treeOrGameFields(session) {
+export function treeOrGameFields(session, suits) {
   const isTree = (input) => !input.game;
   return [
-    gameChoice(session),
+    gameChoice(session, suits),
     shownIf(session, isTree, treeText(session)),
     shownIf(session, (input) => input.game, textField(session, "moves", "Moves so far", { placeholder: "none" })),
     session.error,
@@ -40,43 +37,6 @@ export function depthField(session) {
   const field = numberField(session, "depth", "Depth");
   session.onChange((input) => (field.lastChild.placeholder = input.game ? "2" : "all"));
   return field;
-}
-
-function gameChoice(session) {
-  let games = [];
-  const onchange = () => session.change({ game: select.value, options: "", moves: "", depth: "", step: "0" });
-  const select = html("select", { name: "game", onchange }, options({ "": "A tree that you type" }));
-  const gameOptions = row();
-  const showOptions = () => {
-    const listed = games.find((game) => game.name === session.input.game)?.options ?? [];
-    fill(gameOptions, listed.map((option) => optionField(session, option)));
-    gameOptions.hidden = !listed.length;
-  };
-  follow(session, "game", select);
-  session.onChange((_, changes) => "game" in changes && showOptions());
-  showOptions();
-  get("/api/games", session.signal).then(
-    (catalogue) => {
-      games = catalogue.games;
-      select.append(...games.map((game) => html("option", { value: game.name }, game.title)));
-      select.value = session.input.game;
-      showOptions();
-    },
-    // The lesson's own request meets the same trouble, and reports it.
-    () => {},
-  );
-  return [labelled("Search", select), gameOptions];
-}
-
-function optionField(session, option) {
-  const chosen = () => new URLSearchParams(session.input.options);
-  const oninput = ({ target }) => {
-    const all = chosen();
-    all.set(option.name, target.value);
-    session.change({ options: all.toString() }, { isTyping: true });
-  };
-  const attributes = { name: option.name, placeholder: option.default, value: chosen().get(option.name), oninput };
-  return labelled(option.name[0].toUpperCase() + option.name.slice(1), html("input", { ...PLAIN_TEXT, ...attributes }));
 }
 
 function treeText(session) {

@@ -3,10 +3,10 @@
 import { fill, html } from "../dom.js";
 import { Editor } from "./editor.js";
 import { CONVENTIONS, checkField, conventionFields, conventions, row } from "./fields.js";
+import { numbersIn } from "./numbers.js";
 import { Caption, Player, stepsWhere } from "./player.js";
 import { PositionView } from "./position.js";
 import { SearchScene, typeset } from "./scenes.js";
-import { number } from "./session.js";
 import { TREE_OR_GAME, depthField, sourceOf, treeOrGameFields } from "./source.js";
 import { TreeView } from "./tree.js";
 
@@ -31,6 +31,7 @@ export const table = {
     "Tic-tac-toe": { game: "tictactoe", moves: "b2 a1 c3 a3 a2", depth: "4" },
     "Connect Four": { game: "connect4", depth: "4" },
   },
+  isPractised: true,
   build,
 };
 
@@ -53,7 +54,7 @@ function build(session) {
   }
 
   session.onLoad(async (input) => {
-    const asked = { ...sourceOf(input), depth: number(input.depth) };
+    const asked = { ...sourceOf(input), ...numbersIn(input, "depth") };
     const ask = (kind) => session.ask("search", { ...asked, ...conventions(input), table: kind });
     // One after the other, so that a page takes one of the server's slots and not two.
     const searches = [await ask("correct"), ...(input.faulty ? [await ask("faulty")] : [])];
@@ -66,10 +67,10 @@ function build(session) {
   });
 
   return {
-    stage: html("div", { class: "card screen" }, pair, editor.panel.element, player.element, beside),
-    aside: position.element,
+    stage: html("div", { class: "card screen" }, pair, position.inset, editor.panel.element, player.element, beside),
+    aside: position.aside,
     settings: [
-      treeOrGameFields(session),
+      treeOrGameFields(session, ({ depth, is_duel }) => depth && is_duel),
       editor.undo,
       row(depthField(session)),
       checkField(session, "faulty", "Show a faulty table beside it"),

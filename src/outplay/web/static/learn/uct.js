@@ -2,10 +2,10 @@
 
 import { fill, html } from "../dom.js";
 import { choiceField, explorationField, numberField, row } from "./fields.js";
+import { numbersIn } from "./numbers.js";
 import { Caption, Player, stepsWhere } from "./player.js";
 import { PositionView } from "./position.js";
 import { UctScene, typeset } from "./scenes.js";
-import { number } from "./session.js";
 import { TREE_OR_GAME, sourceOf, treeOrGameFields } from "./source.js";
 import { TreeView } from "./tree.js";
 
@@ -44,6 +44,7 @@ function build(session) {
   const caption = new Caption();
   const position = new PositionView(session);
   const phases = html("div", { class: "phases" });
+  const formula = html("p", { class: "formula muted" });
   const compared = html("div", { class: "compared figures card", tabindex: 0, hidden: true });
   const player = new Player(session, draw, "Next iteration");
 
@@ -54,29 +55,44 @@ function build(session) {
     caption.show(data, count);
     position.show(source, scene, moment.focus ?? 0);
     fill(phases, phaseStrip(step, data.settings.simulations));
+    fill(formula, bonusInWords(data, count));
     compared.hidden = !step?.children;
     fill(compared, step?.children && comparison(step, data.nodes));
   }
 
   session.onLoad(async (input) => {
     const asked = sourceOf(input);
-    const numbers = ["simulations", "exploration", "expand_after", "seed"].map((key) => [key, number(input[key])]);
-    data = await session.ask("uct", { ...asked, ...Object.fromEntries(numbers), final_move: input.final_move });
+    const numbers = numbersIn(input, "simulations", "exploration", "expand_after", "seed");
+    data = await session.ask("uct", { ...asked, ...numbers, final_move: input.final_move });
     source = asked;
     scene = new UctScene(data);
     player.load(data.steps.length, stepsWhere(data.steps, (step) => step.kind === "backup"));
   });
 
+  const told = html("div", { class: "told" }, position.inset, caption.element);
   return {
-    stage: [html("div", { class: "card screen" }, phases, view.element, caption.element, player.element), compared],
-    aside: position.element,
+    stage: [html("div", { class: "card screen" }, phases, view.element, told, formula, player.element), compared],
+    aside: position.aside,
     settings: [
-      treeOrGameFields(session),
+      treeOrGameFields(session, () => true),
       row(numberField(session, "simulations", "Simulations"), explorationField(session)),
       row(numberField(session, "expand_after", "Visits to expand"), numberField(session, "seed", "Seed")),
       choiceField(session, "final_move", "Final move", { visits: "The most visited", mean: "The best mean" }),
     ],
   };
+}
+
+/** In a game the range widens as playouts find new results, so it is that of the latest selection. */
+function bonusInWords({ steps, settings }, count) {
+  const selects = (step) => step.kind === "select";
+  const range = (steps.slice(0, count).findLast(selects) ?? steps.find(selects))?.payoff_range ?? [0, 0];
+  const [low, high, width, exploration] = [...range, range[1] - range[0], settings.exploration].map((each) =>
+    typeset(String(Number(each.toPrecision(3)))),
+  );
+  return [
+    html("span", {}, `Bonus = ${exploration} × ${width} × √(ln N / n), with N visits above.`), " ",
+    html("span", {}, `Payoffs run from ${low} to ${high}, a range of ${width}. Seed ${settings.seed}.`),
+  ];
 }
 
 function phaseStrip(step, simulations) {

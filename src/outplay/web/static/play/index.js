@@ -17,9 +17,10 @@ import { outcome } from "./words.js";
 /** The small board is the better one to meet the game on. */
 const FIRST_OPTIONS = { go: { size: 9 } };
 
-export async function mount(element, link) {
-  const server = await get("/api/games");
+export async function mount(element, link, signal) {
+  const server = await get("/api/games", signal);
   const leaving = new AbortController();
+  signal.addEventListener("abort", () => leaving.abort());
   try {
     const record = link.includes("?") ? linkedRecord(link) : freshRecord(link);
     const game = server.games.find(({ name }) => name === record.game);
@@ -28,7 +29,7 @@ export async function mount(element, link) {
     leaving.signal.addEventListener("abort", () => session.close());
     const view = playView(session, leaving.signal);
     fill(element, html("p", { class: "muted" }, "Setting up the board…"));
-    await session.open(record);
+    await session.open(record, leaving.signal);
     if (element.isConnected) document.title = `${game.title} · outplay`;
     fill(element, view);
     keepUp(session, element, leaving.signal);
@@ -38,7 +39,6 @@ export async function mount(element, link) {
     const wayOut = html("p", {}, "None of your games was changed. ", html("a", { href: "#/" }, "Go to your games"), ".");
     fill(element, html("div", { class: "dead-end" }, html("p", { class: "error", role: "alert" }, error.message), wayOut));
   }
-  return () => leaving.abort();
 }
 
 function linkedRecord(link) {
