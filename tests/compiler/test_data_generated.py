@@ -21,7 +21,7 @@ ROOT = Path(__file__).parents[2]
 
 
 @pytest.mark.parametrize("batch", BATCHES)
-@pytest.mark.parametrize("name, count", [("data", 24), ("data-games", 9)])
+@pytest.mark.parametrize("name, count", [("data", 24), ("data-games", 9), ("special-methods", 6)])
 def test_most_programs_compile_and_none_differs(name, count, batch):
     tally = trials.Tally()
     for seed in range(batch * count, (batch + 1) * count):
@@ -32,6 +32,14 @@ def test_most_programs_compile_and_none_differs(name, count, batch):
             raise
     assert tally.counts["compiled"] >= 2 / 3 * count, tally.reasons
     assert tally.counts["stops"] < tally.counts["calls"] / 5, tally.reasons
+
+
+@pytest.mark.parametrize("batch", BATCHES)
+def test_some_loops_over_sets_go_ahead_and_none_differs(batch):
+    tally = trials.Tally()
+    for seed in range(2 * batch, 2 * batch + 2):
+        trials.trial("set-order", seed, tally)
+    assert 0 < tally.counts["stops"] < tally.counts["calls"]
 
 
 @pytest.mark.parametrize("name", trials.GENERATORS)

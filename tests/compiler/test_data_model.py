@@ -118,6 +118,7 @@ return Base(n) == Joker(7), Base(n) != Joker(7), Base(1) < Heir(1), Heir(1) < Ba
 x = Joker(n) if n < 9 else Base(n) :: x += Base(0) :: return x
 a, b = Pair(n, 1), Pair(1, n) :: return a < b, a > b, a <= b, a == b, a != b, (1, 1) == a, max(a, b)
 a, b = Level(n % 2), Level.LOW :: return a < b, a > b, 1 < a, 1 > a, 1 + a, 1.5 + a, True + a, a + b
+class A(Enum): ::     B = 2 ::     def __eq__(a, b): return True ::     def __iter__(a): yield 1 => return list(A.B)
 return Lower(n) > Lower(1), Lower(n) < Lower(1), Ranked(n) == Lower(n)
 x = Odd(n) :: x.n = 1 :: return x in [x], [x, Odd(1)].count(x), [x] == [x], (x,).index(x), x == x
 x, y = Shy(), Shy() :: return x == x, x == y, x != y, x == n
@@ -138,6 +139,8 @@ def test_it_gives_pythons_answer(body):
 
 @cases("""
 x = Odd(n) :: return x in [x]
+return row in {1, 2}
+class A(IntEnum): ::     B = 2 ::     def __hash__(self): return 5 => return A.B in {n}
 x = math.nan if n else None :: return x in [x, 1]
 return Base(n) - Base(n)
 return divmod(Number(n), 2)

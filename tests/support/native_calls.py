@@ -73,7 +73,7 @@ def _holds_array(type_):
 class NativeFunction:
     """The types of its arguments are the narrowest that hold all of `calls`."""
 
-    def __init__(self, function, calls, wide=frozenset()):
+    def __init__(self, function, calls, wide=frozenset(), defers=False):
         self.function, game, version = function, outplay.Game(), None
         self.stops = []
         """The check that failed in each call that stopped."""
@@ -93,6 +93,7 @@ class NativeFunction:
             inference.next_pass()
             unit = Unit(game, inference, use, PositionLayout(game, {}), wide)
             unit.layout.offsets["argument"] = 0
+            unit.deferred = [] if defers else None
             self._result = NEVER
             try:
                 HookWriter(unit).write("key", self._call)

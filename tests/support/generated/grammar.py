@@ -11,6 +11,18 @@ from dataclasses import dataclass
 _HOLE = re.compile(r"([@$?%])([A-Z][A-Za-z]*)(\d?)")
 
 
+def one_of(bodies):
+    """A function of `which`, `a` and `b`. Each body has a place of its own in the result."""
+    lines = []
+    for at, body in enumerate(bodies):
+        lines += [f"def test{at}(a, b):", textwrap.indent(body, "    ")]
+    lines.append("def function(which, a, b):")
+    for at in range(len(bodies)):
+        lines.append(f"    result{at} = test{at}(a, b) if which == {at} else None")
+    results = ", ".join(f"result{at}" for at in range(len(bodies)))
+    return "\n".join([*lines, f"    return {results}\n"])
+
+
 def forms(text):
     """They are parted by `;;` or by line. A line that is indented, or begins `else`, goes on."""
     text = textwrap.dedent(text).strip()

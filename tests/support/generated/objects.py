@@ -45,12 +45,16 @@ class Shape:
     def __init__(self, size): self.size = size
     def area(self): return self.size + self.sides
     def grow(self): self.size = self.size % 4 + 1
+    def __add__(self, other): return self.area() if other.size % 2 else NotImplemented
+    def __radd__(self, other): return 1
 
 class Square(Shape):
     sides = 4
     def __init__(self, size, color=None):
         super().__init__(size + 1)
         self.color = color
+    def __setattr__(self, name, x): super().__setattr__(name, x % 4 if name == "size" else x)
+    def __radd__(self, other): return 2 if self.color else NotImplemented
     def area(self): return super().area() * (2 if self.color else 3)
 
 @dataclass
@@ -126,7 +130,10 @@ SORTS = {
         "Shape(1) ;; Square(2) ;; Square(0, Color.RED)",
         "Shape(@N) ;; Square(@N, @Color) ;; @Shape if @B else @Shape",
         "_.area()",
-        "$Shape.grow() ;; if isinstance($Shape, Square): $Shape.color = None",
+        """
+        $Shape.grow() ;; $N = $Shape + Square(1, @Color)
+        if isinstance($Shape, Square): $Shape.color = None
+        """,
     ),
     "Team": Sort(
         "Team(Piece(Color.GREEN)) ;; Team(Piece(Color.RED, 4), [1], {3})",

@@ -10,11 +10,16 @@ _PARTS = scalars, atoms, hashed, sequences, objects, control
 COMPOUND = statements.COMPOUND + control.COMPOUND
 SORTS = {name: sort for part in _PARTS for name, sort in part.SORTS.items()}
 DEFINITIONS = """
-import copy
+import copy, logging, random
 from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field, replace
 from enum import Enum, Flag, IntEnum, StrEnum, auto
 from typing import NamedTuple
+
+def shuffled(items):
+    items = list(items)
+    random.shuffle(items)
+    return items
 """ + "".join(part.DEFINITIONS for part in _PARTS)
 _LINKS = {
     ("Piece", "Army"): "{} = {}[0]",
@@ -60,6 +65,10 @@ def game(rng):
     can_move = [name for name, sort in SORTS.items() if sort.is_move]
     move = rng.choice([name for name in writer.favourites if name in can_move] or can_move)
     offer = writer.fill(f"for ?N in range(3): yield ?N + 2 * self.turn, %{move}", 1)
+    if rng.random() < 0.3:
+        offer = offer.replace(
+            "range(3)", rng.choice(["{0, 1, self.left % 3}", "shuffled(range(3))"]), 1
+        )
     if rng.random() < 0.3:
         offer += "\nif self.left % 2: yield None"
     play = writer.block(2, [("number", "N"), ("number", "N"), ("choice", move)], rng.randint(2, 4))

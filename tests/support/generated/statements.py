@@ -28,6 +28,11 @@ for ?Word in @Word.split("."):
 if (?Opt := @Opt) is not None:
     $N = ?Opt % 7
     ...
+print(f"{@Row} {@N / 3:.2f}", @Set, $Bag.take(), sep=@Mark)
+logging.getLogger("rules").info("%s", promote($Piece, 1))
+for ?N in shuffled(@Row): $N += %N % 5
+for ?N in {v % 3 for v in @Set}: $Slots[?N] = ($Slots[?N] or 0) + %N & 7
+$Opt = next((%N % 2 for ?N in @Set if %B), None)
 for ?N in @Set: $N += %N % 5
 for ?N in @Set: $N = max($N, %N)
 for ?N in $Set: $Set2.add(%N % 12)

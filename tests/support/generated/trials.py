@@ -1,5 +1,6 @@
 """Every generator of programs, and a way to put any of their programs to the test."""
 
+import itertools
 import random
 import warnings
 from collections import Counter
@@ -8,9 +9,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from outplay.compiler.unsupported import Unsupported
+from outplay.contract import quiet
 from tests.compiler import test_iterators, test_random_functions
 from tests.support import function_cases, random_arrays, random_programs
-from tests.support.generated import programs
+from tests.support.generated import programs, set_order, special_methods
 from tests.support.native_calls import NativeFunction
 from tests.support.native_games import SideBySide
 from tests.support.sources import module_from
@@ -24,6 +26,12 @@ class Generator(NamedTuple):
     """Of a module with a `function`, or with a game named `Generated`."""
     arguments: Callable | None = None
     """For one call of the function."""
+    branches: int = 0
+    """If the function is `grammar.one_of` so many. One that is refused then only stops."""
+
+
+def _of_branches(module):
+    return Generator(module.function, lambda rng: None, module.BRANCHES)
 
 
 def _of_f(source, calls):
@@ -38,6 +46,8 @@ def _of_iterators(body):
 GENERATORS = {
     "data": Generator(programs.function, programs.arguments),
     "data-games": Generator(programs.game),
+    "special-methods": _of_branches(special_methods),
+    "set-order": _of_branches(set_order),
     "expressions": Generator(random_programs.expression_function, random_programs.arguments),
     "statements": Generator(random_programs.statement_function, random_programs.arguments),
     "number-games": Generator(random_programs.game_class),
@@ -64,13 +74,17 @@ def source_of(name, seed):
     return GENERATORS[name].source(random.Random(seed))
 
 
+@quiet.silenced()
 def trial(name, seed, tally):
     """Raises if native code differs from Python, or the compiler itself fails."""
     with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
         module, arguments = module_from(source_of(name, seed)), GENERATORS[name].arguments
     tally.counts["programs"] += 1
     try:
-        if arguments:
+        if branches := GENERATORS[name].branches:
+            every = list(itertools.product(range(branches), range(3), range(3)))
+            calls, stops = _call(module.function, every, defers=True)
+        elif arguments:
             rng = random.Random(seed)
             calls, stops = _call(module.function, [arguments(rng) for _ in range(CALLS)])
         else:
@@ -84,9 +98,9 @@ def trial(name, seed, tally):
     tally.reasons.update({f"stopped: {check.what}" for check in stops})
 
 
-def _call(function, calls, wide=frozenset()):
+def _call(function, calls, wide=frozenset(), defers=False):
     """As a search would, it compiles again after a guess has failed."""
-    native = NativeFunction(function, calls, wide)
+    native = NativeFunction(function, calls, wide, defers)
     stops = [native.stops[-1] for each in calls if native.answers(each) == (True, False)]
     wider = wide.union(*(check.widens for check in stops))
-    return _call(function, calls, wider) if wider != wide else (len(calls), stops)
+    return _call(function, calls, wider, defers) if wider != wide else (len(calls), stops)

@@ -182,7 +182,9 @@ def _compare_atoms(code: Code, sign: str, a: Value, b: Value) -> Value:
 def _is_plain(code: Code, value: Value, other: Value) -> bool:
     """Whether it is simply unequal to a value of another sort. A NumPy scalar would broadcast."""
     if is_number(value):
-        return value.type.kinds <= {bool, int, float} or sequences.kind_of(other) in (None, str)
+        is_row = sequences.kind_of(other) not in (None, str)
+        is_row = is_row or special.defines(code, other, "__getitem__")
+        return value.type.kinds <= {bool, int, float} or not is_row
     is_mixed = any(_base_of(atom) in (float, tuple) for atom in atoms_of(value.type))
     return family(code, value) not in (None, np.ndarray) and not is_mixed
 

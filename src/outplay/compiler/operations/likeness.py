@@ -65,6 +65,11 @@ def equality_tells_all(code: Code, type_: Any) -> bool:
     )
 
 
+def hash_may_decide(code: Code, type_: Any) -> bool:
+    """Whether a key of this type may be equal to another, and yet not be found as it."""
+    return has_own(code, type_, "__hash__") or not equality_tells_all(code, type_)
+
+
 def order_tells_all(code: Code, type_: Any) -> bool:
     """Whether two values of this type are as good as one, if neither is the less."""
     if isinstance(type_, Int | Float):
@@ -131,6 +136,8 @@ def are_alike(code: Code, a: Value, b: Value) -> Value:
     a, b = in_memory(code, a), in_memory(code, b)
     if atoms_of(a.type) and atoms_of(b.type):
         return boolean(code.builder.icmp_unsigned("==", *(symbol_number(code, x) for x in (a, b))))
+    if any(type(atom) is not str for each in (a, b) for atom in atoms_of(each.type)):
+        return FALSE  # an Enum may equal a number or a string
     if isinstance(a.type, Instance) and a.type == b.type:
         return boolean(code.builder.icmp_unsigned("==", a.ir, b.ir))
     if isinstance(a.type, Tuple | Record) and isinstance(b.type, Tuple | Record):

@@ -195,7 +195,7 @@ def find(code: Code, container: Value, key: Value, tag: Value | None = None) -> 
         exits.add_if(builder.icmp_signed(">=", place, length), lift(ABSENT))
         kept = sequences.stored_items(code, keys).get(place)
         is_equal = comparison.items_equal(code, kept, key)
-        if not all(likeness.equality_tells_all(code, each.type) for each in (kept, key)):
+        if any(likeness.hash_may_decide(code, each.type) for each in (kept, key)):
             code.only_if(is_equal.ir, lambda: _require_one_hash(code, kept, key))
         comparison.exit_if(code, exits, is_equal, Value(Int(*SIGNED), (place,)))
 

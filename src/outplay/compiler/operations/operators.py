@@ -43,7 +43,7 @@ from outplay.compiler.types.catalog import (
     Value,
     View,
 )
-from outplay.compiler.types.symbols import are_all, atoms_of
+from outplay.compiler.types.symbols import are_all, atoms_of, may_be_none
 from outplay.compiler.types.traversal import holds
 from outplay.compiler.types.values import is_number, items_of, known, lift, make_tuple
 from outplay.compiler.unsupported import USE_NUMBERS, Unsupported
@@ -73,7 +73,7 @@ def _built_in(code: Code, op: Operator, a: Value, b: Value) -> Value:
         return atoms.tabulate(code, op.python, a, b)  # for isinstance
     if _may_be_flag(a) or _may_be_flag(b):
         return atoms.tabulate(code, op.python, a, b)
-    if None in atoms_of(a.type) + atoms_of(b.type):
+    if may_be_none(a.type) or may_be_none(b.type):
         return binary(code, op, *(without_none(code, each, "an operand") for each in (a, b)))
     a, b = atoms.as_number(code, a), atoms.as_number(code, b)
     if is_number(a) and is_number(b):

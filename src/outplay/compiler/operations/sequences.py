@@ -54,7 +54,7 @@ from outplay.compiler.types.cells import Trait
 from outplay.compiler.types.joining import require
 from outplay.compiler.types.layout import DATA, LENGTH
 from outplay.compiler.types.llvm import I1, I32, I64, IR, POINTER
-from outplay.compiler.types.symbols import are_all, atoms_of
+from outplay.compiler.types.symbols import are_all, atoms_of, may_be_none
 from outplay.compiler.types.traversal import holds_iterator, within
 from outplay.compiler.types.values import UNKNOWN, is_tuple, items_of, known, lift, make_tuple
 from outplay.compiler.unsupported import USE_PLAIN_DATA, Unsupported
@@ -305,7 +305,7 @@ def iterate(code: Code, value: Value, body: Body) -> None:
     type_ = value.type
     if isinstance(type_, Deferred) and type_.iterate:
         type_.iterate(body)
-    elif isinstance(type_, Union) or None in atoms_of(type_):
+    elif isinstance(type_, Union) or may_be_none(type_):
         _iterate_variants(code, without_none(code, value, "a sequence"), body)
     elif own := special.call(code, "__iter__", value):
         iterate(code, own, body)

@@ -20,12 +20,13 @@ from outplay.compiler.operations import (
     views,
 )
 from outplay.compiler.operations.arrays import MATRIX_MULTIPLY, Index
+from outplay.compiler.reading import data
 from outplay.compiler.syntax import instance_dicts, refusals, slice_stand_ins
 from outplay.compiler.syntax.displays import evaluate_to_read
 from outplay.compiler.syntax.frame import Frame, Use, handles
 from outplay.compiler.syntax.functions import standing_in
 from outplay.compiler.types.catalog import NONE, Int, Value
-from outplay.compiler.types.values import UNKNOWN, is_number, is_tuple, known, lift
+from outplay.compiler.types.values import UNKNOWN, is_number, is_tuple, known, lift, make_tuple
 from outplay.compiler.unsupported import Unsupported
 
 _BINARY = {
@@ -208,9 +209,13 @@ def _chain(frame: Frame, node: ast.Compare) -> Value:
 def _searched(frame: Frame, node: ast.expr, sought: Value) -> Value:
     """A set that is written out need not be built, unless a hash may decide."""
     code, items = frame.code, evaluate_to_read(frame, node, True)
-    is_hashed = isinstance(node, ast.Set) and is_tuple(items)
-    if is_hashed and not all(likeness.equality_tells_all(code, x.type) for x in (items, sought)):
-        return sets.collect(code, items, role=node)
+    if isinstance(node, ast.Set) and is_tuple(items):
+        both = make_tuple([items, sought]).type
+        is_hashable = likeness.classes_within(code, both).isdisjoint(
+            (*data.LISTS, *data.DICTS, set)
+        )
+        if not is_hashable or likeness.hash_may_decide(code, both):
+            return sets.collect(code, items, role=node)
     return items
 
 

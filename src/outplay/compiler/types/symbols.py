@@ -32,6 +32,11 @@ def atoms_of(type_: Type) -> list[Any]:
     return [type_.value] if isinstance(type_, Static) and data.is_atom(type_.value) else []
 
 
+def may_be_none(type_: Type) -> bool:
+    """By identity, since an Enum may have an `__eq__` of its own."""
+    return any(atom is None for atom in atoms_of(type_))
+
+
 def are_all(type_: Type, kind: type) -> bool:
     atoms = atoms_of(type_)
     return bool(atoms) and all(isinstance(atom, kind) for atom in atoms)
