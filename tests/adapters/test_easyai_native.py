@@ -28,7 +28,7 @@ def assert_native(game):
     assert answers(game, True) == answers(game, False)
 
 
-@pytest.mark.parametrize("name", [name for name in BUNDLED if name != "Knights"])
+@pytest.mark.parametrize("name", BUNDLED)
 def test_a_bundled_game_runs_natively(name):
     assert_native(from_easyai(bundled(name), BUNDLED[name][1]))
 

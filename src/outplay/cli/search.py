@@ -21,7 +21,7 @@ from outplay.cli.common import (
     console,
     print_json,
 )
-from outplay.errors import RulesError
+from outplay.errors import InputError, RulesError
 from outplay.loading.positions import load_position
 
 FOUND_ERRORS = 1
@@ -108,12 +108,19 @@ def check(
     games: Annotated[int, typer.Option(help="How many random games to play.")] = 100,
     seconds: Annotated[float, typer.Option(help="Play fewer if they take longer.")] = 10.0,
     seed: Annotated[int, typer.Option(help="Chooses the random games.")] = 0,
+    dump: Annotated[
+        Literal["types", "layout", "llvm", "asm"] | None,
+        typer.Option(help="Print what the compiler makes of the rules, in place of the test."),
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Test a game's rules for common mistakes. The exit status is 1 if it finds an error."""
     from outplay.checking.report import Problem, Report
     from outplay.cli.thinking import Progress
 
+    if dump:
+        _dump(dump, (game, position, moves), as_json)
+        return
     with _prints_aside(), contextlib.closing(Progress()) as progress:
         try:
             start = load_position(game, position, moves)
@@ -127,6 +134,20 @@ def check(
     else:
         _print_report(report)
     raise typer.Exit(0 if report.ok else FOUND_ERRORS)
+
+
+def _dump(kind: str, source: Any, as_json: bool) -> None:
+    from outplay.compiler import dumps
+
+    if as_json:
+        raise InputError("--dump prints text, so it cannot be given with --json.")
+    with _prints_aside():
+        text, problem = dumps.dump(load_position(*source), kind)
+    if text:
+        print(text, flush=True)
+    if problem:
+        console(stderr=True).print(f"The rules run as Python.\n  {problem}")
+        raise typer.Exit(FOUND_ERRORS)
 
 
 def _print_report(report: Any) -> None:

@@ -83,6 +83,13 @@ def build(module: Any, exports: Iterable[str]) -> bytes:
     return bytes(machine.emit_object(module))
 
 
+def assembly(module: Any, exports: Iterable[str]) -> str:
+    """What `build` gives, as text."""
+    machine = _target_machine()
+    _optimise(module, exports, machine)
+    return str(machine.emit_assembly(module))
+
+
 def provide(name: str, function: Any) -> None:
     """Let object code call this ctypes function by name."""
     llvm.add_symbol(name, ctypes.cast(function, ctypes.c_void_p).value)

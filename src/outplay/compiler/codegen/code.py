@@ -13,6 +13,7 @@ from llvmlite import ir
 
 from outplay.compiler.codegen import heap
 from outplay.compiler.codegen.accesses import NEW_ARRAYS, Access, How
+from outplay.compiler.codegen.listing import PlacingBuilder
 from outplay.compiler.codegen.spilling import spill_shared_values
 from outplay.compiler.codegen.unit import Check, Unit
 from outplay.compiler.types.cells import Cell, Trait
@@ -66,6 +67,9 @@ class Code:
         self.needs_spills = False
         self._entry = ir.IRBuilder(function.append_basic_block())
         self.builder = ir.IRBuilder(function.append_basic_block())
+        if unit.listing:
+            self.builder = PlacingBuilder(self.builder.block, lambda: self.place)
+            unit.listing.types[function.name] = []
         self._entry.position_before(self._entry.branch(self.builder.block))
         self._exits: dict[int, Any] = {}
 
@@ -130,6 +134,10 @@ class Code:
             yield
         finally:
             self._is_birth = outer
+
+    def list_type(self, node: Any, type_: Any) -> None:
+        if self.unit.listing:
+            self.unit.listing.types[self.function.name].append((node, type_))
 
     def decided_later(self, type_: Any) -> tuple[IR, Callable[[IR], object]]:
         """A constant, and what sets it once the code that uses it has been written."""

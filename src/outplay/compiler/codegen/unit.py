@@ -7,6 +7,7 @@ from typing import Any
 
 from llvmlite import ir
 
+from outplay.compiler.codegen.listing import Listing
 from outplay.compiler.reading import data, probes
 from outplay.compiler.reading.assumptions import Assumptions, is_data
 from outplay.compiler.reading.probes import field_value
@@ -73,6 +74,7 @@ class Unit:
         """If refusals may wait until their code is reached: those that do."""
         self.lists_in_any_order = False
         """Whether the moves may come in another order than Python's."""
+        self.listing: Listing | None = None
         self.memos: dict[Any, Any] = {}
         self.finishing: set[Any] = set()
         """The keys of the functions and hooks that have a way to their end."""

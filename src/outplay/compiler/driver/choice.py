@@ -68,7 +68,7 @@ def bind(game: Any, program: Program | None) -> Binding:
 
 
 def attempt(game: Any) -> Program | Unsupported:
-    if _is_opaque(game):
+    if is_opaque(game):
         return Unsupported(
             f"a game of {game._outplay_library}", "write its rules as an outplay.Game"
         )
@@ -87,7 +87,7 @@ def attempt(game: Any) -> Program | Unsupported:
         return program
 
 
-def _is_opaque(game: Any) -> bool:
+def is_opaque(game: Any) -> bool:
     """Whether its rules are a library's own, with no line that the user could change."""
     return hasattr(game, "_outplay_library") and not hasattr(game, "_outplay_adapts")
 
@@ -136,7 +136,7 @@ def fall_back(game: Any, mode: Mode, problem: Unsupported) -> None:
     if mode is True:
         raise CompileError(f"{name} cannot run as native code, and compile=True.\n  {problem}")
     known = _known_of(game)
-    if not known.has_been_told and not _is_opaque(game):
+    if not known.has_been_told and not is_opaque(game):
         known.has_been_told = True
         logging.getLogger("outplay").warning(
             f"outplay: {name} runs as Python, which is far slower. A timed search sees less, and "

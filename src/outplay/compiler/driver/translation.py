@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from outplay.compiler import numpy  # noqa: F401
+from outplay.compiler.codegen.listing import Listing
 from outplay.compiler.codegen.unit import Unit
 from outplay.compiler.hooks import arenas
 from outplay.compiler.hooks.writer import HookWriter, Step
@@ -67,7 +68,10 @@ def _fewer_collections() -> Iterator[None]:
 class Translation:
     """`wide` names the guesses that checks have shown to be wrong. See `Check.widens`."""
 
-    def __init__(self, game: Any, wide: frozenset[str], lists_all: bool = False) -> None:
+    def __init__(
+        self, game: Any, wide: frozenset[str], lists_all: bool = False, keeps_listing: bool = False
+    ) -> None:
+        self._keeps_listing = keeps_listing
         self._lists_all = lists_all
         self._defers = False
         """Whether code that is refused becomes a stop, in the hope that it is never reached."""
@@ -208,6 +212,7 @@ class Translation:
         positions = PositionLayout(self.game, self.cells, self.use.history, self.use.boxed)
         self.unit = Unit(self.game, self.inference, self.use, positions, self.wide)
         self.unit.assumptions.read(probes.storage_hints)
+        self.unit.listing = Listing() if self._keeps_listing else None
         self.unit.refusals = {} if self._lists_all else None
         self.unit.deferred = [] if self._defers else None
         self._refuse_odd_classes()

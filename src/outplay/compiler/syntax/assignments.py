@@ -20,6 +20,7 @@ from outplay.compiler.unsupported import Unsupported
 
 def assign(frame: Frame, target: ast.expr, value: Value) -> None:
     code = frame.code
+    code.list_type(target, value.type)
     match target:
         case ast.Name(name):
             frame.bind(name, value)
@@ -90,6 +91,7 @@ def _augmented(frame: Frame, node: ast.AugAssign) -> None:
         )
         if new is None and not can_store:
             raise Unsupported("an update in place of this target", "give it a local name first")
+        code.list_type(target, (new or old).type)
         return new
 
     if (

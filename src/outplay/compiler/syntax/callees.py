@@ -48,6 +48,7 @@ class Callee:
     def frame(self, code: Code, path: tuple[Any, ...], variables: Variables) -> Frame:
         form = SharingFrame if self.scope.shared or self.scope.nonlocals else Frame
         frame = form(code, self.function, self.scope, path, self.parent)
+        frame.list_arguments(self.definition, variables)
         if isinstance(frame, SharingFrame):
             with frame.at(self.definition):
                 frame.open_boxes()

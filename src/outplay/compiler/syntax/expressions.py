@@ -66,6 +66,7 @@ def _name(frame: Frame, node: ast.Name) -> Value:
 @handles(ast.NamedExpr)
 def _walrus(frame: Frame, node: ast.NamedExpr) -> Value:
     value = frame.evaluate(node.value)
+    frame.code.list_type(node.target, value.type)
     frame.bind(node.target.id, value)
     return value
 

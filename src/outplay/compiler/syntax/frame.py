@@ -105,11 +105,20 @@ class Frame:
         finally:
             code.path, code.place, code.overflows = outer
 
+    def list_arguments(self, definition: source.Definition, variables: Variables) -> None:
+        listing = self.code.unit.listing
+        if listing and not str(self.function.__module__).startswith(_OUR_LIBRARY):
+            listing.definitions[definition] = self.function
+            for node in ast.walk(definition.args):
+                if isinstance(node, ast.arg) and node.arg in variables:
+                    self.code.list_type(node, variables[node.arg].type)
+
     def evaluate(self, node: ast.expr, use: Use = Use.VALUE) -> Value:
         with self.at(node):
             first_access = len(self.code.accesses)
             given = (use,) if isinstance(node, _PASS_ON_USE) else ()
             value = _handler(node)(self, node, *given)
+            self.code.list_type(node, value.type)
             for name, register in self.returning.pop(node, {}).items():
                 self.bind(name, register.get())
             return use.of(self.code, iterators.made_since(self.code, first_access, value))
