@@ -10,7 +10,7 @@ import pyspiel
 import outplay
 from benchmarks.measuring import heading, in_turns, rate, read_command, row
 from benchmarks.memory import peak_mb
-from outplay.bots import go
+from outplay.bots import casual
 from outplay.games.go import Go
 
 GAME = "go:size=9,komi=7.5"
@@ -33,7 +33,7 @@ class Player:
     def search(self, game):
         view = game.copy()
         view.__class__, view.playouts = self.rules, self.playouts
-        return go.choose(view, self.bot) or outplay.Result(move=0, value=-1, resigns=True)
+        return casual.choose(view, self.bot)
 
 
 def duel(first, second, games, jobs=2):

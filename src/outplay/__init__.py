@@ -5,9 +5,12 @@ if TYPE_CHECKING:
     from outplay import bits, explain
     from outplay.arena.matches import match
     from outplay.bots.auto import best_move
+    from outplay.bots.bot import Bot
     from outplay.bots.clock import Clock
+    from outplay.bots.context import SearchContext
     from outplay.bots.counting import perft
     from outplay.bots.depth_first import AlphaBeta, BestReply, Expectimax, MaxN, Minimax, Paranoid
+    from outplay.bots.playouts import playouts
     from outplay.bots.solving import solve
     from outplay.bots.uct import UCT
     from outplay.checking.checker import check
@@ -41,6 +44,7 @@ __all__ = [
     "AlphaBeta",
     "AmbiguousMoveError",
     "BestReply",
+    "Bot",
     "Candidate",
     "Clock",
     "CompileError",
@@ -57,6 +61,7 @@ __all__ = [
     "Paranoid",
     "Result",
     "RulesError",
+    "SearchContext",
     "UnreadableMoveError",
     "UnsupportedGameError",
     "balance",
@@ -68,6 +73,7 @@ __all__ = [
     "load_game",
     "match",
     "perft",
+    "playouts",
     "sample_chance",
     "solve",
 ]
@@ -83,7 +89,9 @@ _HOMES = {
     "UCB1": "outplay.explain.algorithms.ucb1",
     "UCT": "outplay.bots.uct",
     "AlphaBeta": "outplay.bots.depth_first",
+    "Bot": "outplay.bots.bot",
     "Clock": "outplay.bots.clock",
+    "SearchContext": "outplay.bots.context",
     "Minimax": "outplay.bots.depth_first",
     "BestReply": "outplay.bots.depth_first",
     "Expectimax": "outplay.bots.depth_first",
@@ -96,6 +104,7 @@ _HOMES = {
     "load_game": "outplay.loading.games",
     "match": "outplay.arena.matches",
     "perft": "outplay.bots.counting",
+    "playouts": "outplay.bots.playouts",
     "solve": "outplay.bots.solving",
 }
 

@@ -7,7 +7,7 @@ from scipy.optimize import isotonic_regression
 
 from outplay.arena.calibrating import Calibrator, evenly_spaced, rising
 from outplay.arena.records import BY_RULES, record_of
-from outplay.arena.running.venues import Venue
+from outplay.arena.running.executors import Executor
 from tests.arena.support import Duel
 
 
@@ -15,7 +15,7 @@ def true_elo(strength):
     return 900 * strength**3
 
 
-class Simulated(Venue):
+class Simulated(Executor):
     def play(self, lineup, fixtures):
         rng = random.Random(len(lineup.entrants))
         for fixture in fixtures:

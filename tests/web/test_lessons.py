@@ -188,12 +188,12 @@ def test_the_largest_tree_is_served(ask):
 def test_a_games_tree_is_measured_exactly(monkeypatch, name, moves, depth, quiescence):
     game = position(name, moves)
     size = len(explain.search(game, depth=depth, quiescence=quiescence).nodes)
-    watch = limits.Watch(threading.Event())
+    budget = limits.Budget(threading.Event())
     monkeypatch.setattr(limits, "MAX_NODES", size)
-    limits.check_game(game, depth, quiescence, watch)
+    limits.check_game(game, depth, quiescence, budget)
     monkeypatch.setattr(limits, "MAX_NODES", size - 1)
     with pytest.raises(outplay.LimitError):
-        limits.check_game(game, depth, quiescence, watch)
+        limits.check_game(game, depth, quiescence, budget)
 
 
 @pytest.mark.parametrize(

@@ -173,7 +173,7 @@ def test_the_count_takes_off_dead_stones(api):
     assert (sorted(count["dead"]), count["score"]) == (["A5", "J5"], 45 - 36 - 0.5)
     assert Counter(count["owners"].values()) == {0: 45, 1: 36}
     assert count["ownership"]["A5"] > 0 > count["ownership"]["J5"]
-    assert "Only Go" in api.refused("count", "chess")
+    assert "has no count" in api.refused("count", "chess")
 
 
 def test_go_passes_a_won_game_and_resigns_a_lost_one(api):

@@ -66,9 +66,11 @@ def gtp_server(data: bytes) -> None:
         return
     with (
         mock.patch("outplay.bots.bot.Bot.search", _first_move),
-        mock.patch("outplay.bots.go.choose", lambda g, bot, _, **more: bot.search(g, **more)),
-        mock.patch("outplay.bots.go.ownership", lambda _: mock.MagicMock(__getitem__=lambda *_: 0)),
-        mock.patch("outplay.bots.go.dead_stones", lambda _: []),
+        mock.patch("outplay.games.go.Go.outplay_choose", lambda _, moves, search: search(moves)),
+        mock.patch(
+            "outplay.games.go.Go.ownership", lambda _: mock.MagicMock(__getitem__=lambda *_: 0)
+        ),
+        mock.patch("outplay.games.go.Go.dead_stones", lambda _: []),
     ):
         GtpServer(outplay.UCT()).serve(iter(lines), said.append)
     for command, response in zip(commands, said, strict=True):

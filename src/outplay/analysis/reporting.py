@@ -30,14 +30,3 @@ def as_json(game: Any, result: Result) -> dict[str, Any]:
         "bounds": result.bounds and [end if math.isfinite(end) else None for end in result.bounds],
         "reasons": reasons(game, result.move),
     }
-
-
-def finite(data: Any) -> Any:
-    """JSON has no infinity: it is written as the text "inf" or "-inf"."""
-    if isinstance(data, float) and not math.isfinite(data):
-        return str(data)
-    if isinstance(data, dict):
-        return {key: finite(value) for key, value in data.items()}
-    if isinstance(data, list | tuple):
-        return [finite(item) for item in data]
-    return data

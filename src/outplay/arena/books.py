@@ -12,7 +12,7 @@ from outplay.arena.records import Opening, derived_seed
 from outplay.contract import hooks
 from outplay.errors import InputError
 from outplay.formats import files
-from outplay.formats.saved import built_in_name
+from outplay.formats.saved import file_format_of
 from outplay.formats.transcript import Transcript, read_position
 from outplay.game import Game
 from outplay.loading.files import Choice, choice_in, require_same_game
@@ -111,7 +111,7 @@ def _opening_in(game: Transcript, file_format: str, start: Any, choice: Choice) 
     """The match's own options hold, such as its komi, but the board must be the same."""
     require_same_game(game, file_format, start)
     size = parse_options(game.game.partition(":")[2]).get("size")
-    if built_in_name(start) and size not in (None, getattr(start, "size", None)):
+    if file_format_of(start) and size not in (None, getattr(start, "size", None)):
         raise InputError(f"{game.place} has size={size!r:.20}. Give the same in GAME.")
     saved = game.replay(start, choice.ply)
     end: Any = saved.position()

@@ -15,7 +15,7 @@ from outplay.arena.lineup import Entrant, Lineup
 from outplay.arena.matches import play_out, schedule_for
 from outplay.arena.ratings import Meetings
 from outplay.arena.records import derived_seed
-from outplay.arena.running.venues import Venue
+from outplay.arena.running.executors import Executor
 from outplay.arena.standings import Pairing, Tally
 from outplay.bots.levels import STRENGTHS, Level
 from outplay.errors import InputError
@@ -38,9 +38,14 @@ class Findings:
 
 class Calibrator:
     def __init__(
-        self, start: Game, venue: Venue, games: int, seed: int, after_game: Callable[[], object]
+        self,
+        start: Game,
+        executor: Executor,
+        games: int,
+        seed: int,
+        after_game: Callable[[], object],
     ) -> None:
-        self._start, self._venue, self._games, self._seed = start, venue, games, seed
+        self._start, self._executor, self._games, self._seed = start, executor, games, seed
         self._after_game = after_game
         self._meetings: list[tuple[float, float, Meetings]] = []
         self._matches = 0
@@ -77,7 +82,7 @@ class Calibrator:
         schedule = schedule_for(self._start, list(dict.fromkeys(tables)), self._games, None, seed)
         tally = Tally([each.name for each in entrants], len(schedule), seed, None)
         lineup = Lineup(self._start, tuple(entrants))
-        play_out(self._venue, lineup, schedule, tally, self._after_game)
+        play_out(self._executor, lineup, schedule, tally, self._after_game)
         return tally
 
     def _curve(self) -> list[tuple[float, float]]:

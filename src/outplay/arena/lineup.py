@@ -79,7 +79,8 @@ class Entrant:
 
     def settings(self) -> dict[str, Any]:
         """What must be the same for two runs to be one match."""
-        fields = {} if isinstance(self.bot, Bot) else _plain_fields(self.bot)
+        is_ours = type(self.bot).__module__.startswith("outplay.")
+        fields = {} if is_ours and isinstance(self.bot, Bot) else _plain_fields(self.bot)
         identity = derived_seed(describe(self.bot), fields, _source_of(type(self.bot)))
         return {"name": self.name, "digest": f"{identity:016x}"}
 

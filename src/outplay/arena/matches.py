@@ -21,7 +21,8 @@ from outplay.arena.lineup import (
 )
 from outplay.arena.log import LogWriter
 from outplay.arena.openings import Book, read_openings
-from outplay.arena.running.venues import Venue, venue_for
+from outplay.arena.running.choice import executor_for
+from outplay.arena.running.executors import Executor
 from outplay.arena.schedule import Schedule, games_a_round, tables_for
 from outplay.arena.sprt import Sprt, read_sprt
 from outplay.arena.standings import MatchResult, Tally
@@ -99,11 +100,13 @@ def match(
             logging.getLogger("outplay").info(f"outplay: {log} has {tally.finished:,} games.")
         if tally.is_decided or tally.counted == len(schedule):
             return tally.result()
-        venue = stack.enter_context(venue_for(jobs, scheduler, [e.bot for e in lineup.entrants]))
+        executor = stack.enter_context(
+            executor_for(jobs, scheduler, [e.bot for e in lineup.entrants])
+        )
         progress = _Progress(tally, on_progress)
         try:
             progress.report()
-            play_out(venue, lineup, schedule, tally, progress.report_now_and_then, writer)
+            play_out(executor, lineup, schedule, tally, progress.report_now_and_then, writer)
         finally:
             tally.stop()
             progress.report()
@@ -140,7 +143,7 @@ def schedule_for(
 
 
 def play_out(
-    venue: Venue,
+    executor: Executor,
     lineup: Lineup,
     schedule: Schedule,
     tally: Tally,
@@ -149,11 +152,11 @@ def play_out(
 ) -> None:
     """Play the games that the tally lacks, until there are none or its test is decided."""
     wanted = (each for each in schedule.fixtures(tally.counted) if not tally.has(each.number))
-    with contextlib.closing(venue.play(lineup, wanted)) as records:
+    with contextlib.closing(executor.play(lineup, wanted)) as records:
         for record in records:
             if writer:
                 writer.append(record)
-            venue.announce(record, lineup)
+            executor.announce(record, lineup)
             tally.add(record)
             after_game()
             if tally.is_decided:

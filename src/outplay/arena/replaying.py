@@ -1,5 +1,7 @@
 """Plays a logged game through again, and checks it against the rules."""
 
+from typing import Any
+
 from outplay.arena import records
 from outplay.arena.lineup import start_label
 from outplay.arena.log import LogReader
@@ -7,12 +9,12 @@ from outplay.arena.openings import position_after
 from outplay.arena.records import Opening, Record
 from outplay.contract import hooks
 from outplay.errors import InputError
+from outplay.formats.transcript import offers
 from outplay.game import Game
-from outplay.games.go import Go
 from outplay.loading.positions import play_texts
 
 
-def open_log(path: str, start: Game) -> LogReader:
+def open_log(path: str, start: Any) -> LogReader:
     """The rules may have been edited since: the games show whether that matters."""
     reader = LogReader(path)
     if reader.settings is None:
@@ -20,7 +22,7 @@ def open_log(path: str, start: Game) -> LogReader:
     if (logged := reader.settings.get("game")) != type(start).__name__:
         raise InputError(f"{path} is a log of {logged}, not of {type(start).__name__}.")
     label = reader.settings.get("start")
-    if isinstance(start, Go) and f"{label} handicap={start.handicap}" == start_label(start):
+    if offers(start, "count_handicap") and start_label(start).startswith(f"{label} handicap="):
         start.count_handicap(0)  # a log whose text names no handicap was scored without one
     if label != start_label(start):
         raise InputError(

@@ -4,7 +4,6 @@ import csv
 import dataclasses
 import io
 import math
-import re
 import unicodedata
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -103,16 +102,6 @@ def as_csv(result: "MatchResult") -> bytes:
     # Without the mark, Excel takes other scripts' letters for its own code page.
     data = text.getvalue()
     return data.encode("ascii" if data.isascii() else "utf-8-sig", "replace")
-
-
-def is_standings(text: str) -> bool:
-    """Whether this is what `as_csv` writes, with no column or row of notes added."""
-    from outplay.arena.standings import Standing
-
-    header, *rows = text.strip().split("\n")
-    names = [field.name for field in dataclasses.fields(Standing)]
-    row = re.compile(rf'(?:"(?:[^"]|"")*"|[^,]*),[-+.\de]+(?:,[-+.\de]*){{{len(names) - 2}}}')
-    return header == ",".join(names) and all(map(row.fullmatch, rows))
 
 
 def _cell(value: Any) -> Any:

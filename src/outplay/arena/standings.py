@@ -2,9 +2,10 @@
 
 import itertools
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from os import PathLike
 
 from outplay.arena import ratings, reports
@@ -265,3 +266,11 @@ def _places_in(contest: list[tuple[int, float]]) -> list[_Place]:
     leaders = {bot for bot, merit in contest if merit == top}
     shared = _WIN if len(leaders) == 1 else _DRAW
     return [(bot, shared if bot in leaders else _LOSS) for bot in {bot for bot, _ in contest}]
+
+
+def is_standings(text: str) -> bool:
+    """Whether this is what `write_csv` writes, with no column or row of notes added."""
+    header, *rows = text.strip().split("\n")
+    names = [field.name for field in fields(Standing)]
+    row = re.compile(rf'(?:"(?:[^"]|"")*"|[^,]*),[-+.\de]+(?:,[-+.\de]*){{{len(names) - 2}}}')
+    return header == ",".join(names) and all(map(row.fullmatch, rows))

@@ -16,7 +16,7 @@ from outplay.arena.lineup import Entrant, Limits, Lineup
 from outplay.arena.matches import play_out
 from outplay.arena.openings import Openings
 from outplay.arena.records import derived_seed
-from outplay.arena.running.venues import Venue
+from outplay.arena.running.executors import Executor
 from outplay.arena.schedule import Schedule, games_a_round
 from outplay.arena.standings import Pairing, Tally
 from outplay.errors import InputError
@@ -157,13 +157,13 @@ class Tuner:
         self,
         subject: Subject,
         knobs: Sequence[Knob],
-        venue: Venue,
+        executor: Executor,
         limits: Limits,
         openings: Openings,
         seed: int,
         after_game: Callable[[], object],
     ) -> None:
-        self._subject, self._knobs, self._venue, self._limits = subject, knobs, venue, limits
+        self._subject, self._knobs, self._executor, self._limits = subject, knobs, executor, limits
         self._openings, self._seed, self._after_game = openings, seed, after_game
         self._rounds = 0
         self._initial = {knob: knob.at(knob.start_share) for knob in knobs}
@@ -204,5 +204,5 @@ class Tuner:
         self._rounds += math.ceil(games / games_a_round((0, 1), players))
         tally = Tally(names, games, self._seed, None)
         lineup = Lineup(self._subject.start, entrants, self._limits)
-        play_out(self._venue, lineup, schedule, tally, self._after_game)
+        play_out(self._executor, lineup, schedule, tally, self._after_game)
         return tally.result().pairings[0]

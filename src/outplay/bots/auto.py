@@ -6,7 +6,7 @@ from typing import Any
 from outplay.bots import options, probing
 from outplay.bots.bot import Bot, Progress
 from outplay.bots.mcts.forest import Forest
-from outplay.bots.scope import ANY_GAME, EndlessChance
+from outplay.bots.scope import EndlessChance
 from outplay.bots.searchers.choice import tree_search
 from outplay.bots.searchers.plan import USUAL_SAMPLES, Plan
 from outplay.bots.task import Task
@@ -37,7 +37,6 @@ class Auto(Bot):
     chance_samples: int | None = None
 
     _LIMITS = ("depth", "nodes", "simulations")
-    _SCOPE = ANY_GAME
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -46,7 +45,7 @@ class Auto(Bot):
 
     def _search(self, task: Task, on_progress: Progress | None) -> Result:
         if len(hooks.legal_moves(task.game)) == 1 and self._has_only_the_clock():
-            task.watch.limit *= FORCED_MOVE_SHARE
+            task.deadline.limit *= FORCED_MOVE_SHARE
         if self.simulations is not None and not self._limits_tree:
             return task.carry_out(lambda: self._sample(task, task.moves, on_progress))
         first_guess = probing.probe if self._can_sample else probing.first_guess
@@ -91,13 +90,13 @@ class Auto(Bot):
         with tree_search(self, task, kind, plan, self._memory_share(task)) as searcher:
             is_informed = hooks.defines(task.game, "outplay_prior")
             share = INFORMED_SOLVER_SHARE if is_informed else SOLVER_SHARE
-            with task.watch.until(task.watch.limit * (share if only_proves else 1)):
+            with task.deadline.until(task.deadline.limit * (share if only_proves else 1)):
                 found = searcher.run(on_progress)
             if only_proves and searcher.outcome:
                 found = searcher.run(on_progress)
             safe = searcher.safe_moves()
             is_final = not only_proves or searcher.is_settled or searcher.outcome > 0
-        if is_final or not safe or found.proven or task.watch.is_up():
+        if is_final or not safe or found.proven or task.deadline.is_up():
             return found
         return _combined(found, self._sample(task, safe, on_progress))
 

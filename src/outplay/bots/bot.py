@@ -9,15 +9,16 @@ from typing import Any, ClassVar, Literal, Protocol, Self, TypeVar
 
 from outplay.bots import options
 from outplay.bots.clock import Clock, allowance
-from outplay.bots.scope import DUELS, Scope
+from outplay.bots.context import SearchContext
+from outplay.bots.scope import ANY_GAME, Scope
 from outplay.bots.task import Task
-from outplay.contract import isolation, quiet
+from outplay.contract import hooks, isolation, notation, quiet
 from outplay.errors import InputError
 from outplay.game import Game
 from outplay.native.rules import MAX_PLY
-from outplay.result import Result
+from outplay.result import Result, unreached
 from outplay.runtime.deadline import Deadline, Stop
-from outplay.runtime.watchdog import Watchdog
+from outplay.runtime.watchdog import SearchWatchdog
 from outplay.text import suggestion
 
 Progress = Callable[[Result], object]
@@ -38,7 +39,10 @@ S = TypeVar("S", bound=Searcher)
 
 @dataclasses.dataclass(kw_only=True, eq=False)
 class Bot:
-    """Limits combine: the first one reached ends the search. With none, it takes one second."""
+    """The base of all bots. For one of your own, extend it and define `choose`.
+
+    Limits combine: the first one reached ends the search. With none, it takes one second.
+    """
 
     seconds: float | None = None
     seed: int | None = None
@@ -49,8 +53,10 @@ class Bot:
     """True refuses to fall back to Python; False never compiles the rules."""
 
     _LIMITS: ClassVar[tuple[str, ...]] = ()
-    _SCOPE: ClassVar[Scope] = DUELS
+    _SCOPE: ClassVar[Scope] = ANY_GAME
     """The games that it takes."""
+    _TAKES_ADVICE: ClassVar[bool] = True
+    """Whether a game's `outplay_choose` decides when it passes and resigns."""
 
     def __new__(cls, *_: Any, **given: Any) -> Self:
         """Before Python 3.13, the error for a misspelt option would not name the right one."""
@@ -97,19 +103,24 @@ class Bot:
             raise InputError(f"root_moves must be a list of moves, but is {root_moves!r}.")
         if clock is not None and not isinstance(clock, Clock):
             raise InputError(f"clock must be an outplay.Clock, but is {clock!r}.")
-        watch = Deadline(self._time_limit(), stop)
+        deadline = Deadline(self._time_limit(), stop)
         is_timed = clock is not None or self._time_limit() is not None
         on_progress = on_progress and quiet.aloud(on_progress)
-        guard = isolation.guarding(game, watch.paused, is_timed)
-        with quiet.silenced(), Watchdog(game, watch), guard:
-            task = Task(game, self.compile, watch)
+        guard = isolation.guarding(game, deadline.paused, is_timed)
+        with quiet.silenced(), SearchWatchdog(game, deadline), guard:
+            task = Task(game, self.compile, deadline)
             task.require_searchable(root_moves, self._SCOPE)
+            task.clock = clock
             if clock is None:
                 return self._search(task, on_progress)
             return self._search_on_clock(task, clock, on_progress)
 
+    def choose(self, context: SearchContext) -> Any:
+        """For a bot of your own to define: one of `context.moves`, or a `Result` with one."""
+        raise InputError(f"{type(self).__name__} needs a method choose(self, context).")
+
     def _search_on_clock(self, task: Task, clock: Clock, on_progress: Progress | None) -> Result:
-        limits = task.watch.limits
+        limits = task.deadline.limits
         limits.seconds = math.inf if self.seconds is None else self.seconds
         limits.time, limits.has_clock = allowance(clock, len(task.moves)), True
         return self._search(task, on_progress)
@@ -119,7 +130,21 @@ class Bot:
         return DEFAULT_SECONDS if self.seconds is None and not has_limit else self.seconds
 
     def _search(self, task: Task, on_progress: Progress | None) -> Result:
-        raise NotImplementedError
+        position = hooks.copy_of(task.game)
+        answer = quiet.aloud(self.choose)(SearchContext(task, on_progress))
+        given = answer.move if isinstance(answer, Result) else answer
+        move = notation.checked_move(position, given)
+        if move not in task.moves:
+            raise InputError(f"{type(self).__name__} chose {given!r}, which is not in root_moves.")
+        if not isinstance(answer, Result):
+            answer = Result(move=move, value=0.0)
+        return dataclasses.replace(
+            answer,
+            move=move,
+            line=answer.line or (move,),
+            candidates=answer.candidates or tuple(map(unreached, task.moves)),
+            seconds=answer.seconds or task.deadline.elapsed,
+        )
 
     @contextmanager
     def _searcher(

@@ -31,24 +31,24 @@ def count(
     on_progress: Callable[[int], object] | None = None,
 ) -> Count:
     depth = options.whole("depth", depth, least=0, most=MAX_PLY)
-    mode, watch = options.compile_mode(compile), Deadline(None, None)
-    with isolation.guarding(game, watch.paused):
-        return _count(Task(game, mode, watch), depth, on_progress)
+    mode, deadline = options.compile_mode(compile), Deadline(None, None)
+    with isolation.guarding(game, deadline.paused):
+        return _count(Task(game, mode, deadline), depth, on_progress)
 
 
 def _count(task: Task, depth: int, on_progress: Callable[[int], object] | None) -> Count:
     ignores_ends = bool(getattr(task.game, "outplay_perft_ignores_is_over", False))
     if depth == 0 or not (task.moves or ignores_ends):
-        return Count(int(depth == 0), task.watch.elapsed, compiled=False)
+        return Count(int(depth == 0), task.deadline.elapsed, compiled=False)
 
     def work() -> Count:
         binding, search = task.bind(Perft), Perft(depth=depth)
         binding.embed_in(search)
         search.rules.lists_finished_games = ignores_ends
         binding.set_root(task.game)
-        task.watch.on_tick = on_progress and quiet.aloud(lambda: on_progress(search.count))
+        task.deadline.on_tick = on_progress and quiet.aloud(lambda: on_progress(search.count))
         task.run([(binding, search)])
         binding.close()
-        return Count(search.count, task.watch.elapsed, binding.compiled)
+        return Count(search.count, task.deadline.elapsed, binding.compiled)
 
     return task.carry_out(work)

@@ -6,7 +6,7 @@ from typing import Any
 from outplay.bots import options, probing
 from outplay.bots.bot import Bot, Progress
 from outplay.bots.probing import Kind
-from outplay.bots.scope import ANY_GAME, Scope, SumVaries
+from outplay.bots.scope import ANY_GAME, DUELS, Scope, SumVaries
 from outplay.bots.searchers.any_players import ExpectimaxSearcher, MaxNSearcher
 from outplay.bots.searchers.choice import tree_search
 from outplay.bots.searchers.plan import Plan, config_reader
@@ -36,6 +36,7 @@ class _DepthFirst(Bot):
     nodes: int | None = None
 
     _LIMITS = ("depth", "nodes")
+    _SCOPE = DUELS
 
     def _search(self, task: Task, on_progress: Progress | None) -> Result:
         return task.carry_out(lambda: self._run(task, probing.as_duel(task), on_progress))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from outplay.bots import options, probing
 from outplay.bots.bot import Bot, Progress
 from outplay.bots.mcts.forest import Forest
-from outplay.bots.scope import ANY_GAME, EndlessChance
+from outplay.bots.scope import EndlessChance
 from outplay.bots.searchers.choice import tree_search
 from outplay.bots.searchers.plan import USUAL_SAMPLES, Plan
 from outplay.bots.task import Task
@@ -57,8 +57,6 @@ class Level(Bot):
     """
 
     strength: float = 0.5
-
-    _SCOPE = ANY_GAME
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -113,7 +111,7 @@ class Level(Bot):
                 safe = [] if searcher.outcome else searcher.safe_moves()
         except EndlessChance:
             return self._sample(task, task.moves, skill, report)
-        if has_estimates or len(safe) <= 1 or task.watch.is_up():
+        if has_estimates or len(safe) <= 1 or task.deadline.is_up():
             return seen
         sampled = self._sample(task, safe, skill, report)
         return dataclasses.replace(

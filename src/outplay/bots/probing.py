@@ -43,7 +43,7 @@ def probe(task: Task, games: int = GAMES) -> Kind:
     binding.embed_in(search)
     binding.set_root(task.game)
     search.rules.random_state = _RANDOM_STATE
-    with task.watch.until(task.watch.elapsed + TIME_SHARE * task.watch.limit):
+    with task.deadline.until(task.deadline.elapsed + TIME_SHARE * task.deadline.limit):
         task.run([(binding, search)])
     binding.close()
     has_chance = search.rules.met_chance or shows_chance(task.game)

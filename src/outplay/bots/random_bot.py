@@ -4,7 +4,6 @@ import random
 from dataclasses import dataclass
 
 from outplay.bots.bot import Bot, Progress
-from outplay.bots.scope import ANY_GAME
 from outplay.bots.task import Task
 from outplay.contract import chance, fingerprints, hooks
 from outplay.result import Result, unreached
@@ -13,8 +12,6 @@ from outplay.result import Result, unreached
 @dataclass(kw_only=True, eq=False)
 class Random(Bot):
     """Plays any legal move, each as likely as the others. At a chance node it rolls the dice."""
-
-    _SCOPE = ANY_GAME
 
     def _search(self, task: Task, on_progress: Progress | None) -> Result:
         # The position is part of the seed, or one seed would pick the same place in every list.
@@ -26,5 +23,5 @@ class Random(Bot):
             move = rng.choice(task.moves)
         unknown = tuple(map(unreached, task.moves))
         return Result(
-            move=move, value=0.0, line=(move,), candidates=unknown, seconds=task.watch.elapsed
+            move=move, value=0.0, line=(move,), candidates=unknown, seconds=task.deadline.elapsed
         )

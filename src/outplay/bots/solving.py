@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from outplay.bots import probing
 from outplay.bots.bot import Bot, Progress
-from outplay.bots.scope import ANY_GAME, TooLong
+from outplay.bots.scope import TooLong
 from outplay.bots.searchers.choice import tree_search
 from outplay.bots.searchers.plan import Plan
 from outplay.bots.searchers.two_players import SolverSearcher
@@ -21,7 +21,6 @@ class _Solver(Bot):
     nodes: int | None = None
 
     _LIMITS = ("nodes",)
-    _SCOPE = ANY_GAME
 
     def _time_limit(self) -> float | None:
         return self.seconds

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 from weakref import WeakSet
 
+from outplay.bots.clock import Clock
 from outplay.bots.scope import DUELS, MetChance, Scope, SumVaries
 from outplay.compiler.driver import choice
 from outplay.compiler.fallback.callbacks import CallbackRules
@@ -29,13 +30,14 @@ class _NativeFault(Exception):
 
 
 class Task:
-    def __init__(self, game: Any, mode: choice.Mode, watch: Deadline) -> None:
+    def __init__(self, game: Any, mode: choice.Mode, deadline: Deadline) -> None:
         hooks.validate(game)
         self.game = hooks.copy_of(game)
-        self.watch = watch
+        self.deadline = deadline
         self.moves = hooks.legal_moves(self.game)
         hooks.require_unhidden(self.game)
         hooks.require_hashable(self.game, self.moves)
+        self.clock: Clock | None = None
         self._all_moves = self.moves
         self._mode = mode
         self._program: Program | None = None
@@ -63,7 +65,7 @@ class Task:
     @cached_property
     def conditions(self) -> object:
         """What a table kept from an earlier search rests on, beside the positions' keys."""
-        with self.watch.paused():
+        with self.deadline.paused():
             return isolation.conditions(self.game)
 
     @property
@@ -72,7 +74,7 @@ class Task:
 
     def carry_out(self, work: Callable[[], T]) -> T:
         """Do the work, and do it again on other rules each time that compiled ones fault."""
-        with self.watch.paused():
+        with self.deadline.paused():
             self._program = choice.choose(self.game, self._mode)
             if self._program and self._program not in _surveyed:
                 steadiness.survey(self.game)  # Python rules are checked as they run
@@ -83,7 +85,7 @@ class Task:
             except _NativeFault as fault:
                 binding = fault.binding
             # Outside the `except`, so that the user's own exception stands alone.
-            with self.watch.paused():
+            with self.deadline.paused():
                 self._program = choice.recover(self.game, self._mode, binding)
 
     def _require_unchanged(self) -> None:
@@ -97,7 +99,7 @@ class Task:
 
     def bind(self, search: type[Struct]) -> Binding:
         """New rules, for a search of this kind."""
-        with self.watch.paused():
+        with self.deadline.paused():
             entry_of(search)
             return choice.bind(self.game, self._program)
 
@@ -110,7 +112,7 @@ class Task:
 
     def run(self, jobs: Sequence[Job]) -> None:
         try:
-            self.watch.run(entry_of(type(jobs[0][1])), jobs)
+            self.deadline.run(entry_of(type(jobs[0][1])), jobs)
         except TypeError:
             binding = jobs[0][0]
             for position in binding.positions if isinstance(binding, CallbackRules) else ():

@@ -13,7 +13,6 @@ from outplay.bots import options
 from outplay.bots.bot import Bot, Progress
 from outplay.bots.mcts.forest import FINAL_MOVES, LEAVES, SELECTIONS, Forest
 from outplay.bots.mcts.subtree import prepare_for_reuse
-from outplay.bots.scope import ANY_GAME
 from outplay.bots.task import Task
 from outplay.contract import hooks
 from outplay.engine.mcts.config import Tunables
@@ -54,7 +53,6 @@ class UCT(Tunables, Bot):
     """A Dask scheduler's address, or a client. Each of its workers then grows a tree."""
 
     _LIMITS = ("simulations",)
-    _SCOPE = ANY_GAME
 
     def __post_init__(self) -> None:
         super().__post_init__()

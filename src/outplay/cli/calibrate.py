@@ -44,7 +44,7 @@ def calibrate(
 ) -> None:
     """Space a game's four levels evenly in Elo, and save them."""
     from outplay.arena import calibrating, matches
-    from outplay.arena.running.venues import venue_for
+    from outplay.arena.running.choice import executor_for
     from outplay.bots import options
     from outplay.bots.calibration import Calibration, read_calibration
     from outplay.cli.thinking import INTERRUPTED
@@ -64,10 +64,10 @@ def calibrate(
     try:
         with (
             arena.progress_display(lambda: games * calibrating.PAIRINGS) as show,
-            venue_for(jobs, scheduler, []) as venue,
+            executor_for(jobs, scheduler, []) as executor,
         ):
             worker = calibrating.Calibrator(
-                start, venue, games, seed, lambda: show(next(played), [])
+                start, executor, games, seed, lambda: show(next(played), [])
             )
             found = worker.run(easiest, hardest)
     except KeyboardInterrupt:

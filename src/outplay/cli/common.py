@@ -6,8 +6,8 @@ from typing import Annotated, Any
 import typer
 from rich.console import Console
 
-from outplay.analysis.reporting import finite
 from outplay.games import BUILT_IN
+from outplay.text.stored import finite
 
 GameArgument = Annotated[
     str,

@@ -78,7 +78,8 @@ def match(
     as_json: JsonOption = False,
 ) -> None:
     """Play bots against one another, and rate them."""
-    from outplay.arena.reports import is_standings, table_lines
+    from outplay.arena.reports import table_lines
+    from outplay.arena.standings import is_standings
     from outplay.cli.thinking import INTERRUPTED
     from outplay.explain.pictures.saving import plot_format
 

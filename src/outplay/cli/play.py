@@ -66,7 +66,7 @@ def play(
     as_json: JsonOption = False,
 ) -> None:
     """Play a game in the terminal."""
-    from outplay.cli.sitting import Seat, Sitting
+    from outplay.cli.interactive import InteractiveGame, Seat
     from outplay.cli.thinking import INTERRUPTED
 
     if resume is not None and position is not None:
@@ -83,17 +83,17 @@ def play(
     seats = list(map(Seat, names, _bots(names, calibration, start)))
     file = _file_for(before, save, resume, overwrite)
     fixed = 0 if resume and file else len(saved.moves)
-    sitting = Sitting(
+    interactive = InteractiveGame(
         _headed(saved, before, names), seats, console(stderr=as_json), file, fixed, seed
     )
     try:
-        sitting.run()
+        interactive.run()
     except KeyboardInterrupt:
         raise typer.Exit(INTERRUPTED) from None
     finally:
-        sitting.say_how_to_resume(len(before.moves))
+        interactive.say_how_to_resume(len(before.moves))
         if as_json:
-            print_json(sitting.record())
+            print_json(interactive.record())
 
 
 def _seats_in(saved: SavedGame) -> list[str]:

@@ -33,9 +33,9 @@ def territory(
     as_json: JsonOption = False,
 ) -> None:
     """Show who owns each point of a Go board. It also shows where a search's simulations go."""
-    from outplay.bots.go import pictures
     from outplay.cli import thinking
     from outplay.games.go import Go
+    from outplay.games.go.survey import Survey, as_svg, as_text
 
     if svg is not None and not svg.lower().endswith(".svg"):
         raise InputError(f"Cannot draw to {svg}: the name must end in .svg.")
@@ -45,13 +45,13 @@ def territory(
         raise InputError(f"Only Go has territory, and {type(start).__name__} is another game.")
     with thinking.watching(start) as watch:
         result = None if start.is_over() else searcher.search(start, **watch)
-    survey = pictures.Survey.of(start, result)
+    survey = Survey.of(start, result)
     if as_json:
         print_json(survey.as_json())
     else:
-        console().print(pictures.as_text(survey))
+        console().print(as_text(survey))
     if picture:
-        picture.write(pictures.as_svg(survey))
+        picture.write(as_svg(survey))
         print(f"Wrote {svg}.", file=sys.stderr)
     if watch["stop"].is_set():
         raise typer.Exit(thinking.INTERRUPTED)

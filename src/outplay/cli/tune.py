@@ -59,7 +59,7 @@ def tune(
     """Tune a bot's or a game's numeric options by self-play."""
     from outplay.arena import matches
     from outplay.arena.lineup import read_limits
-    from outplay.arena.running.venues import venue_for
+    from outplay.arena.running.choice import executor_for
     from outplay.arena.tuning import Subject, Tuner
     from outplay.bots import options
     from outplay.cli.thinking import INTERRUPTED
@@ -84,8 +84,8 @@ def tune(
     def after_game() -> None:
         show(next(played), [f"step {tuner.steps} of {steps}", *_table(tuner)])
 
-    with venue_for(jobs, scheduler, [subject.bot]) as venue:
-        tuner = Tuner(subject, knobs, venue, limits, source, seed, after_game)
+    with executor_for(jobs, scheduler, [subject.bot]) as executor:
+        tuner = Tuner(subject, knobs, executor, limits, source, seed, after_game)
         try:
             with arena.progress_display(lambda: total) as show:
                 tuner.tune(steps, games)

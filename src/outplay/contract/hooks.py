@@ -50,6 +50,8 @@ HOOKS: dict[str, tuple[str, ...]] = {
     "outplay_symmetry_key": (),
     "outplay_move_index": ("move",),
     "outplay_prior": ("move",),
+    "outplay_choose": ("moves", "search"),
+    "outplay_count": (),
 }
 
 _ADAPTERS = {

@@ -20,7 +20,14 @@ from outplay.contract.snapshots import Variable
 
 DECISIVE = ("play", "is_over", "payoff", "turn", "chance_weight")
 """With `moves`, the hooks on which a result rests."""
-_UNSEARCHED = ("format_move", "parse_move", "to_text", "from_text")
+_UNSEARCHED = (
+    "format_move",
+    "parse_move",
+    "to_text",
+    "from_text",
+    "outplay_choose",
+    "outplay_count",
+)
 SEARCHED = ("turn", *(hook for hook in hooks.HOOKS if hook not in _UNSEARCHED))
 
 _FOR_DISPLAY = ("__str__", "__repr__", "__format__")

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from outplay.explain.algorithms.steps import Step
-from outplay.explain.jsontext import finite, json_pieces
+from outplay.explain.jsontext import json_pieces
 from outplay.explain.options import in_range
 from outplay.explain.pictures import terminal
 from outplay.explain.pictures.figure import Figure, Scene, sketch
 from outplay.explain.pictures.terminal import Line, Span
 from outplay.explain.trees.nodes import Node
 from outplay.explain.values import Value, show, show_bound
+from outplay.text.stored import finite
 
 TEXT_WIDTH = 100
 MOST_TEXT_NODES = 130

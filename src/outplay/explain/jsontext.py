@@ -1,10 +1,11 @@
 """The JSON that results are written as. docs/explain/json.md describes it."""
 
 import json
-import math
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
+
+from outplay.text.stored import finite
 
 VERSION = 1
 _BATCH = 1000
@@ -36,12 +37,3 @@ def _dumps(data: Any) -> str:
         return json.dumps(data, allow_nan=False)
     except ValueError:
         return json.dumps(finite(data), allow_nan=False)
-
-
-def finite(data: Any) -> Any:
-    """JSON has no infinity: it is written as the text "inf" or "-inf"."""
-    if isinstance(data, float):
-        return data if math.isfinite(data) else str(data)
-    if isinstance(data, dict):
-        return {key: finite(value) for key, value in data.items()}
-    return [finite(item) for item in data] if isinstance(data, list | tuple) else data

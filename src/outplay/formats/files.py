@@ -11,7 +11,7 @@ from pathlib import Path
 
 from outplay.errors import InputError
 from outplay.formats import epd
-from outplay.formats.saved import SavedGame, built_in_name
+from outplay.formats.saved import SavedGame, file_format_of
 from outplay.formats.transcript import Transcript
 from outplay.game import Game
 from outplay.text import plain_typography, read_limited, read_text
@@ -38,14 +38,14 @@ def format_of(path: str, game: Game, guesses: bool = True) -> str | None:
     if (suffix := _suffix(path)) in GAME_OF:
         return suffix
     text = read_text(path).strip()
-    start, name = plain_typography(text[:_GLANCE]), built_in_name(game) if guesses else None
+    start, usual = plain_typography(text[:_GLANCE]), file_format_of(game) if guesses else None
     if _OWN_MARK.search(start + plain_typography(text[-_GLANCE:])):
         return OWN
-    if _TAG.search(start) or (name in ("chess", "checkers") and _FIRST_MOVE.match(start)):
+    if _TAG.search(start) or (usual in ("pgn", "pdn") and _FIRST_MOVE.match(start)):
         return "pdn" if _SQUARE_NUMBERS.search(start) else "pgn"
     if _SGF_START.search(start):
         return "sgf"
-    return "epd" if name == "chess" and epd.POSITION.match(start) else None
+    return "epd" if usual == "pgn" and epd.POSITION.match(start) else None
 
 
 def transcripts(path: str, file_format: str) -> Iterator[Transcript]:
@@ -74,10 +74,10 @@ def chosen(path: str, file_format: str, number: int | None, advice: str) -> Tran
 
 
 def format_to_write(path: str, game: Game) -> str:
-    suffix, name = _suffix(path), built_in_name(game)
+    suffix = _suffix(path)
     if suffix == "epd":
         raise InputError(f"Cannot save {path}: EPD holds positions, not games. Use .pgn or .json.")
-    if suffix in GAME_OF and GAME_OF[suffix] != name:
+    if suffix in GAME_OF and suffix != file_format_of(game):
         raise InputError(
             f"Cannot save {path}: {suffix.upper()} is for {GAME_OF[suffix]}. "
             "A name that ends in .json suits any game."

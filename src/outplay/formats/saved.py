@@ -6,9 +6,17 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 from outplay.contract import hooks, notation
-from outplay.errors import InputError
+from outplay.errors import InputError, RulesError
 from outplay.game import Game
 from outplay.games import BUILT_IN
+
+_POSITION_TEXT = ("to_text", "from_text")
+MEMBERS_FOR = {
+    "pgn": _POSITION_TEXT,
+    "pdn": _POSITION_TEXT,
+    "sgf": (*_POSITION_TEXT, "size", "komi", "handicap", "rules", "point_of", "stone_at", "set_up"),
+}
+"""What a game must have for each `outplay_file_format`."""
 
 
 class NullMove(Enum):
@@ -178,6 +186,17 @@ def built_in_name(game: Game) -> str | None:
             if cls.__name__ == class_name and f"{cls.__module__}.".startswith(f"{module}."):
                 return name
     return None
+
+
+def file_format_of(game: Any) -> str | None:
+    """The format that the game's `outplay_file_format` names. None stands for our own JSON."""
+    name, cls = getattr(game, "outplay_file_format", None), type(game).__name__
+    if name is not None and not (isinstance(name, str) and name in MEMBERS_FOR):
+        known = ", ".join(f'"{each}"' for each in MEMBERS_FOR)
+        raise RulesError(f"{cls}.outplay_file_format must be one of {known}, but is {name!r}.")
+    if missing := [each for each in MEMBERS_FOR.get(name or "", ()) if not hasattr(game, each)]:
+        raise RulesError(f"{cls} needs {', '.join(missing)} for its outplay_file_format, {name}.")
+    return name
 
 
 def one_line(text: str) -> str:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from outplay.errors import InputError
 from outplay.formats.saved import SavedGame
@@ -34,6 +35,17 @@ def replayed(
     except InputError as error:
         raise InputError(f"{transcript.place}: {error}") from None
     return transcript.replay(start, plies)
+
+
+def with_rules_of(game: Any, options: dict[str, Any]) -> dict[str, Any]:
+    """A record's options, with the game's own rules if it names none. The default is left out."""
+    options = {"rules": game.rules} | options
+    return {key: v for key, v in options.items() if (key, v) != ("rules", rulesets.DEFAULT)}
+
+
+def start_text(options: dict[str, Any]) -> str:
+    """The empty board of a record with these options."""
+    return str(built_in_start("go", **options).to_text())
 
 
 def transcripts(data: bytes, source: str) -> Iterator[Transcript]:

@@ -15,7 +15,7 @@ from outplay.formats.saved import (
     Heading,
     Note,
     SavedGame,
-    built_in_name,
+    file_format_of,
     one_line,
     play,
 )
@@ -171,8 +171,8 @@ class _Replay:
 
 
 def offers(game: Any, method: str) -> bool:
-    """In a class of the user's, such a name may mean something else."""
-    return hooks.defines(game, method) and built_in_name(game) is not None
+    """In a class that names no file format, such a name may mean something else."""
+    return hooks.defines(game, method) and file_format_of(game) is not None
 
 
 def apply_edit(game: Game, edit: Edit) -> None:

@@ -100,7 +100,7 @@ class NamedLevel(Bot):
 
 
 class Guest:
-    """Gives a bot that has only `search(game)` the manners of the built-in ones."""
+    """Gives a bot that has only `search(game)` the interface of the built-in ones."""
 
     def __init__(self, bot: Any) -> None:
         self._bot = bot

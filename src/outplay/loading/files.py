@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from outplay.contract import contents, hooks
 from outplay.errors import InputError
 from outplay.formats import files
-from outplay.formats.saved import SavedGame, built_in_name
+from outplay.formats.saved import SavedGame, built_in_name, file_format_of
 from outplay.formats.transcript import Transcript, is_adjustable
 from outplay.game import Game
 from outplay.games import BUILT_IN
@@ -108,6 +108,8 @@ def game_in(choice: Choice, file_format: str, spec: str, game: Game) -> SavedGam
 def require_same_game(transcript: Transcript, file_format: str, game: Game) -> None:
     """A class of one's own may read PGN, PDN and EPD, if it knows their moves and positions."""
     transcript.require_sound()
+    if file_format == file_format_of(game):
+        return
     theirs, ours = transcript.game.partition(":")[0].strip(), built_in_name(game)
     names = {ours, *(cls.__name__ for cls in type(game).__mro__)}
     if not names & {theirs, theirs.lower()} and (ours or file_format in (files.OWN, "sgf")):

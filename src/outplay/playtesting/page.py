@@ -1,14 +1,19 @@
 """A balance report as HTML: one page with no script and no link, or a fragment for a notebook."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from html import escape
 from importlib import resources
+from typing import TYPE_CHECKING
 
 from outplay.arena.ratings import expected_score
 from outplay.playtesting import charts, summary
 from outplay.playtesting.charts import Interval
-from outplay.playtesting.report import Balance, Variant
 from outplay.playtesting.variants import label_of
+
+if TYPE_CHECKING:
+    from outplay.playtesting.report import Balance, Variant
 
 OPENINGS_SHOWN = 8
 MOVES_SHOWN, MOVES_LISTED = 15, 1000

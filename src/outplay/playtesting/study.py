@@ -13,7 +13,8 @@ from outplay.arena.log import LogReader, LogWriter
 from outplay.arena.log_entries import Damage, field
 from outplay.arena.matches import PROGRESS_SECONDS, PROGRESS_SHARE, chosen_seed
 from outplay.arena.records import Record
-from outplay.arena.running.venues import Venue, venue_for
+from outplay.arena.running.choice import executor_for
+from outplay.arena.running.executors import Executor
 from outplay.bots import options
 from outplay.playtesting.notes import check_notes
 from outplay.playtesting.playtest import LADDER, PILOT_GAMES, Plan, Playtest
@@ -66,7 +67,7 @@ def balance(
             if study.finished:
                 logging.getLogger("outplay").info(f"outplay: {log} has {study.finished:,} games.")
         study.play(
-            stack.enter_context(venue_for(jobs, scheduler, [entrant.bot])), writer, on_progress
+            stack.enter_context(executor_for(jobs, scheduler, [entrant.bot])), writer, on_progress
         )
     return study.report()
 
@@ -88,17 +89,20 @@ class _Study:
         return sum(each.finished for each in self._playtests)
 
     def play(
-        self, venue: Venue, writer: LogWriter | None, listener: Callable[[Balance], object] | None
+        self,
+        executor: Executor,
+        writer: LogWriter | None,
+        listener: Callable[[Balance], object] | None,
     ) -> None:
         due = 0.0
         try:
             for playtest in self._playtests:
                 for lineup, fixtures in playtest.stages():
-                    with contextlib.closing(venue.play(lineup, fixtures)) as records:
+                    with contextlib.closing(executor.play(lineup, fixtures)) as records:
                         for record in records:
                             if writer:
                                 writer.append(record)
-                            venue.announce(record, lineup)
+                            executor.announce(record, lineup)
                             playtest.add(record)
                             if listener and (now := time.monotonic()) >= due:
                                 listener(self.report())

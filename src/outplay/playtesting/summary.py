@@ -1,10 +1,15 @@
 """A balance report in short: the figures that the terminal and the page both lead with."""
 
+from __future__ import annotations
+
 import textwrap
+from typing import TYPE_CHECKING
 
 from outplay.arena.reports import columns, printable
-from outplay.playtesting.report import Balance, Variant
 from outplay.playtesting.variants import label_of
+
+if TYPE_CHECKING:
+    from outplay.playtesting.report import Balance, Variant
 
 WIDTH = 100
 SIDE_BY_SIDE = 4

@@ -10,6 +10,7 @@ from typing import Any, Protocol, TypeVar
 from outplay.bots import options
 from outplay.bots.bot import Bot, Progress
 from outplay.bots.clock import Clock
+from outplay.bots.scope import DUELS
 from outplay.bots.task import Task
 from outplay.errors import UnsupportedGameError
 from outplay.protocols.program import Program, command_words
@@ -35,6 +36,9 @@ class External(Bot):
     timeout: float = 60.0
     """How long past its time the engine may keep us waiting."""
 
+    _SCOPE = DUELS
+    _TAKES_ADVICE = False
+
     def __post_init__(self) -> None:
         super().__post_init__()
         self.timeout = options.amount("timeout", self.timeout, options.MAX_SECONDS, positive=True)
@@ -50,7 +54,7 @@ class External(Bot):
 
     def _search_on_clock(self, task: Task, clock: Clock, on_progress: Progress | None) -> Result:
         """An engine manages its own time."""
-        task.watch.limit = math.inf if self.seconds is None else self.seconds
+        task.deadline.limit = math.inf if self.seconds is None else self.seconds
         return self._ask(task, clock, on_progress)
 
     def _start(self) -> Program:
@@ -68,7 +72,7 @@ class External(Bot):
         kept = self.__dict__.pop("_kept", None)
         program = kept[1].program if kept else self._start()
         try:
-            with task.watch.paused():
+            with task.deadline.paused():
                 link = kept[1] if kept else greet(program)
             yield link
         except BaseException:

@@ -46,7 +46,7 @@ class Deadline:
         self.pointer = ctypes.pointer(limits)
         """For a search's field `limits`."""
         self.on_tick: Tick | None = None
-        self._stop = stop
+        self.stop = stop
         self._next_tick = TICK_SECONDS
 
     @property
@@ -64,8 +64,8 @@ class Deadline:
         return perf_counter() - self.limits.started
 
     def _read_stop(self) -> None:
-        if self._stop is not None:
-            self.limits.target.stop = bool(self._stop.is_set())
+        if self.stop is not None:
+            self.limits.target.stop = bool(self.stop.is_set())
 
     def is_up(self) -> bool:
         self._read_stop()
@@ -125,7 +125,7 @@ class Deadline:
 
     def _patience(self) -> float:
         remaining = self.limits.deadline() - self.elapsed
-        longest = POLL_SECONDS if self._stop else 20 * POLL_SECONDS
+        longest = POLL_SECONDS if self.stop else 20 * POLL_SECONDS
         return min(longest, remaining) if remaining > 0 else longest
 
 

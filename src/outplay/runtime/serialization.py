@@ -49,7 +49,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
 
 class Unsendable(Exception):
-    """Something in a parcel cannot be pickled."""
+    """Something in a payload cannot be pickled."""
 
 
 def _versions() -> str:
@@ -142,8 +142,8 @@ class _Folders(importlib.abc.MetaPathFinder):
 _shipped = _Shipped()
 
 
-def unpack(parcel: bytes) -> Any:
-    versions, sources, lines, data = pickle.loads(zlib.decompress(parcel))
+def unpack(payload: bytes) -> Any:
+    versions, sources, lines, data = pickle.loads(zlib.decompress(payload))
     if versions != _versions():
         raise InputError(f"A worker has {_versions()}, but the work was sent by {versions}.")
     for file, text in lines.items():

@@ -1,6 +1,6 @@
-"""Ends a search whose time is up, but whose Python rules are caught in an endless loop.
+"""Ends a call of a user's Python that is caught in an endless loop.
 
-Such rules never come back to look at the watch. So another thread looks at their stack, and raises
+Such a call never comes back to look at a deadline. So another thread looks at its stack, and raises
 an exception in a call that it keeps finding there.
 """
 
@@ -9,7 +9,9 @@ import ctypes
 import os
 import sys
 import time
-from types import CodeType, FrameType, TracebackType
+from collections.abc import Callable
+from functools import partial
+from types import FrameType, TracebackType
 from typing import Any
 
 from outplay.contract import hooks
@@ -22,17 +24,21 @@ PATIENCE_SECONDS = 10.0
 ROUND_SECONDS = 0.5
 
 
-class _Stuck(BaseException):
-    """No `except Exception` in the rules can swallow it."""
+class Stuck(BaseException):
+    """Raised inside a call that does not return. No `except Exception` swallows it."""
 
 
 class Watchdog:
-    """A context in which this thread searches this game."""
+    """A context in which this thread calls a user's code."""
 
-    def __init__(self, game: Any, watch: Deadline) -> None:
-        self._class, self._watch = type(game), watch
+    def __init__(
+        self, suspect: Callable[[list[FrameType]], FrameType | None], patience: float
+    ) -> None:
+        """`suspect` is given the frames within the context, outermost first. The call that it
+        keeps naming for `patience` seconds is ended."""
+        self._suspect, self._patience = suspect, patience
         self._call: FrameType | None = None
-        self._since = 0.0, 0.0
+        self._has_bitten = False
 
     def __enter__(self) -> None:
         self._thread, self._base = _thread.get_ident(), id(sys._getframe(1))
@@ -40,36 +46,59 @@ class Watchdog:
 
     def __exit__(self, kind: object, error: object, trace: TracebackType | None) -> None:
         _patrol.remove(self)
-        call, self._call = self._call, None
-        if call and isinstance(error, _Stuck):
+        self._call = None
+
+    def look(self) -> None:
+        frame, stack = sys._current_frames().get(self._thread), []
+        while frame is not None and id(frame) != self._base:
+            stack.append(frame)
+            frame = frame.f_back
+        call, now = self._suspect(stack[::-1]), self._times()
+        if call is None or call is not self._call:
+            self._call, self._since = call, now
+            return
+        waited = min(later - earlier for later, earlier in zip(now, self._since, strict=True))
+        if waited >= self._patience and self._is_due():
+            self._since, self._has_bitten = now, True
+            thread = ctypes.c_ulong(self._thread)
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(Stuck))
+
+    def _times(self) -> tuple[float, ...]:
+        return (time.monotonic(),)
+
+    def _is_due(self) -> bool:
+        return True
+
+
+class SearchWatchdog(Watchdog):
+    """Over a search of this game: once its time is up, a stuck hook gives a `RulesError`."""
+
+    def __init__(self, game: Any, deadline: Deadline) -> None:
+        cls = self._class = type(game)
+        super().__init__(partial(_outermost_hook, cls), PATIENCE_SECONDS)
+        self._deadline = deadline
+
+    def __exit__(self, kind: object, error: object, trace: TracebackType | None) -> None:
+        call = self._call
+        super().__exit__(kind, error, trace)
+        if call and self._has_bitten and isinstance(error, Stuck):
             raise RulesError(
                 f"{self._class.__name__}.{call.f_code.co_name}() has not returned in "
                 f"{PATIENCE_SECONDS:g} seconds, and the search's time is up. Look for an endless "
                 f"loop near {call.f_code.co_filename}, line {call.f_lineno}."
             ).with_traceback(trace) from None
 
-    def look(self) -> None:
-        call, now = self._current_call(), (time.monotonic(), time.process_time())
-        if call is None or call is not self._call:
-            self._call, self._since = call, now
-            return
-        waited = min(later - earlier for later, earlier in zip(now, self._since, strict=True))
-        if waited >= PATIENCE_SECONDS and self._watch.is_up():
-            thread = ctypes.c_ulong(self._thread)
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(_Stuck))
-            self._since = now
+    def _times(self) -> tuple[float, ...]:
+        return time.monotonic(), time.process_time()
 
-    def _current_call(self) -> FrameType | None:
-        """The outermost call of a hook within this search."""
-        frame, codes, call = sys._current_frames().get(self._thread), _hook_codes(self._class), None
-        while frame is not None and id(frame) != self._base:
-            call, frame = frame if frame.f_code in codes else call, frame.f_back
-        return call
+    def _is_due(self) -> bool:
+        return self._deadline.is_up()
 
 
-def _hook_codes(cls: type) -> list[CodeType | None]:
+def _outermost_hook(cls: type, stack: list[FrameType]) -> FrameType | None:
     members = [getattr(cls, name, None) for name in (*hooks.HOOKS, "turn")]
-    return [getattr(getattr(member, "fget", member), "__code__", None) for member in members]
+    codes = [getattr(getattr(member, "fget", member), "__code__", None) for member in members]
+    return next((frame for frame in stack if frame.f_code in codes), None)
 
 
 class _Patrol:

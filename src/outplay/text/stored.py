@@ -1,6 +1,7 @@
 """outplay's own JSON files, each of which names its format and its version."""
 
 import json
+import math
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -83,3 +84,12 @@ class StoredFormat:
 
     def foreign(self, source: object, cause: str) -> InputError:
         return InputError(f"{source} is not {self.what}: {cause}. {self.advice}".rstrip())
+
+
+def finite(data: Any) -> Any:
+    """JSON has no infinity: it is written as the text "inf" or "-inf"."""
+    if isinstance(data, float):
+        return data if math.isfinite(data) else str(data)
+    if isinstance(data, dict):
+        return {key: finite(value) for key, value in data.items()}
+    return [finite(item) for item in data] if isinstance(data, list | tuple) else data

@@ -17,6 +17,7 @@ import outplay
 from outplay.errors import CompileError, EngineError, OutplayError, RulesError
 from outplay.explain.wording import printable
 from outplay.game import Game
+from outplay.runtime.watchdog import Stuck
 
 BAD_INPUT = 422
 BROKEN_RULES = 424
@@ -48,10 +49,6 @@ class Refusal(Exception):
 
     def response(self) -> Json:
         return Json({"error": str(self)}, self.status, self.headers)
-
-
-class Stuck(BaseException):
-    """Raised inside a user's method that does not return. No `except Exception` swallows it."""
 
 
 def refusal_for(error: BaseException, own_game: str | None = None) -> Refusal:
@@ -88,7 +85,8 @@ def users_frame(frames: Iterable[FrameType]) -> FrameType | None:
         if code.co_argcount and not code.co_filename.startswith((_HOME, "<")):
             owner = frame.f_locals.get(code.co_varnames[0])
             cls = owner if isinstance(owner, type) else type(owner)
-            if issubclass(cls, Game) or (code.co_name, code.co_varnames[0]) == ("search", "self"):
+            is_bots = code.co_name in ("search", "choose") and code.co_varnames[0] == "self"
+            if issubclass(cls, Game) or is_bots:
                 return frame
     return None
 

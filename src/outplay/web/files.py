@@ -10,19 +10,16 @@ from typing import Any
 
 from fastapi import APIRouter, Request
 
-from outplay.arena import casual
-from outplay.contract import hooks
+from outplay.arena import endings
+from outplay.contract import counting, hooks
 from outplay.errors import InputError, LimitError
 from outplay.formats import files
 from outplay.formats.saved import Edit, SavedGame, one_line
 from outplay.formats.transcript import Transcript
-from outplay.games.go import Go, rulesets
-from outplay.games.go.text import result as go_result
 from outplay.loading.files import require_same_game
 from outplay.loading.options import parse_options
 from outplay.web import limits, positions, schemas, work
 from outplay.web.failures import Refusal
-from outplay.web.playing import counted
 from outplay.web.registry import Entry
 
 MAX_COMMENTS = 50
@@ -109,8 +106,8 @@ def _replayed(
         if len(transcript.start_text or "") > limits.MAX_POSITION_LENGTH:
             raise InputError("its position is too long.")
         options = parse_options(transcript.game.partition(":")[2])
-        if file_format == "sgf" and isinstance(entry.start, Go):
-            start, options = _go_start(entry, options)
+        if file_format == "sgf":
+            start, options = _sgf_start(entry, options)
         elif entry.options:
             start = entry.start_with(options := entry.checked(options))
         elif options == entry.fixed:
@@ -125,16 +122,16 @@ def _replayed(
     return saved, options
 
 
-def _go_start(entry: Entry, options: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+def _sgf_start(entry: Entry, options: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
     """SGF always gives a size and a komi. What is no option here goes into the position's text."""
-    options = {"rules": entry.start.rules} | options  # type: ignore[attr-defined]
-    if options["rules"] == rulesets.DEFAULT:
-        del options["rules"]
+    from outplay.formats import sgf
+
+    options = sgf.with_rules_of(entry.start, options)
     if all(key in entry.options and entry.options[key].holds(v) for key, v in options.items()):
         return entry.start_with(options := entry.checked(options)), options
     if not entry.options and options["size"] != entry.start.size:  # type: ignore[attr-defined]
         raise InputError(f"its board is not the size that {entry.title} has here.")
-    return type(entry.start).from_text(Go(**options).to_text()), {}  # type: ignore[attr-defined]
+    return type(entry.start).from_text(sgf.start_text(options)), {}  # type: ignore[attr-defined]
 
 
 def _filename(entry: Entry) -> str:
@@ -174,12 +171,13 @@ async def save(request: Request, body: schemas.SaveRequest) -> schemas.Saved:
                 raise InputError("The `record` is of a game that starts elsewhere.")
             saved = saved.annotated_as(record)
         saved = saved.with_heading(players=_names(body.players, saved.heading.players))
-        ended = casual.with_result(saved, course.payoffs(), body.resigned, course.is_repeated)
+        ended = endings.with_result(saved, course.payoffs(), body.resigned, course.is_repeated)
         return ended, course.game
 
     saved, game = await positions.at(request, body, headed)
-    if isinstance(game, Go) and game.is_over() and saved.heading.result is None:
-        saved = _with_count(saved, await work.search(request, lambda _: counted(game)))
+    if hooks.defines(game, "outplay_count") and game.is_over() and saved.heading.result is None:
+        count = await work.search(request, lambda _: counting.count_of(game))
+        saved = endings.with_count(saved, count)
     is_long = len(saved.moves) > positions.LONG_REPLAY
     text = await work.quick(request, lambda _: files.written(filename, game, [saved]), is_long)
     return schemas.Saved(filename=filename, text=text)
@@ -202,12 +200,3 @@ def _names(given: list[str], recorded: tuple[str, ...]) -> tuple[str, ...]:
     """A name that comes back as it was shown stays as it was recorded."""
     pairs = zip_longest(map(one_line, given), recorded, fillvalue="")
     return tuple(old if new in ("", _shown_name(old)) else new for new, old in pairs)
-
-
-def _with_count(saved: SavedGame, count: schemas.Count) -> SavedGame:
-    """The rules take every stone to be alive, which may name the wrong winner."""
-    if not count.dead:
-        return saved
-    black = (count.score > 0) + (count.score == 0) / 2
-    reason = f"{go_result(count.score)}, without the dead stones"
-    return saved.with_heading(points=(black, 1 - black), ending="", reason=reason)

@@ -3,17 +3,15 @@
 import _thread
 import asyncio
 import contextlib
-import ctypes
-import sys
 import threading
 from collections.abc import Callable
-from traceback import walk_stack
 from types import FrameType
 from typing import Any
 
 from outplay.compiler.driver import choice
 from outplay.native.entry import entry_of
-from outplay.web.failures import BUSY, Refusal, Stuck, refusal_for, users_frame
+from outplay.runtime.watchdog import Watchdog
+from outplay.web.failures import BUSY, Refusal, refusal_for, users_frame
 
 GRACE_SECONDS = 2.0
 """How long one call of a user's method may go on once its job has been told to stop."""
@@ -22,7 +20,7 @@ Work = Callable[[threading.Event], Any]
 
 
 class Job:
-    """Only `_run` is on the job's thread. The rest is for the event loop."""
+    """Its public methods are for the event loop."""
 
     def __init__(
         self, work: Work, seconds: float, own_game: str | None, on_end: Callable[["Job"], None]
@@ -33,7 +31,7 @@ class Job:
         self.outcome: asyncio.Future[Any] = self._loop.create_future()
         """What the work returned, or a Refusal. An abandoned job's thread may still be running."""
         # A bare thread: `Thread.start` would hold up the loop until the new thread has the GIL.
-        self._thread = _thread.start_new_thread(self._run, (work, own_game))
+        _thread.start_new_thread(self._run, (work, own_game))
         self._timer = self._loop.call_later(seconds, self._halt)
 
     async def answer(self) -> Any:
@@ -49,7 +47,8 @@ class Job:
 
     def _run(self, work: Work, own_game: str | None) -> None:
         try:
-            outcome = work(self._stop)
+            with Watchdog(self._users_call, GRACE_SECONDS / 2):
+                outcome = work(self._stop)
         except BaseException as error:  # a game may call sys.exit()
             outcome = refusal_for(error, own_game).with_traceback(None)
         with contextlib.suppress(RuntimeError):  # the loop has closed
@@ -64,19 +63,12 @@ class Job:
     def _halt(self) -> None:
         self._stop.set()
         self._timer.cancel()
-        self._timer = self._loop.call_later(GRACE_SECONDS / 2, self._free_if_stuck, None)
 
-    def _free_if_stuck(self, earlier: FrameType | None) -> None:
+    def _users_call(self, stack: list[FrameType]) -> FrameType | None:
         """An endless loop in a user's rules never looks at `stop`, and would keep its slot."""
-        top = sys._current_frames().get(self._thread)
-        stack = [frame for frame, _ in walk_stack(top)][::-1] if top else []
-        call = users_frame(stack)
-        if call and any(map(_is_compiling, stack[stack.index(call) :])):
-            call = None  # a user's bot is waiting for us
-        if call is not None and call is earlier:
-            thread = ctypes.c_ulong(self._thread)
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(Stuck))
-        self._timer = self._loop.call_later(GRACE_SECONDS / 2, self._free_if_stuck, call)
+        call = users_frame(stack) if self._stop.is_set() else None
+        is_waiting_for_us = call and any(map(_is_compiling, stack[stack.index(call) :]))
+        return None if is_waiting_for_us else call
 
 
 def _is_compiling(frame: FrameType) -> bool:

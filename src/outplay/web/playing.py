@@ -10,10 +10,8 @@ from collections.abc import AsyncIterator, Callable
 from fastapi import APIRouter, Request
 from fastapi.responses import StreamingResponse
 
-from outplay.bots.go.territory import dead_by, ownership
-from outplay.contract import chance, hooks
+from outplay.contract import chance, counting, hooks
 from outplay.errors import GameOver, InputError
-from outplay.games.go import Go, grid
 from outplay.result import Result
 from outplay.web import positions, schemas, work
 from outplay.web.failures import Refusal, encoded
@@ -37,6 +35,7 @@ async def games(request: Request) -> schemas.Catalogue:
             title=entry.title,
             options=[schemas.Option(name=k, **v._asdict()) for k, v in entry.options.items()],
             file_format=entry.file_format,
+            has_count=hooks.defines(entry.start, "outplay_count"),
         )
         for entry in registry.games.values()
     ]
@@ -142,20 +141,12 @@ async def analyse(request: Request, body: schemas.SearchRequest) -> StreamingRes
 
 @router.post("/count")
 async def count(request: Request, body: schemas.PositionRequest) -> schemas.Count:
-    """Go's final count: who owns each point, the dead stones, and the score."""
+    """The final count of a game such as Go: who owns each point, what is dead, and the score."""
     entry = positions.entry_of(request, body.game)
-    if not isinstance(entry.start, Go):
-        raise InputError(f"Only Go has a count, and {entry.title} is another game.")
+    if not hooks.defines(entry.start, "outplay_count"):
+        raise InputError(f"{entry.title} has no count: that is for a game such as Go.")
     game = await positions.at(request, body, lambda course: course.game)
-    return await work.search(request, lambda _: counted(game))
-
-
-def counted(game: Go) -> schemas.Count:
-    shares = ownership(game)
-    dead = dead_by(game, shares)
+    found = await work.search(request, lambda _: counting.count_of(game))
     return schemas.Count(
-        ownership={grid.name_of(place): share for place, share in shares.items()},
-        owners={grid.name_of(place): owner for place, owner in game.owners(dead).items()},
-        dead=list(map(grid.name_of, dead)),
-        score=game.score(dead),
+        ownership=found.ownership, owners=found.owners, dead=found.dead, score=found.score
     )

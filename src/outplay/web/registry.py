@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 from outplay.bots.levels import STRENGTHS
 from outplay.contract import hooks
 from outplay.errors import InputError
-from outplay.formats.files import GAME_OF
-from outplay.formats.saved import built_in_name
+from outplay.formats.saved import file_format_of
 from outplay.game import Game
 from outplay.loading import files
 from outplay.loading.bots import recipe
@@ -72,8 +71,7 @@ class Entry:
 
     @property
     def file_format(self) -> str | None:
-        name = built_in_name(self.start)
-        return next((suffix for suffix, game in GAME_OF.items() if game == name), None)
+        return file_format_of(self.start)
 
     def checked(self, options: Mapping[str, Any]) -> dict[str, float]:
         for key, value in options.items():

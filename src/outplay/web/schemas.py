@@ -125,6 +125,8 @@ class GameInfo(Answer):
     options: list[Option]
     file_format: Literal["pgn", "pdn", "sgf"] | None
     """Null for a game that is saved as outplay's own JSON."""
+    has_count: bool
+    """Whether /api/count takes it."""
 
 
 class LimitsInfo(Answer):
@@ -213,12 +215,12 @@ class Progress(Answer):
 
 class Count(Answer):
     ownership: dict[str, float]
-    """For each point: from 1 if playouts always give it to Black, to -1 for White."""
+    """For each point: from 1 if it is surely the first player's, to -1 for the second's."""
     owners: dict[str, int]
     """The player whose area each point is, without the dead stones. Neutral ones are absent."""
     dead: list[str]
     score: float
-    """Black's lead, after komi, without the dead stones."""
+    """The first player's lead, without the dead pieces."""
 
 
 class Loaded(Answer):

@@ -11,7 +11,7 @@ from typing import Any
 from outplay.analysis import reporting
 from outplay.analysis.judging import has_value, value_in
 from outplay.analysis.scale import Scale, scale_of
-from outplay.arena import casual
+from outplay.bots import casual
 from outplay.bots.auto import Auto
 from outplay.bots.bot import DEFAULT_SECONDS, Bot
 from outplay.bots.depth_first import AlphaBeta
@@ -23,6 +23,7 @@ from outplay.errors import EngineError, InputError, LimitError, UnsupportedGameE
 from outplay.loading.bots import Guest, NamedLevel
 from outplay.protocols.external import External
 from outplay.result import Result
+from outplay.text.stored import finite
 from outplay.web import schemas
 from outplay.web.limits import Limits
 from outplay.web.registry import Entry, Registry
@@ -68,7 +69,7 @@ class Searcher:
             if isinstance(bot, External):
                 stack.callback(bot.close)
                 stack.enter_context(_as_bots_fault())
-            return casual.choose(game, bot, may_resign=True, stop=stop, on_progress=on_progress)
+            return casual.choose(game, bot, stop=stop, on_progress=on_progress)
 
     def _hold_to_limits(self, bot: Bot, body: schemas.SearchRequest, game: Any) -> None:
         most = self._limits.seconds
@@ -103,7 +104,7 @@ class Searcher:
     def described(self, name: str, game: Any, result: Result) -> schemas.Result:
         record = reporting.as_json(game, result)
         advantage = self._advantage(self._registry.games[name], game, result)
-        return schemas.Result(**reporting.finite(record), advantage=advantage)
+        return schemas.Result(**finite(record), advantage=advantage)
 
     def _advantage(self, entry: Entry, game: Any, result: Result) -> float | None:
         # Without `evaluate`, an unfinished tree search gives a draw whoever is ahead.

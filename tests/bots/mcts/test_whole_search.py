@@ -45,7 +45,7 @@ def test_the_time_manager_hears_from_the_engine():
 
     class Observed(outplay.UCT):
         def _search(self, task, on_progress):
-            heard.append(task.watch.limits.time)
+            heard.append(task.deadline.limits.time)
             return super()._search(task, on_progress)
 
     game = CONNECT4.after(1, 4, 1, 4, 1)  # all but one move lose at once

@@ -18,8 +18,8 @@ import distributed
 
 from outplay.arena.lineup import Lineup
 from outplay.arena.records import Fixture
+from outplay.arena.running.executors import WAKE_SECONDS, Executor, Records, order_for, record_in
 from outplay.arena.running.process import Order, Outcome, Worker
-from outplay.arena.running.venues import WAKE_SECONDS, Records, Venue, order_for, record_in
 from outplay.errors import InputError
 from outplay.runtime import serialization
 from outplay.runtime.scheduler import FAILURES, Connection, explained
@@ -57,7 +57,7 @@ def _dismiss(session: str) -> None:
             worker.close()
 
 
-class Cluster(Venue):
+class Cluster(Executor):
     def __init__(self, scheduler: Any) -> None:
         super().__init__()
         self._session = f"outplay-{uuid.uuid4().hex}"

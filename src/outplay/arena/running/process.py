@@ -11,7 +11,7 @@ from typing import NamedTuple
 from outplay.arena.lineup import Limits
 from outplay.arena.records import FORFEIT, Fixture, Forfeit, Record, record_of
 from outplay.arena.referee import hang_reason
-from outplay.arena.running import slate
+from outplay.arena.running import shared_state
 from outplay.errors import OutplayError, RulesError
 from outplay.runtime.child import IDLE_SECONDS, Child, described
 from outplay.runtime.serialization import Failure
@@ -25,7 +25,7 @@ class Order(NamedTuple):
     """A packed lineup, with the little that we need to know of it."""
 
     key: str
-    parcel: bytes
+    payload: bytes
     limits: Limits
 
 
@@ -40,8 +40,8 @@ class _Child(Child):
     def __init__(self) -> None:
         handle, self._path = tempfile.mkstemp(prefix="outplay-")
         with os.fdopen(handle, "wb") as file:
-            file.truncate(slate.SIZE)
-        self.slate = slate.Slate(self._path)
+            file.truncate(shared_state.SIZE)
+        self.shared = shared_state.SharedState(self._path)
         self.key: str | None = None
         self.hung_at: tuple[int, float] | None = None
         """The seat and the patience at the moment when we gave up waiting."""
@@ -49,8 +49,8 @@ class _Child(Child):
 
     def bury(self) -> int:
         status = super().bury()
-        self.slate.close()
-        slate.remove(self._path)
+        self.shared.close()
+        shared_state.remove(self._path)
         return status
 
 
@@ -74,11 +74,11 @@ class Worker:
             if self._child and self._child.process.poll() is not None:
                 self._drop_child()
             child = self._child = self._child or _Child()
-            child.slate.note(slate.NOBODY, SETUP_SECONDS)
-            child.slate.state.length = 0
+            child.shared.note(shared_state.NOBODY, SETUP_SECONDS)
+            child.shared.state.length = 0
             self._is_busy = True
         try:
-            child.send((None if child.key == order.key else order.parcel, fixture))
+            child.send((None if child.key == order.key else order.payload, fixture))
             while not isinstance(message := child.receive(), Record | Failure):
                 notify(*message)
             child.key = order.key if isinstance(message, Record) else None
@@ -93,10 +93,10 @@ class Worker:
 
     def _inquest(self, child: _Child, order: Order, fixture: Fixture) -> Record | Failure:
         with self._lock:
-            seat, patience = child.hung_at or (child.slate.state.seat, 0.0)
-            moves, self._child = child.slate.moves(), None
+            seat, patience = child.hung_at or (child.shared.state.seat, 0.0)
+            moves, self._child = child.shared.moves(), None
             ending = described(child.bury())
-        if seat != slate.NOBODY:
+        if seat != shared_state.NOBODY:
             reason = hang_reason(order.limits, patience) if child.hung_at else f"crashed: {ending}"
             return record_of(fixture, moves, FORFEIT, forfeit=Forfeit(seat, reason))
         played = " ".join([*fixture.opening.moves, *moves]) or "none"
@@ -128,17 +128,17 @@ class Worker:
             with self._lock:
                 if not (child := self._child):
                     continue
-                if child.slate.state.step != step:
-                    step, waited, compiled = child.slate.state.step, 0.0, 0.0
-                elif child.slate.state.is_compiling:
+                if child.shared.state.step != step:
+                    step, waited, compiled = child.shared.state.step, 0.0, 0.0
+                elif child.shared.state.is_compiling:
                     compiled += passed
                 else:
                     waited += passed
                 if not self._is_busy:
                     if waited > IDLE_SECONDS:
                         self._drop_child()
-                elif waited > child.slate.state.patience or compiled > SETUP_SECONDS:
-                    child.hung_at = child.slate.state.seat, child.slate.state.patience
+                elif waited > child.shared.state.patience or compiled > SETUP_SECONDS:
+                    child.hung_at = child.shared.state.seat, child.shared.state.patience
                     child.kill()
 
     def close(self) -> None:

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 
 from outplay.arena import referee
 from outplay.arena.defaults import TIMEOUT
-from outplay.arena.running.slate import NOBODY, Slate, remove
+from outplay.arena.running.shared_state import NOBODY, SharedState, remove
 from outplay.native.machine_code import COMPILING
 from outplay.runtime import serialization
 from outplay.runtime.child import listen, take_pipes
@@ -18,21 +18,21 @@ COMPILER_POLL_SECONDS = 0.01
 
 
 class _Witness(referee.Witness):
-    def __init__(self, slate: Slate) -> None:
-        self._slate = slate
+    def __init__(self, shared: SharedState) -> None:
+        self._shared = shared
         self.timeout = TIMEOUT
         self._compiling: tuple[float, float | None] = 0.0, None
         """The seconds of the spells that have ended, and when the present one began."""
         threading.Thread(target=self._watch_compiler, daemon=True).start()
 
     def thinking(self, seat: int, patience: float) -> None:
-        self._slate.note(seat, patience)
+        self._shared.note(seat, patience)
 
     def answered(self) -> None:
-        self._slate.note(NOBODY, self.timeout)
+        self._shared.note(NOBODY, self.timeout)
 
     def moved(self, text: str) -> None:
-        self._slate.add_move(text)
+        self._shared.add_move(text)
 
     def seconds_compiling(self) -> float:
         total, since = self._compiling
@@ -45,10 +45,10 @@ class _Witness(referee.Witness):
             time.sleep(COMPILER_POLL_SECONDS)
             if not COMPILING.acquire(blocking=False):
                 self._compiling = self._compiling[0], since
-                self._slate.state.is_compiling = True
+                self._shared.state.is_compiling = True
                 COMPILING.acquire()
                 self._compiling = self.seconds_compiling(), None
-                self._slate.state.is_compiling = False
+                self._shared.state.is_compiling = False
             COMPILING.release()
 
 
@@ -69,10 +69,10 @@ class _Outbox(logging.Handler):
         self.send((record.levelno, record.getMessage()))
 
 
-def main(slate_path: str) -> None:
+def main(state_path: str) -> None:
     incoming, outgoing = take_pipes()
-    outbox, witness = _Outbox(outgoing), _Witness(Slate(slate_path))
-    remove(slate_path)
+    outbox, witness = _Outbox(outgoing), _Witness(SharedState(state_path))
+    remove(state_path)
     notices = logging.getLogger("outplay")
     notices.addHandler(outbox)
     notices.setLevel(logging.INFO)

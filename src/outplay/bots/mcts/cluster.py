@@ -89,12 +89,12 @@ class ClusterForest:
         self._counted, self._hired = -math.inf, 0
         self._told: set[str] = set()
         try:
-            self._parcel = serialization.pack(
+            self._payload = serialization.pack(
                 Plan(task.game, task.moves, mode, self._budget, settings)
             )
         except serialization.Unsendable as error:
             raise InputError(f"The game cannot be sent to a cluster: {error}.") from None
-        with task.watch.paused():
+        with task.deadline.paused():
             connection = Connection(scheduler)
         with closing(connection):
             self._client = connection.client
@@ -106,14 +106,14 @@ class ClusterForest:
 
     def _wait_until_ready(self) -> None:
         """Starting and compiling do not count as searching."""
-        watch = self._task.watch
-        limit, watch.limit = watch.limit, math.inf
-        with watch.paused():
-            while not watch.is_up():
+        deadline = self._task.deadline
+        limit, deadline.limit = deadline.limit, math.inf
+        with deadline.paused():
+            while not deadline.is_up():
                 self._exchange(0)
                 if self._workers and not self._under_way:
                     break
-        watch.limit = limit
+        deadline.limit = limit
 
     def _tidy_up(self) -> None:
         # This must not hide the result, or the error that brought us here.
@@ -124,15 +124,17 @@ class ClusterForest:
                 self._client.run(_dismiss, self._session, on_error="ignore")
 
     def grow(self, simulations: int | None, on_progress: Progress | None) -> Result:
-        total, watch = simulations or MAX_COUNT, self._task.watch
+        total, deadline = simulations or MAX_COUNT, self._task.deadline
         share = 1 - self._config.patience if self._rule == BOTH else 1
-        while not watch.is_up() and self._simulations < total and not self._is_solved():
+        while not deadline.is_up() and self._simulations < total and not self._is_solved():
             if self._exchange(total):
-                if watch.limits.has_clock and self._simulations:
-                    note_progress(watch.limits.time, self._result(), watch.elapsed)
+                if deadline.limits.has_clock and self._simulations:
+                    note_progress(deadline.limits.time, self._result(), deadline.elapsed)
                 if on_progress:
                     on_progress(self._result())
-                is_late = self._simulations >= share * total or watch.elapsed > share * watch.limit
+                is_late = (
+                    self._simulations >= share * total or deadline.elapsed > share * deadline.limit
+                )
                 if share < 1 and is_late and self._root().leader_has_best_mean(self._config):
                     break
         return self._result()
@@ -184,9 +186,9 @@ class ClusterForest:
             self._tell(logging.WARNING, "outplay: the cluster has no worker; waiting for one.")
 
     def _hand_out(self, total: int) -> None:
-        watch = self._task.watch
-        seconds = min(max(ROUND_SHARE * watch.elapsed, TICK_SECONDS), LONGEST_ROUND)
-        remaining = watch.limit - watch.elapsed
+        deadline = self._task.deadline
+        seconds = min(max(ROUND_SHARE * deadline.elapsed, TICK_SECONDS), LONGEST_ROUND)
+        remaining = deadline.limit - deadline.elapsed
         seconds = min(seconds, max(remaining - LATENCY_SECONDS, remaining / 2))
         promised = sum(order.simulations for _, order in self._under_way.values())
         left = total - self._simulations - promised
@@ -195,7 +197,7 @@ class ClusterForest:
             if worker not in self._reports:
                 self._hired += 1
                 seed = None if self._seed is None else first_state(self._seed, self._hired)
-                self._submit(worker, Round(0, 0), (self._parcel, seed))
+                self._submit(worker, Round(0, 0), (self._payload, seed))
             elif (share := (left + place) // len(idle)) > 0:
                 self._submit(worker, Round(seconds, share), None)
 

@@ -119,7 +119,7 @@ class Forest:
 
         search, known = self.search, payoff_range(game)
         search.state, search.root, search.config = NEW, summary_of(task, codes), config
-        search.limits, search.slack = task.watch.pointer, slack
+        search.limits, search.slack = task.deadline.pointer, slack
         search.final_move = FINAL_MOVES.index(final_move)
         search.reuse = Reuse(
             small_array(int, played or ()),
@@ -193,7 +193,7 @@ class Forest:
         for binding, _ in self.jobs:
             binding.rules.stop = 0
         while True:
-            task.watch.is_up()  # passes on a stop that was asked for before now
+            task.deadline.is_up()  # passes on a stop that was asked for before now
             task.run(self.jobs if search.state == RUNNING else self.jobs[:1])
             self._check_payoffs()
             if search.state != RUNNING:

@@ -51,7 +51,7 @@ class Report:
 
 
 class _Deadline:
-    """Ends a round. A limit on the watch would tell a full tree that pruning is not worth it."""
+    """Ends a round. A time limit would tell a full tree that pruning is not worth it."""
 
     time = math.inf
 
@@ -81,8 +81,8 @@ class _Grower:
 
     @quiet.silenced()
     def serve(self) -> None:
-        parcel, seed = self._orders.get()
-        plan: Plan = serialization.unpack(parcel)
+        payload, seed = self._orders.get()
+        plan: Plan = serialization.unpack(payload)
         plan.settings.update(seed=seed, final_move="visits")
         task = Task(plan.game, plan.compile, Deadline(None, self._deadline))
         task.require_searchable(None, ANY_GAME)

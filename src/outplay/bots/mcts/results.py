@@ -48,7 +48,7 @@ def result_of(
         depth=root.depth,
         nodes=root.nodes,
         simulations=root.simulations,
-        seconds=task.watch.elapsed,
+        seconds=task.deadline.elapsed,
         compiled=is_compiled,
     )
 

@@ -17,7 +17,7 @@ TRIES = {True: 20_000, False: 500}
 
 def prepare_for_reuse(task: Task) -> None:
     """Compile now what a later move would otherwise have to wait for."""
-    with task.watch.paused():
+    with task.deadline.paused():
         entry_of(Finder)
 
 

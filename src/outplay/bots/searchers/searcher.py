@@ -88,7 +88,7 @@ class Searcher:
         payoffs.lowest, payoffs.highest, _ = self._payoff_range
         payoffs.seen = kind.endings
         search.evaluator = plan.evaluator(search.rules) if plan.evaluator else _NO_EVALUATOR
-        search.config, search.skill, search.limits = plan.config, plan.skill, task.watch.pointer
+        search.config, search.skill, search.limits = plan.config, plan.skill, task.deadline.pointer
         search.max_depth, search.max_nodes = plan.depth or MAX_PLY, plan.nodes or UNLIMITED
         search.stride = search.max_depth if plan.leaps else 1
         search.player, search.state = task.player, NEW
@@ -109,19 +109,19 @@ class Searcher:
         return self.result()
 
     def _run_in_steps(self, on_progress: Progress) -> None:
-        watch = self.task.watch
+        deadline = self.task.deadline
         if self.search.state == NEW:
             self._call()
         latest = self.result()
         # The engine may be writing its next result just then, so a tick renews only the work.
-        watch.on_tick = lambda: on_progress(
-            dataclasses.replace(latest, nodes=self.nodes, seconds=watch.elapsed)
+        deadline.on_tick = lambda: on_progress(
+            dataclasses.replace(latest, nodes=self.nodes, seconds=deadline.elapsed)
         )
         try:
             while self._call() != DONE:
                 on_progress(latest := self.result())
         finally:
-            watch.on_tick = None
+            deadline.on_tick = None
 
     def _call(self) -> int:
         self.task.run(self._jobs())
@@ -178,6 +178,6 @@ class Searcher:
             bounds=(root.lowest, root.highest) if self.plan.has_bounds else None,
             depth=root.completed_depth,
             nodes=self.nodes,
-            seconds=task.watch.elapsed,
+            seconds=task.deadline.elapsed,
             compiled=self.binding.compiled,
         )

@@ -1,5 +1,7 @@
 """What `outplay explain` does with its options."""
 
+from __future__ import annotations
+
 import sys
 from dataclasses import asdict
 from pathlib import Path
@@ -9,7 +11,6 @@ import typer
 
 from outplay import explain
 from outplay.cli.common import console
-from outplay.cli.explain.command import ExplainCommand
 from outplay.cli.explain.output import print_lines, print_pieces, progress
 from outplay.cli.explain.sources import load_source, read_branching, refuse_unknown_options
 from outplay.cli.outputs import OutputFile, require_distinct, sealed
@@ -21,6 +22,9 @@ from outplay.explain.pictures.saving import plot_format
 from outplay.explain.pictures.terminal import Line, Span
 from outplay.explain.tree_search import ALGORITHMS, TreeSearch, algorithm_named
 from outplay.explain.trees.drafts import Source
+
+if TYPE_CHECKING:
+    from outplay.cli.explain.command import ExplainCommand
 
 if TYPE_CHECKING:
     from outplay.explain.lessons.marking import Marking
@@ -132,7 +136,7 @@ def _show(
     command: ExplainCommand,
     search: Explanation,
     exercise: dict[str, Any],
-    marking: "Marking | None",
+    marking: Marking | None,
     files: dict[str, OutputFile],
     has_used_input: bool,
 ) -> None:

@@ -1,18 +1,22 @@
 """Whether the argument is a tree, a file or a game."""
 
+from __future__ import annotations
+
 import os
 import re
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from outplay.cli.explain.command import ExplainCommand
 from outplay.errors import InputError, LimitError
 from outplay.explain.trees.drafts import Source
 from outplay.explain.trees.reading import MAX_TEXT_LENGTH, is_notation
 from outplay.explain.wording import printable, quoted
 from outplay.loading.games import LIBRARIES, split_spec
 from outplay.text import decode, plain_typography, suggestion
+
+if TYPE_CHECKING:
+    from outplay.cli.explain.command import ExplainCommand
 
 _OPTION = re.compile(r"--[^=\s]*|-(?!inf)[a-z]\w*", re.IGNORECASE)
 _PYTHON_FILE = re.compile(r"[^\n]*?\.py(?::|$)", re.IGNORECASE)

@@ -15,6 +15,7 @@ PLIES_TO_DRAW = 80
 
 
 class Checkers(Game):
+    outplay_file_format = "pdn"
     outplay_history = "history"
     outplay_perft_ignores_is_over = True
     outplay_futility_margin = 0.5

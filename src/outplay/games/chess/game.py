@@ -26,6 +26,7 @@ _LOSING = -100
 class Chess(Position, Game):
     """A move is an integer: `parse_move` and `format_move` turn text into one and back."""
 
+    outplay_file_format = "pgn"
     outplay_history = "history"
     outplay_perft_ignores_is_over = True
     outplay_futility_margin = 0.9

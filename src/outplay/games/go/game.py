@@ -1,14 +1,15 @@
 """Go as its users see it: options, notation, set-up and scoring, over the rules."""
 
 import numbers
-from collections.abc import Iterable
-from typing import Any, Self
+from collections.abc import Callable, Iterable
+from typing import Any, Literal, Self
 
 from outplay.errors import IllegalMoveError, InputError, UnreadableMoveError
-from outplay.games.go import grid, playouts, priors, rulesets, text
+from outplay.games.go import grid, passing, playouts, priors, rulesets, territory, text
 from outplay.games.go.drawing import drawing
 from outplay.games.go.grid import BLACK, COLOUR_NAMES, EMPTY, PASS, WHITE, Place
 from outplay.games.go.rules import Rules
+from outplay.result import Result
 
 MAX_KOMI = 1000
 PLAYOUTS = ("heavy", "light")
@@ -23,6 +24,7 @@ class Go(Rules):
 
     uses_shapes = True
     """A subclass may turn the 3x3 shapes off, to measure what they add."""
+    outplay_file_format = "sgf"
 
     def __init__(
         self,
@@ -110,6 +112,9 @@ class Go(Rules):
     def outplay_move_index(self, move: int) -> int:
         return -1 if move == PASS else move
 
+    def outplay_choose(self, moves: list[int], search: Callable[[list[int]], Result]) -> Result:
+        return passing.choose(self, moves, search)
+
     # Places.
 
     def move_at(self, row: int, column: int) -> int:
@@ -189,6 +194,20 @@ class Go(Rules):
         """Black's lead in area, after komi, once the stones on these places are taken off."""
         owners = list(self.owners(dead).values())
         return owners.count(BLACK) - owners.count(WHITE) - self.white_bonus
+
+    def ownership(
+        self,
+        playouts: int = territory.PLAYOUTS,
+        seed: int | None = 0,
+        compile: bool | Literal["auto"] = "auto",
+    ) -> dict[Place, float]:
+        return territory.ownership(self, playouts, seed, compile)
+
+    def dead_stones(self) -> list[Place]:
+        return territory.dead_by(self, self.ownership())
+
+    def outplay_count(self) -> dict[str, Any]:
+        return territory.count(self)
 
     # Text.
 

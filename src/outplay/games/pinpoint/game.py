@@ -12,9 +12,9 @@ class Pinpoint(Evaluation):
 
     outplay_levels = {
         "easy": "random",
-        "medium": "outplay.bots.pinpoint:Medium",
-        "hard": "outplay.bots.pinpoint:Hard",
-        "expert": "outplay.bots.pinpoint:Expert",
+        "medium": "outplay.games.pinpoint.bots:Medium",
+        "hard": "outplay.games.pinpoint.bots:Hard",
+        "expert": "outplay.games.pinpoint.bots:Expert",
     }
     outplay_colours = picture.MARK_COLOURS
 

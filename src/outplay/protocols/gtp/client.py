@@ -43,14 +43,14 @@ class GTP(External):
         require_members(task.game, "gtp", "Go", "stone_at", "point_of", "komi", "size")
         allowed = {_text(task.game, move): move for move in task.moves}
         with self._link(task, self.seed, self._greet) as link:
-            with task.watch.paused():
+            with task.deadline.paused():
                 link.show(task.game)
                 link.set_time(task.player, self.seconds, clock)
             time = clock.seconds + clock.byoyomi if clock else self.seconds or 0
             # GTP cannot hurry an engine, so only `stop` cuts it short, and that by ending it.
-            task.watch.limit = math.inf
+            task.deadline.limit = math.inf
             try:
-                answer = link.choose(task.player, list(allowed), time, task.watch.is_up)
+                answer = link.choose(task.player, list(allowed), time, task.deadline.is_up)
             except _Stopped:
                 link.program.close()
                 answer = PASS if PASS in allowed else next(iter(allowed))
@@ -64,7 +64,7 @@ class GTP(External):
             value=-1.0 if answer == RESIGN else 0.0,
             line=(move,),
             candidates=tuple(map(unreached, task.moves)),
-            seconds=task.watch.elapsed,
+            seconds=task.deadline.elapsed,
             compiled=True,
             resigns=answer == RESIGN,
         )

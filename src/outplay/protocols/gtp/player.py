@@ -7,17 +7,15 @@ from contextlib import AbstractContextManager, nullcontext
 from time import perf_counter
 from typing import Any
 
-from outplay.bots import go
+from outplay.bots import casual
 from outplay.bots.clock import Clock
 from outplay.contract import hooks
 from outplay.games.go import Go
-from outplay.protocols.external import External
 from outplay.protocols.gtp import board, framing
 from outplay.protocols.gtp.board import RESIGN
 from outplay.protocols.gtp.framing import Colour, Seconds, Vertex
 from outplay.protocols.gtp.table import Table
 from outplay.protocols.gtp.timer import Timer
-from outplay.result import Result
 
 REHEARSAL = Clock(1.0)
 
@@ -82,7 +80,7 @@ class Player:
         if self._timers and (size, rules) not in self._rehearsed:
             self._rehearsed.add((size, rules))
             self._bot.search(Go(size, rules=rules), clock=REHEARSAL)
-            go.ownership(Go(size, rules=rules))
+            Go(size, rules=rules).ownership()
 
     def time_settings(self, main: Seconds, period: Seconds, stones: int) -> None:
         """A period with no stones means no limit."""
@@ -132,12 +130,8 @@ class Player:
     def _choose(self, colour: Colour, **arguments: Any) -> str:
         game = self._table.position_for(colour)
         clock = self._timers[colour].clock() if colour in self._timers else None
-        result: Result | None
-        if isinstance(self._bot, External):  # it has manners of its own
-            result = self._bot.search(game, clock=clock)
-        else:
-            result = go.choose(game, self._bot, self._may_resign, clock=clock, **arguments)
-        if result is None or (result.resigns and self._may_resign):
+        result = casual.choose(game, self._bot, clock=clock, **arguments)
+        if result.resigns and self._may_resign:
             return RESIGN
         return board.vertex(game.point_of(result.move))
 
@@ -150,7 +144,7 @@ class Player:
     def outplay_ownership(self) -> str:
         """From 1 for Black's to -1 for White's."""
         game = self._table.position_for(self._table.game.turn)
-        owners = go.ownership(game)
+        owners = game.ownership()
         return board.rows(game.size, lambda point: f"{owners[point]:.2f}")
 
     def pondering(self) -> AbstractContextManager[object]:

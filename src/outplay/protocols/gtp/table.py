@@ -3,7 +3,6 @@
 import itertools
 from typing import cast
 
-from outplay.bots import go
 from outplay.errors import InputError
 from outplay.formats import files, sgf
 from outplay.formats.saved import Edit
@@ -131,7 +130,7 @@ class Table:
         if not stones:
             return set()
         if self._verdict is None or self._verdict[0] != (stones, self.game.size):
-            self._verdict = (stones, self.game.size), set(go.dead_stones(self.game))
+            self._verdict = (stones, self.game.size), set(self.game.dead_stones())
         return self._verdict[1]
 
     def final_score(self) -> str:

@@ -67,7 +67,7 @@ class UCI(External):
     def _ask(self, task: Task, clock: Clock | None, on_progress: Progress | None) -> Result:
         require_members(task.game, "uci", "chess", "coordinates", "to_text")
         with self._link(task, (dict(self.options), self.memory_mb), self._greet) as link:
-            with task.watch.paused():
+            with task.deadline.paused():
                 link.show(task.game)
             reports = Reports(task)
             link.program.send(self._go(task, clock))
@@ -104,8 +104,8 @@ class UCI(External):
 
     def _go(self, task: Task, clock: Clock | None) -> str:
         limits = {"depth": self.depth, "nodes": self.nodes}
-        if task.watch.limit < math.inf:
-            limits["movetime"] = _milliseconds(task.watch.limit)
+        if task.deadline.limit < math.inf:
+            limits["movetime"] = _milliseconds(task.deadline.limit)
         if clock:
             # We are shown only our own clock, and engines expect both.
             limits["wtime"] = limits["btime"] = _milliseconds(clock.seconds + clock.byoyomi)
@@ -119,16 +119,16 @@ class UCI(External):
 
     def _replies(self, program: Program, task: Task, clock: Clock | None) -> Iterator[list[str]]:
         """A search with no time limit may be long and quiet, so it is asked for signs of life."""
-        watch = task.watch
-        watch.limit = min(watch.limit, clock.seconds + clock.byoyomi if clock else math.inf)
-        watch.limit += STOP_GRACE
+        deadline = task.deadline
+        deadline.limit = min(deadline.limit, clock.seconds + clock.byoyomi if clock else math.inf)
+        deadline.limit += STOP_GRACE
         heard, is_asked, stopped = perf_counter(), False, math.inf
         while True:
             if line := program.read(POLL_SECONDS):
                 heard, is_asked = perf_counter(), False
                 yield _reply_in(line) or [""]
             now = perf_counter()
-            if stopped == math.inf and watch.is_up():
+            if stopped == math.inf and deadline.is_up():
                 stopped = now
                 program.send("stop")
             if now - min(stopped, heard if is_asked else math.inf) > self.timeout:

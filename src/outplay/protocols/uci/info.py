@@ -74,7 +74,7 @@ class Reports:
             candidates=tuple(candidates),
             depth=self._depth,
             nodes=self._nodes,
-            seconds=self._task.watch.elapsed,
+            seconds=self._task.deadline.elapsed,
             compiled=True,
         )
 

@@ -22,7 +22,7 @@ MAX_ANSWER_BYTES = 8 * 2**20
 MAX_SECONDS = 10
 
 
-class Watch:
+class Budget:
     """Called between pieces of work. It ends the work once the time is up or the client is gone."""
 
     def __init__(self, stop: threading.Event) -> None:
@@ -60,7 +60,7 @@ def check_tree(text: str, branching: list[int] | None, simulations: int = 0) -> 
     count(root, ())
 
 
-def check_game(game: Any, depth: int, quiescence: bool, watch: Watch) -> None:
+def check_game(game: Any, depth: int, quiescence: bool, budget: Budget) -> None:
     """Count the positions that a search would build, since it cannot be stopped once it starts."""
     follows_noise = quiescence and hooks.defines(game, "noisy_moves")
     way_out = "Ask for less depth" if depth > 1 else "Try another position"
@@ -69,7 +69,7 @@ def check_game(game: Any, depth: int, quiescence: bool, watch: Watch) -> None:
 
     def count(position: Any, depth: int, level: int) -> None:
         nonlocal nodes
-        watch()
+        budget()
         if not (depth or follows_noise) or not (moves := hooks.legal_moves(position)):
             return
         is_chance = hooks.turn_of(position) == hooks.CHANCE

@@ -17,7 +17,7 @@ from outplay.explain.options import checked_seed
 from outplay.explain.trees.games import DEFAULT_DEPTH
 from outplay.web import positions, work
 from outplay.web.lessons import answers, limits, requests, starts
-from outplay.web.lessons.limits import Watch
+from outplay.web.lessons.limits import Budget
 from outplay.web.schemas import PositionRequest
 
 STARTS_KEPT = 50
@@ -34,10 +34,10 @@ router = APIRouter(prefix="/api/explain")
 async def explain_search(request: Request, body: requests.ExplainSearchRequest) -> Response:
     """Every step of minimax, alpha-beta or a relative, on a tree or on the top of a game."""
 
-    def steps(watch: Watch) -> Iterable[str]:
-        tree = _source(request, body, watch)
+    def steps(budget: Budget) -> Iterable[str]:
+        tree = _source(request, body, budget)
         if body.game is not None:
-            limits.check_game(tree, body.depth or DEFAULT_DEPTH, body.quiescence, watch)
+            limits.check_game(tree, body.depth or DEFAULT_DEPTH, body.quiescence, budget)
         options = body.model_dump(exclude={*_SOURCE, "table"})
         table, faulty = body.table == "correct", body.table == "faulty"
         return explain.search(tree, table=table, faulty_table=faulty, **options).json_pieces()
@@ -49,9 +49,9 @@ async def explain_search(request: Request, body: requests.ExplainSearchRequest) 
 async def explain_uct(request: Request, body: requests.ExplainUctRequest) -> Response:
     """Every phase of every iteration of UCT, on a tree or a game."""
 
-    def steps(watch: Watch) -> Iterable[str]:
-        tree = _source(request, body, watch, body.simulations)
-        search = explain.uct(tree, on_progress=watch, **body.model_dump(exclude=_SOURCE))
+    def steps(budget: Budget) -> Iterable[str]:
+        tree = _source(request, body, budget, body.simulations)
+        search = explain.uct(tree, on_progress=budget, **body.model_dump(exclude=_SOURCE))
         limits.check_compared(sum(len(s.arms) for s in search.steps if isinstance(s, Select)))
         return search.json_pieces()
 
@@ -66,7 +66,7 @@ async def explain_start(request: Request, body: PositionRequest) -> answers.Star
     if key not in known:
         found = await work.quick(
             request,
-            lambda stop: starts.start_of(positions.game_of(request, body, stop), Watch(stop)),
+            lambda stop: starts.start_of(positions.game_of(request, body, stop), Budget(stop)),
             is_long=True,
         )
         if len(known) >= STARTS_KEPT:
@@ -81,7 +81,7 @@ async def explain_bandit(request: Request, body: requests.BanditRequest) -> Resp
     """UCB1 and three rivals on slot machines."""
     options = body.model_dump()
     return await _answer(
-        request, lambda watch: [explain.bandit(on_progress=watch, **options).to_json()]
+        request, lambda budget: [explain.bandit(on_progress=budget, **options).to_json()]
     )
 
 
@@ -89,7 +89,7 @@ async def explain_bandit(request: Request, body: requests.BanditRequest) -> Resp
 async def explain_practice(request: Request, body: requests.PracticeRequest) -> Response:
     """A random tree in which alpha-beta makes at least one cut."""
 
-    def made(_: Watch) -> Iterable[str]:
+    def made(_: Budget) -> Iterable[str]:
         seed = checked_seed(body.seed)
         tree = explain.practice(seed=seed, **body.model_dump(exclude={"seed"}))
         return [json.dumps({"tree": str(tree), "seed": seed})]
@@ -101,7 +101,7 @@ async def explain_practice(request: Request, body: requests.PracticeRequest) -> 
 async def explain_mark(request: Request, body: requests.MarkRequest) -> Response:
     """The first mistake in an answer: which leaves are pruned, what nodes are worth, or both."""
 
-    def marked(_: Watch) -> Iterable[str]:
+    def marked(_: Budget) -> Iterable[str]:
         limits.check_tree(body.tree, body.branching)
         search = explain.search(**body.model_dump(exclude={"pruned", "values"}))
 
@@ -125,29 +125,31 @@ async def explain_mark(request: Request, body: requests.MarkRequest) -> Response
 async def explain_edit(request: Request, body: requests.EditRequest) -> Response:
     """A tree's text after one change. It needs no `branching`, and has lost its comments."""
 
-    def edited(_: Watch) -> Iterable[str]:
+    def edited(_: Budget) -> Iterable[str]:
         limits.check_tree(body.tree, body.branching)
         return [json.dumps({"tree": editing.edit(**body.model_dump())})]
 
     return await _answer(request, edited)
 
 
-def _source(request: Request, body: requests.TreeOrGame, watch: Watch, simulations: int = 0) -> Any:
+def _source(
+    request: Request, body: requests.TreeOrGame, budget: Budget, simulations: int = 0
+) -> Any:
     if body.tree is None:
-        return positions.game_of(request, body, watch.stop)
+        return positions.game_of(request, body, budget.stop)
     limits.check_tree(body.tree, body.branching, simulations)
     return body.tree
 
 
 async def _answer(
-    request: Request, write: Callable[[Watch], Iterable[str]], game: str | None = None
+    request: Request, write: Callable[[Budget], Iterable[str]], game: str | None = None
 ) -> Response:
     if game is not None:
         positions.entry_of(request, game)
 
     def job(stop: threading.Event) -> str:
         try:
-            return limits.within_size(write(Watch(stop)))
+            return limits.within_size(write(Budget(stop)))
         except InputError as error:
             raise InputError(_FLAGS.sub("", str(error))) from None
 

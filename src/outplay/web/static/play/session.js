@@ -142,7 +142,7 @@ export class Session extends EventTarget {
   resume() {
     this.wanted = this.ply;
     this.run(async (signal) => {
-      if (this.position.is_over && this.game.file_format === "sgf" && !this.count) await countStones(this, signal);
+      if (this.position.is_over && this.game.has_count && !this.count) await countStones(this, signal);
       else if (this.isOver || !this.isAtEnd || this.isPaused) return;
       else if (this.position.turn === CHANCE) await drawChance(this, signal);
       else if (this.seat !== HUMAN) await playBot(this, signal);

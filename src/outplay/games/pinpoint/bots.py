@@ -2,18 +2,15 @@
 
 import dataclasses
 import random
-from collections.abc import Iterable
-from typing import Any, ClassVar, cast
+from typing import Any, ClassVar
 
-from outplay.bots.bot import Bot, Progress
+from outplay.bots.bot import Bot
+from outplay.bots.context import SearchContext
 from outplay.bots.depth_first import AlphaBeta, BestReply
-from outplay.bots.random_bot import Random
-from outplay.bots.scope import ANY_GAME
-from outplay.bots.task import Task
 from outplay.errors import UnsupportedGameError
-from outplay.game import CHANCE, Game
-from outplay.games.pinpoint import Pinpoint
+from outplay.game import CHANCE
 from outplay.games.pinpoint.evaluation import DANGEROUS_LINE, HELD_LINE
+from outplay.games.pinpoint.game import Pinpoint
 from outplay.games.pinpoint.lookahead import Lookahead
 from outplay.games.pinpoint.pins import cell_of, uses_joker
 from outplay.result import Candidate, Result, unreached
@@ -24,32 +21,35 @@ OPENING_SAMPLES = 3
 
 
 class _Level(Bot):
-    _SCOPE = ANY_GAME
-
-    def search(self, game: Game, **arguments: Any) -> Result:
+    def choose(self, context: SearchContext) -> Result:
+        game = context.game
         if not isinstance(game, Pinpoint):
             raise UnsupportedGameError(f"This bot plays only Pinpoint, not {type(game).__name__}.")
-        if game.is_over() or game.turn == CHANCE:  # there is no pin to place
-            deals = sum(not any(hand) for hand in game.hands)
-            samples = OPENING_SAMPLES if deals > 1 else None
-            bot = BestReply(depth=1, chance_samples=samples, **self._options())
-            return bot.search(game, **arguments)
-        return self._place(game, **arguments)
+        if game.turn != CHANCE:
+            return self._place(game, context)
+        deals = sum(not any(hand) for hand in game.hands)
+        samples = OPENING_SAMPLES if deals > 1 else None
+        return BestReply(depth=1, chance_samples=samples, **self._common_options()).search(
+            game,
+            root_moves=context.moves,
+            on_progress=context.on_progress,
+            stop=context.stop,
+            clock=context.clock,
+        )
 
-    def _place(self, game: Pinpoint, **arguments: Any) -> Result:
-        return super().search(game, **arguments)
+    def _place(self, game: Pinpoint, context: SearchContext) -> Result:
+        raise NotImplementedError
 
-    def _options(self) -> dict[str, Any]:
+    def _common_options(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(Bot)}
 
 
 class Medium(_Level):
     """Takes the most points, unless closing a held line denies more than that gives up."""
 
-    def _search(self, task: Task, on_progress: Progress | None) -> Result:
-        game = cast(Pinpoint, task.game)
+    def _place(self, game: Pinpoint, context: SearchContext) -> Result:
         margin = float(game.payoff(game.turn))
-        values = {move: margin + game.points(move) + _denied(game, move) for move in task.moves}
+        values = {move: margin + game.points(move) + _denied(game, move) for move in context.moves}
         # The position is part of the seed, or one seed would break every tie alike.
         rng = random.Random(None if self.seed is None else f"{self.seed} {game.to_text()}")
         move = max(values, key=lambda m: (values[m], game.points(m), -uses_joker(m), rng.random()))
@@ -60,7 +60,6 @@ class Medium(_Level):
             candidates=tuple(Candidate(each, value, "exact", 1) for each, value in values.items()),
             depth=1,
             nodes=len(values),
-            seconds=task.watch.elapsed,
         )
 
 
@@ -74,28 +73,23 @@ class Hard(_Level):
 
     _DEPTH: ClassVar[int] = 2
 
-    def _place(
-        self,
-        game: Pinpoint,
-        root_moves: Iterable[Any] | None = None,
-        on_progress: Progress | None = None,
-        **arguments: Any,
-    ) -> Result:
-        moves = _chosen(game, root_moves)
+    def _place(self, game: Pinpoint, context: SearchContext) -> Result:
+        moves, on_progress = context.moves, context.on_progress
 
         def report(result: Result) -> object:
             return on_progress and on_progress(_in_the_real_game(result, game, moves))
 
         engine: Bot
         if game.num_players == 2:
-            engine = AlphaBeta(depth=self._DEPTH, table=False, **self._options())
+            engine = AlphaBeta(depth=self._DEPTH, table=False, **self._common_options())
         else:
-            engine = BestReply(depth=self._DEPTH, **self._options())
+            engine = BestReply(depth=self._DEPTH, **self._common_options())
         result = engine.search(
             Lookahead(game),
             root_moves=_conserving_jokers(game, moves),
-            on_progress=report if callable(on_progress) else on_progress,
-            **arguments,
+            on_progress=report if on_progress else None,
+            stop=context.stop,
+            clock=context.clock,
         )
         return _in_the_real_game(result, game, moves)
 
@@ -104,13 +98,6 @@ class Expert(Hard):
     """Also looks at its own next placement; from a fresh hand, at what that can expect."""
 
     _DEPTH = 3
-
-
-def _chosen(game: Pinpoint, root_moves: Iterable[Any] | None) -> list[int]:
-    """The caller's `root_moves`, read and checked as any bot would."""
-    if root_moves is None:
-        return list(game.moves())
-    return [each.move for each in Random().search(game, root_moves=root_moves).candidates]
 
 
 def _conserving_jokers(game: Pinpoint, moves: list[int]) -> list[int]:

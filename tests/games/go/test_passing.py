@@ -3,7 +3,7 @@
 import pytest
 
 import outplay
-from outplay.bots import go
+from outplay.bots import casual, go
 from outplay.bots.levels import Level
 from outplay.games.go import Go
 from outplay.loading.files import choice_in, load_file
@@ -21,8 +21,8 @@ def bot():
 
 def chosen(text, **arguments):
     game = Go.from_text(text)
-    result = go.choose(game, bot(), **arguments)
-    return game.format_move(result.move) if result else "resign"
+    result = casual.choose(game, bot(), **arguments)
+    return game.format_move(result.move) if not result.resigns else "resign"
 
 
 def test_playouts_find_the_dead_stone_even_when_the_game_is_over():
@@ -74,8 +74,8 @@ def test_the_loser_resigns_or_passes_and_never_fills_its_eyes():
 @pytest.mark.parametrize(("komi", "value"), [(0.5, None), (20.5, 1)])
 def test_a_level_with_one_move_left_knows_who_leads(komi, value):
     game = Go.from_text(f"{DEAD_STONE.replace('0.5', str(komi))} w")
-    result = go.choose(game, Level(strength=0.4, seed=1), root_moves=["E3"])
-    assert (result and round(result.value)) == value
+    result = casual.choose(game, Level(strength=0.4, seed=1), root_moves=["E3"])
+    assert (None if result.resigns else round(result.value)) == value
 
 
 def test_dead_stones_are_captured_if_the_result_hangs_on_them():

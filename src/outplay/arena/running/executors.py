@@ -1,14 +1,13 @@
-"""The places where games can be played. Each takes fixtures, and gives records as they finish."""
+"""Executors play games here or in other processes. Each takes fixtures, and gives records as they finish."""
 
 import itertools
 import logging
-import os
 import queue
 import random
 import threading
 import uuid
 from collections.abc import Generator, Iterator
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -16,12 +15,8 @@ from outplay.arena import referee
 from outplay.arena.lineup import Lineup
 from outplay.arena.records import Fixture, Record
 from outplay.arena.running.process import Order, Worker
-from outplay.bots import options
-from outplay.errors import InputError
 from outplay.runtime import serialization
-from outplay.runtime.scheduler import require_dask
 
-MAX_JOBS = 1024
 MAX_NOTICES = 100
 FORFEITS_ANNOUNCED = 5
 WAKE_SECONDS = 0.2
@@ -30,7 +25,7 @@ WAKE_SECONDS = 0.2
 Records = Generator[Record, None, None]
 
 
-class Venue:
+class Executor:
     """Plays the games in this process, where nothing guards against a crash or a hang."""
 
     def __init__(self) -> None:
@@ -84,7 +79,7 @@ def record_in(result: Record | serialization.Failure) -> Record:
     return result
 
 
-class Processes(Venue):
+class Processes(Executor):
     """A process for each job, each with a thread here that waits on it."""
 
     def __init__(self, jobs: int) -> None:
@@ -146,23 +141,3 @@ class Processes(Venue):
         for _, thread in self._workers:
             thread.join()
         self._workers, self._waiting, self._finished = [], queue.SimpleQueue(), queue.SimpleQueue()
-
-
-def default_jobs(bots: list[Any]) -> int:
-    """The cores that we may use, shared out so that a bot with threads has one for each."""
-    affinity = getattr(os, "sched_getaffinity", None)
-    cores = len(affinity(0)) if affinity else os.cpu_count() or 1
-    threads = [getattr(bot, "threads", 1) for bot in bots]
-    return max(cores // max([1, *(each for each in threads if isinstance(each, int))]), 1)
-
-
-def venue_for(jobs: int | None, scheduler: Any, bots: list[Any]) -> Venue:
-    if scheduler is not None:
-        if jobs is not None:
-            raise InputError("Give jobs or a scheduler, but not both: a cluster has its own size.")
-        require_dask()
-        from outplay.arena.running.cluster import Cluster
-
-        return Cluster(scheduler)
-    jobs = default_jobs(bots) if jobs is None else options.whole("jobs", jobs, 0, MAX_JOBS)
-    return Processes(jobs) if jobs else Venue()

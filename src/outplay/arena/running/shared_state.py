@@ -25,7 +25,7 @@ class _State(ctypes.Structure):
 _START = ctypes.sizeof(_State)
 
 
-class Slate:
+class SharedState:
     def __init__(self, path: str) -> None:
         with open(path, "r+b") as file:
             self._memory = mmap.mmap(file.fileno(), SIZE)

@@ -224,4 +224,4 @@ def test_a_level_does_not_try_every_way_to_deal_the_first_hands():
 
 def test_its_bots_refuse_another_game():
     with pytest.raises(outplay.UnsupportedGameError, match="only Pinpoint"):
-        outplay.load_bot("outplay.bots.pinpoint:Hard").search(outplay.load_game("connect4"))
+        outplay.load_bot("outplay.games.pinpoint.bots:Hard").search(outplay.load_game("connect4"))

@@ -1,21 +1,19 @@
 """Who owns each point, and which stones are dead, judged by how playouts end."""
 
-import ctypes
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import closing
-from statistics import fmean
+from __future__ import annotations
 
-from outplay.bots import options
-from outplay.compiler.driver import choice
-from outplay.compiler.hooks.program import NativeRules
-from outplay.games.go import Go, grid
+from collections import defaultdict
+from statistics import fmean
+from typing import TYPE_CHECKING, Any, Literal
+
+import outplay
+from outplay.games.go import grid, text
 from outplay.games.go.grid import BLACK, EMPTY, WHITE, Place
-from outplay.native.random import Random, first_state
-from outplay.native.rules import MAX_PLAYOUT
+
+if TYPE_CHECKING:
+    from outplay.games.go.game import Go
 
 PLAYOUTS = 400
-MAX_PLAYOUTS = 1_000_000
 SETTLED = 0.6
 """A point that leans further than this to either side is no longer worth a move."""
 DEAD = 0.3
@@ -25,18 +23,19 @@ ALIVE = 0.2
 let stones live in a wide territory far more often than players do."""
 
 SIGNS = {BLACK: 1, WHITE: -1}
-_HOOK = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, *[ctypes.c_int64] * 3)
 
 
 def ownership(
-    game: Go, playouts: int = PLAYOUTS, seed: int | None = 0, compile: choice.Mode = "auto"
+    game: Go,
+    playouts: int = PLAYOUTS,
+    seed: int | None = 0,
+    compile: bool | Literal["auto"] = "auto",
 ) -> dict[Place, float]:
     """For each row and column: from 1 if Black owns it after every playout, to -1 for White."""
-    playouts = options.whole("playouts", playouts, most=MAX_PLAYOUTS)
     start = game.copy()
     start.playouts, start.passes = "heavy", 0  # light playouts cannot tell life from death
     totals = dict.fromkeys(game.points, 0)
-    for stones in _final_boards(start, playouts, first_state(seed), compile):
+    for stones in outplay.playouts(start, "stones", playouts, seed=seed, compile=compile):
         for point in game.points:
             if stones[point] != EMPTY:
                 totals[point] += SIGNS[stones[point]]
@@ -46,34 +45,22 @@ def ownership(
     return {grid.place_of(game.size, point): total / playouts for point, total in totals.items()}
 
 
-def _final_boards(game: Go, count: int, seed: int, mode: choice.Mode) -> Iterator[Sequence[int]]:
-    """The `stones` at the end of each playout. Compiled or not, they are the same playouts."""
-    rng, program = Random(seed), choice.choose(game, mode)
-    if program:
-        native, start = NativeRules(game, program), program.layout.offsets["stones"]
-        packed = native.pack(game)
-        playout, rules = _HOOK(program.hooks["playout"]), native.rules
-        rules.random_state = seed
-        with closing(native):
-            while count and not rules.fault:
-                native.set_packed_root(packed)
-                playout(ctypes.addressof(rules), 0, 0, MAX_PLAYOUT)
-                if not rules.fault:
-                    count -= 1
-                    yield ctypes.string_at(rules.positions + start, len(game.stones))
-    for _ in range(count):
-        position = game.copy()
-        while not position.is_over():
-            position.play(position.playout_move(rng))
-        yield position.stones
-
-
-def dead_stones(game: Go) -> list[Place]:
-    """The row and the column of each stone whose chain most playouts give to the enemy."""
-    return dead_by(game, ownership(game))
+def count(game: Go) -> dict[str, Any]:
+    """The final count, as `outplay_count` gives it."""
+    shares = ownership(game)
+    dead = dead_by(game, shares)
+    score = game.score(dead)
+    return {
+        "score": score,
+        "ownership": {grid.name_of(place): share for place, share in shares.items()},
+        "owners": {grid.name_of(place): owner for place, owner in game.owners(dead).items()},
+        "dead": list(map(grid.name_of, dead)),
+        "reason": f"{text.result(score)}, without the dead stones" if dead else "",
+    }
 
 
 def dead_by(game: Go, owners: dict[Place, float]) -> list[Place]:
+    """The stones whose chains these shares give to the enemy."""
     chains = defaultdict(list)
     for place in owners:
         if chain := game.chain[game.move_at(*place)]:

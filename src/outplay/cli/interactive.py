@@ -12,7 +12,8 @@ from rich.text import Text
 
 import outplay
 from outplay.analysis import board, reporting
-from outplay.arena import casual
+from outplay.arena.endings import with_result
+from outplay.bots import casual
 from outplay.cli import thinking
 from outplay.cli.quoting import quoted
 from outplay.cli.saving import GameFile
@@ -35,7 +36,7 @@ class _Quit(Exception):
     pass
 
 
-class Sitting:
+class InteractiveGame:
     def __init__(
         self,
         saved: SavedGame,
@@ -213,9 +214,7 @@ class Sitting:
         """Write the game to its file. If that fails, it goes on and may be saved elsewhere."""
         if self._file is None:
             return False
-        saved = casual.with_result(
-            self._annotated(), self._payoffs(), self._resigned, self._is_repeated()
-        )
+        saved = with_result(self._annotated(), self._payoffs(), self._resigned, self._is_repeated())
         try:
             self._file.save(saved)
         except InputError as error:

@@ -3,18 +3,23 @@
 A search alone takes every stone to be alive after two passes, and never gives up.
 """
 
-import dataclasses
-from typing import Any
+from __future__ import annotations
 
-from outplay.bots.bot import Bot
-from outplay.bots.go.territory import SETTLED, SIGNS, dead_by, ownership
-from outplay.bots.uct import UCT
-from outplay.contract import notation
-from outplay.games.go import Go, tactics
+import dataclasses
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import outplay
+from outplay.games.go import tactics
 from outplay.games.go.grid import PASS
-from outplay.result import Result
+from outplay.games.go.territory import SETTLED, SIGNS, dead_by, ownership
+
+if TYPE_CHECKING:
+    from outplay.games.go.game import Go
+    from outplay.result import Result
 
 PLAYOUTS = 128
+SAMPLER_MB = 16
 OPENING = 0.75
 """While more of the board than this is empty, it is too early to judge the game."""
 SECURE = 0.8
@@ -22,33 +27,29 @@ HOPE = 0.1
 """A search that expects less than this above a payoff has given up on doing better."""
 
 
-def choose(game: Go, bot: Bot, may_resign: bool = True, **search_arguments: Any) -> Result | None:
-    """The bot's move, or None to resign. The other arguments go to its `search`."""
-    allowed = search_arguments.pop("root_moves", None)
-    if game.is_over() or (not game.passes and game.empty_count > OPENING * len(game.points)):
-        return bot.search(game, root_moves=allowed, **search_arguments)
-    moves = list(game.moves())
-    if allowed is not None:
-        moves = [notation.checked_move(game, move) for move in allowed]
-    outlook = _Outlook(game)
-    if PASS in moves and outlook.wins_by_passing():
-        return Result(move=PASS, value=1.0, line=(PASS,))
+def choose(game: Go, moves: list[int], search: Callable[[list[int]], Result]) -> Result:
+    """Pass, resign, or play what the search finds among the sensible moves."""
+    if not game.passes and game.empty_count > OPENING * len(game.points):
+        return search(moves)
+    estimate = _Estimate(game)
+    if PASS in moves and estimate.wins_by_passing():
+        return outplay.Result(move=PASS, value=1.0, line=(PASS,))
 
-    result = bot.search(game, root_moves=outlook.sensible(moves), **search_arguments)
+    result = search(estimate.sensible(moves))
     if result.depth and not result.simulations and not result.proven:
         # Go has no `evaluate`, so a look ahead alone, as at a forced move, says 0 whoever leads.
-        sampler = UCT(simulations=PLAYOUTS, seed=0, memory_mb=bot.memory_mb, compile=bot.compile)
+        sampler = outplay.UCT(simulations=PLAYOUTS, seed=0, memory_mb=SAMPLER_MB)
         sampled = sampler.search(game, root_moves=[result.move])
         result = dataclasses.replace(result, value=sampled.value)
-    has_given_up = outlook.payoff <= 0 and result.value < outlook.payoff + HOPE
-    if has_given_up and outlook.is_settled and PASS in moves:
+    has_given_up = estimate.payoff <= 0 and result.value < estimate.payoff + HOPE
+    if has_given_up and estimate.is_settled and PASS in moves:
         result = dataclasses.replace(result, move=PASS, line=(PASS,))
     is_counting = game.passes and result.move == PASS
-    resigns = may_resign and has_given_up and outlook.is_hopeless() and not is_counting
-    return None if resigns else result
+    resigns = has_given_up and estimate.is_hopeless() and not is_counting
+    return dataclasses.replace(result, resigns=resigns)
 
 
-class _Outlook:
+class _Estimate:
     """A position as playouts judge it, for the player to move."""
 
     def __init__(self, game: Go) -> None:

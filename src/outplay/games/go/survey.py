@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
-from outplay.bots.go.territory import SETTLED, dead_by, ownership
-from outplay.games.go import Go, grid, text
+from outplay.games.go import grid, text
+from outplay.games.go.game import Go
 from outplay.games.go.grid import BLACK, PASS, WHITE, Place
+from outplay.games.go.territory import SETTLED, dead_by, ownership
 from outplay.result import Result
 
 CELL = 36

@@ -1,0 +1,30 @@
+"""What a user's own bot is told of one search."""
+
+from collections.abc import Callable
+from typing import Any
+
+from outplay.bots.task import Task
+from outplay.result import Result
+
+
+class SearchContext:
+    """One call of `Bot.search`, with its arguments checked."""
+
+    def __init__(self, task: Task, on_progress: Callable[[Result], object] | None) -> None:
+        self._deadline = task.deadline
+        self.game: Any = task.game
+        """A copy of the position, which the bot may change."""
+        self.moves: list[Any] = list(task.moves)
+        """The legal moves to choose among. There is at least one."""
+        self.player = task.player
+        self.stop, self.clock, self.on_progress = task.deadline.stop, task.clock, on_progress
+        """As they were given to `search`, for a bot that hands the work on to another."""
+
+    @property
+    def elapsed(self) -> float:
+        """The seconds since the search began."""
+        return self._deadline.elapsed
+
+    def is_up(self) -> bool:
+        """Whether to answer now: `seconds` or the move's share of the clock is spent, or `stop` set."""
+        return self._deadline.is_up()
