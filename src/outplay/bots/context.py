@@ -26,5 +26,5 @@ class SearchContext:
         return self._deadline.elapsed
 
     def is_up(self) -> bool:
-        """Whether to answer now: `seconds` or the move's share of the clock is spent, or `stop` set."""
+        """Whether to answer now: the time for this move is spent, or `stop` is set."""
         return self._deadline.is_up()

@@ -134,7 +134,7 @@ class _AnyPlayers(_DepthFirst):
         )
 
     def _plan_with(self, **more: Any) -> Plan:
-        sampling = {"samples": self.chance_samples, "seed": self.seed}
+        sampling: dict[str, Any] = {"samples": self.chance_samples, "seed": self.seed}
         return Plan(self.depth, self.nodes, strict_depth=self.depth is not None, **sampling, **more)
 
 

@@ -39,7 +39,8 @@ def amount(name: str, value: Any, most: float | None = None, *, positive: bool =
 
 
 def between(name: str, value: Any, least: float, most: float) -> float:
-    if not isinstance(value, Real) or isinstance(value, bool) or not least <= value <= most:
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    if not is_number or not least <= value <= most:
         raise _refusal(name, f"a number, from {least:,.10g} to {most:,.10g}", value)
     return float(value)
 

@@ -1,4 +1,4 @@
-"""Executors play games here or in other processes. Each takes fixtures, and gives records as they finish."""
+"""Executors play games, here or in other processes: fixtures go in, and records come out."""
 
 import itertools
 import logging

@@ -3,7 +3,7 @@
 import ctypes
 import math
 import os
-from typing import Any
+from typing import Any, ClassVar
 
 from outplay.bots.probing import Kind
 from outplay.bots.searchers.plan import Plan
@@ -16,6 +16,7 @@ from outplay.engine.alphabeta.node import WindowNode
 from outplay.engine.alphabeta.search import AlphaBeta
 from outplay.engine.core import evaluator, root
 from outplay.engine.core.scores import Score
+from outplay.engine.core.search import Search
 from outplay.engine.minimax import Minimax
 from outplay.engine.solver.mtd import Bounds, Solver
 from outplay.native.forms import OPTIONAL
@@ -60,7 +61,7 @@ class SolverSearcher(Searcher):
 
 
 class MinimaxSearcher(Searcher):
-    ENGINE: Any = Minimax
+    ENGINE: ClassVar[type[Search]] = Minimax
 
     def __init__(self, task: Task, budget: float) -> None:
         super().__init__(task, budget)
