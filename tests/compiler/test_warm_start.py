@@ -213,9 +213,9 @@ def test_another_release_of_the_compiler_translates_again(project, monkeypatch):
 
 def test_rules_that_proved_too_narrow_are_not_recalled(project):
     growth = "self.left -= 1", "self.left -= 1; self.x *= 2**20 if self.x % 5000 > 4990 else 1"
-    program = choice.attempt(project.load(*growth))
+    program = choice.attempt(game := project.load(*growth))
     check = next(check for check in program.checks.values() if check.widens - program.wide)
-    building.widen(program, check)
+    building.widen(game, program, check)
     assert choice.attempt(project.load(*growth)).wide >= check.widens
 
 

@@ -12,7 +12,7 @@ import pytest
 import outplay
 from outplay.bots.random_bot import Random
 from outplay.compiler.driver import building
-from outplay.web import jobs, positions, searching, work
+from outplay.web import jobs, positions, work
 from outplay.web.app import create_app
 from outplay.web.registry import Registry
 from tests.support.serving import running
@@ -92,42 +92,14 @@ class Target(outplay.Game):
 
 def test_positions_cannot_make_the_server_compile_without_end(monkeypatch):
     built, build = [], building.build
-    monkeypatch.setattr(building, "build", lambda game: built.append(game.goal) or build(game))
-    monkeypatch.setattr(searching, "MAX_VARIANTS", 1)
+    monkeypatch.setattr(
+        building, "build", lambda game, *rest: built.append(game.goal) or build(game, *rest)
+    )
     with connected(Target()) as api:
-        found = [api.ok("move", "target", position=goal)["result"] for goal in "67865"]
-    assert [result["compiled"] for result in found] == [True, False, False, True, True]
-    assert all(result["proven"] for result in found)
-    assert built == [6, 5]
-
-
-class Hoarder(Target):
-    """Only one line of play lengthens its list, and random games do not find it."""
-
-    def __init__(self, goal=5, hoarded=0):
-        super().__init__(goal)
-        self.hoard, self.ones = [1] * hoarded, 0
-
-    @classmethod
-    def from_text(cls, text):
-        return cls(*map(int, text.split()))
-
-    def play(self, move):
-        super().play(move)
-        self.ones += move == 1
-        if self.ones == self.goal:
-            self.hoard += [1] * 40
-
-    def payoff(self, player):
-        return len(self.hoard) * (-1 if player == self.turn else 1)
-
-
-def test_rules_that_a_search_has_given_more_room_are_still_one_variant(monkeypatch):
-    monkeypatch.setattr(searching, "MAX_VARIANTS", 1)
-    with connected(Hoarder(), bots=["minimax:depth=20"]) as api:
-        texts = ("20 0", "20 20", "19 0")
-        found = [api.ok("move", "hoarder", position=text, bot="minimax") for text in texts]
-    assert [each["result"]["compiled"] for each in found] == [True, True, False]
+        found = [api.ok("move", "target", position=goal)["result"] for goal in "678659"]
+    assert all(result["compiled"] and result["proven"] for result in found)
+    assert [result["value"] for result in found] == [-1, 1, 1, -1, 1, -1]
+    assert len(built) <= 2
 
 
 class Faulty(Pile):

@@ -4,7 +4,6 @@ import contextlib
 import dataclasses
 import math
 import threading
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -16,8 +15,6 @@ from outplay.bots.auto import Auto
 from outplay.bots.bot import DEFAULT_SECONDS, Bot
 from outplay.bots.depth_first import AlphaBeta
 from outplay.bots.levels import Level
-from outplay.compiler.driver import choice
-from outplay.compiler.hooks.program import Program
 from outplay.contract import hooks
 from outplay.errors import EngineError, InputError, LimitError, UnsupportedGameError
 from outplay.loading.bots import Guest, NamedLevel
@@ -28,16 +25,11 @@ from outplay.web import schemas
 from outplay.web.limits import Limits
 from outplay.web.registry import Entry, Registry
 
-MAX_VARIANTS = 8
-"""How often a game's rules are compiled for positions that clients have written."""
-
 
 class Searcher:
     def __init__(self, registry: Registry, limits: Limits) -> None:
         self._registry, self._limits = registry, limits
         self._scales: dict[tuple[Entry, int], Scale | None] = {}
-        self._variants: defaultdict[Entry, list[Any]] = defaultdict(list)
-        """A position of each, and not its program: a search may replace that with a wider one."""
 
     def check(self, body: schemas.SearchRequest) -> None:
         self._registry.require_bot(body.bot)
@@ -59,7 +51,7 @@ class Searcher:
         if isinstance(bot, NamedLevel):
             bot = bot.bot_for(game)
         if isinstance(bot, Bot):
-            self._hold_to_limits(bot, body, game)
+            self._hold_to_limits(bot, body)
         else:
             bot = Guest(bot)
         if body.lines > 1 and type(bot) is Auto and hooks.defines(game, "evaluate"):
@@ -71,7 +63,7 @@ class Searcher:
                 stack.enter_context(_as_bots_fault())
             return casual.choose(game, bot, stop=stop, on_progress=on_progress)
 
-    def _hold_to_limits(self, bot: Bot, body: schemas.SearchRequest, game: Any) -> None:
+    def _hold_to_limits(self, bot: Bot, body: schemas.SearchRequest) -> None:
         most = self._limits.seconds
         counts = (getattr(bot, name, None) for name in ("depth", "nodes", "simulations"))
         is_untimed = isinstance(bot, Level) or any(counts)
@@ -82,24 +74,6 @@ class Searcher:
         bot.reuse = False
         if body.seed is not None:
             bot.seed = body.seed
-        may_be_new = body.position is not None and bot.compile and not isinstance(bot, External)
-        if may_be_new and not self._may_compile(self._registry.games[body.game], game):
-            bot.compile = False
-
-    def _may_compile(self, entry: Entry, game: Any) -> bool:
-        """A position's text can set constants, such as Pinpoint's weights, in endless ways.
-
-        Each way is seconds of compiling and an entry in the cache. Past a few, they run as Python.
-        """
-        variants = self._variants[entry]
-        known = list(map(choice.attempt, variants))
-        if any(_suits(each, game) for each in known):
-            return True
-        if len(variants) >= MAX_VARIANTS:
-            return _suits(choice.attempt(hooks.copy_of(entry.start)), game)
-        if choice.attempt(game) not in known:
-            variants.append(hooks.copy_of(game))
-        return True
 
     def described(self, name: str, game: Any, result: Result) -> schemas.Result:
         record = reporting.as_json(game, result)
@@ -124,10 +98,6 @@ class Searcher:
             is_alike = start.num_players == players
             self._scales[entry, players] = scale_of(start, start) if is_alike else None
         return self._scales[entry, players]
-
-
-def _suits(outcome: object, game: Any) -> bool:
-    return isinstance(outcome, Program) and outcome.suits(game)
 
 
 def _alphabeta(auto: Auto, lines: int) -> AlphaBeta:

@@ -146,9 +146,10 @@ class Code:
 
     def constant_data(self, data: bytes) -> IR:
         table = self.unit.table(data)
-        if isinstance(table, int):
-            return self.at(self.read(POINTER, self.rules_field("constants")), table)
-        return table
+        return self.in_pool(table) if isinstance(table, int) else table
+
+    def in_pool(self, offset: int) -> IR:
+        return self.at(self.read(POINTER, self.rules_field("constants")), offset)
 
     def allocate(self, size: IR) -> IR:
         builder, self.allocates = self.builder, True

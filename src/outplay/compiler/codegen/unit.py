@@ -11,12 +11,16 @@ from outplay.compiler.codegen.listing import Listing
 from outplay.compiler.reading import data, probes
 from outplay.compiler.reading.assumptions import Assumptions, is_data
 from outplay.compiler.reading.probes import field_value
+from outplay.compiler.reading.samples import Sample
 from outplay.compiler.reading.source import MISSING
 from outplay.compiler.types.catalog import Instance
+from outplay.compiler.types.cells import Cell
 from outplay.compiler.types.field_use import FieldUse, not_set
 from outplay.compiler.types.fields import PositionLayout
 from outplay.compiler.types.inference import Inference
+from outplay.compiler.types.layout import OVERREAD, size_of
 from outplay.compiler.types.llvm import I8
+from outplay.compiler.types.settings import Setting
 from outplay.compiler.types.traversal import within
 from outplay.compiler.unsupported import Place, Unsupported
 from outplay.contract import hooks
@@ -66,6 +70,7 @@ class Unit:
         self.checks: dict[Check, int] = {}
         self.pool = bytearray()
         """The large tables. They stay out of the code, which would compile slowly with them."""
+        self.settings: dict[str, Setting] = {}
         self.foreign: Foreign = {}
         self.functions: dict[Any, Any] = {}
         self.refusals: dict[Place | None, Unsupported] | None = None
@@ -82,10 +87,19 @@ class Unit:
         self._orders: dict[str, bool] = {}
         self._tables: dict[bytes, Any] = {}
 
-    @property
-    def settings(self) -> set[str]:
-        """The fields that lie in the position only since they differ between games."""
-        return set()
+    def sample(self) -> Sample:
+        use = self.use
+        elastic = use.boxed | {use.history or ""}
+        return Sample.of(
+            self.game, use.read.keys() - use.parts, use.written, elastic, self.assumptions
+        )
+
+    def setting(self, name: str, cell: Cell) -> Setting:
+        if name not in self.settings:
+            self.settings[name] = Setting(cell, len(self.pool))
+            size = size_of(cell.type) + OVERREAD
+            self.pool += bytes(size + -size % 64)
+        return self.settings[name]
 
     def constant_field(self, name: str) -> Any:
         value = field_value(self.game, name)
@@ -105,6 +119,8 @@ class Unit:
 
     def keeps_set_order(self, name: str) -> bool:
         """Whether the sets in a constant field have one order in all copies of the position."""
+        if name in self.settings:
+            return False
         if name not in self._orders:
             first, *others = (probes.set_orders(game, name) for game in _copies(self.game))
             self._orders[name] = bool(others) and all(other == first for other in others)

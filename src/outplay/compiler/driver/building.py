@@ -1,14 +1,15 @@
 """From a position to a `Program`: recall it; or translate, then load or compile and compare."""
 
+import contextlib
+import itertools
 import json
 import logging
 from typing import TYPE_CHECKING, Any
 
 from outplay.compiler.codegen.unit import Check
-from outplay.compiler.driver import comparison, shipped, warm_start
+from outplay.compiler.driver import comparison, precedents, shipped, warm_start
+from outplay.compiler.driver.refusals import Refusal
 from outplay.compiler.hooks.program import EXPORTS, Blueprint, Program, digest_of
-from outplay.compiler.reading.assumptions import Assumptions
-from outplay.compiler.reading.source import class_place
 from outplay.compiler.unsupported import CompilerBug, Unsupported
 from outplay.native import cache, machine_code
 
@@ -19,28 +20,25 @@ if TYPE_CHECKING:
 _WIDEN = b"widen "
 
 
-class Refusal(Exception):
-    """Rules that do not compile, and what that verdict rests on."""
-
-    def __init__(self, problem: Unsupported, translation: "Translation") -> None:
-        super().__init__(problem)
-        self.problem = problem
-        self.problem.place = problem.place or class_place(translation.game)
-        self.assumptions: Assumptions = translation.unit.assumptions
-        self.fields = translation.use.read.keys() | translation.use.written
-
-
-def build(game: Any) -> Program:
-    return _recall(game) or _finish_shipped(game) or _translate(game)
+def build(game: Any, *earlier: Blueprint) -> Program:
+    """Raises `Refusal`. The `earlier` programs of its class may not be in the cache."""
+    found = (
+        _recall(game, is_general=False) or _finish_shipped(game) or _recall(game, is_general=True)
+    )
+    if found:
+        return found
+    if refusal := warm_start.refusal(game):
+        raise refusal
+    known = itertools.chain(earlier, warm_start.blueprints(game), shipped.blueprints(game))
+    return _translate(game, *precedents.relatives(game, known))
 
 
-def _recall(game: Any) -> Program | None:
-    for blueprint, assumptions in warm_start.candidates(game):
-        entry = _entry(blueprint.key)
-        if entry and not entry.startswith(_WIDEN):
-            program = Program(blueprint, entry, assumptions, {})
-            if program.suits(game):
-                return program
+def _recall(game: Any, is_general: bool) -> Program | None:
+    for blueprint, assumptions in warm_start.candidates(game, is_general):
+        if not (entry := _entry(blueprint.key)) or entry.startswith(_WIDEN):
+            continue
+        if program := Program(blueprint, entry, assumptions, {}).fitted_to(game):
+            return program
     return None
 
 
@@ -52,8 +50,7 @@ def _finish_shipped(game: Any) -> Program | None:
         if entry and entry.startswith(_WIDEN):
             continue
         code = entry or _compile(game, bitcode)
-        program = Program(blueprint, code, assumptions, {})
-        if not program.suits(game):
+        if not (program := Program(blueprint, code, assumptions, {}).fitted_to(game)):
             continue
         if not entry:
             try:
@@ -75,24 +72,37 @@ def _entry(key: str) -> bytes | None:
     return _wider.get(key) or cache.read(key)
 
 
-def _translate(game: Any) -> Program:
+def _translate(game: Any, *earlier: Blueprint) -> Program:
     from outplay.compiler.driver.translation import Translation  # most of the compiler
 
-    wide: frozenset[str] = frozenset()
+    wide = frozenset[str]().union(*map(_learnt_since, earlier))
+    varied = frozenset[str]()
     while True:
-        translation = Translation(game, wide)
+        translation = Translation(game, wide, precedents.variety(game, earlier, wide))
+        varied |= translation.use.varied
         try:
             outcome = _build(game, translation)
-        except Unsupported as problem:
-            raise Refusal(problem, translation) from None
         except Exception as error:
-            raise Refusal(CompilerBug.of(error), translation) from error
+            problem = error if isinstance(error, Unsupported) else CompilerBug.of(error)
+            if not translation.use.is_general:
+                refusal = Refusal.of(problem, translation.unit, varied)
+                warm_start.save_refusal(game, refusal, translation.unit.sample(), varied)
+                raise refusal from None
+            outcome = precedents.step_back(wide)
         if isinstance(outcome, Program):
-            unit = translation.unit
-            if not unit.foreign:
-                warm_start.save(game, Blueprint.of(unit, outcome.key), unit.assumptions)
+            if not translation.unit.foreign:
+                warm_start.save(game, outcome.blueprint, translation.unit.assumptions)
             return outcome
         wide = outcome
+
+
+def _learnt_since(blueprint: Blueprint) -> frozenset[str]:
+    entry = _entry(blueprint.key)
+    return _advice_in(entry) if entry and entry.startswith(_WIDEN) else blueprint.wide
+
+
+def _advice_in(entry: bytes) -> frozenset[str]:
+    return frozenset(json.loads(entry.removeprefix(_WIDEN)))
 
 
 def _build(game: Any, translation: "Translation") -> Program | frozenset[str]:
@@ -101,7 +111,7 @@ def _build(game: Any, translation: "Translation") -> Program | frozenset[str]:
     key = cache.key_for(digest_of(unit, text))
     entry = _entry(key)
     if entry and entry.startswith(_WIDEN):
-        return frozenset(json.loads(entry.removeprefix(_WIDEN)))
+        return _advice_in(entry)
     if entry:
         return Program.of(unit, entry, key)
 
@@ -111,7 +121,7 @@ def _build(game: Any, translation: "Translation") -> Program | frozenset[str]:
         comparison.compare(game, program, unit.lists_in_any_order)
     except comparison.Fault as fault:
         check = program.checks[fault.code]
-        if wider := widen(program, check):
+        if wider := widen(game, program, check):
             return wider
         raise problem_at(check, fault.hook) from None
     cache.write(key, code)
@@ -119,16 +129,33 @@ def _build(game: Any, translation: "Translation") -> Program | frozenset[str]:
 
 
 _wider: dict[str, bytes] = {}
+_hopeless: set[tuple[str, Check]] = set()
+_OF_ROOM = ("a move that needs", "scratch memory")
 
 
-def widen(program: Program, check: Check) -> frozenset[str] | None:
+def widen(game: Any, program: Program, check: Check) -> frozenset[str] | None:
     """If this check tests a guess, see that the next build of these rules does without it."""
-    if check.widens <= program.wide:
+    if not check.widens <= program.wide:
+        wide = program.wide | check.widens
+    elif program.blueprint.use.is_general and _may_come_of_generality(game, program, check):
+        wide = precedents.step_back(program.wide)
+    else:
         return None
-    wide = program.wide | check.widens
     _wider[program.key] = entry = _WIDEN + json.dumps(sorted(wide)).encode()
     cache.write(program.key, entry)
     return wide
+
+
+def _may_come_of_generality(game: Any, program: Program, check: Check) -> bool:
+    """A line may compile only with a constant, such as the length of a tuple that it unpacks."""
+    from outplay.compiler.driver.translation import Translation
+
+    if check.refusal and (program.key, check) not in _hopeless:
+        with machine_code.COMPILING, contextlib.suppress(Unsupported):
+            if check not in Translation(game, program.wide).run().checks:
+                return True
+        _hopeless.add((program.key, check))
+    return not check.refusal and any(phrase in check.what for phrase in _OF_ROOM)
 
 
 def problem_at(check: Check, hook: str | None = None) -> Unsupported:

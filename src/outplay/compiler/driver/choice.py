@@ -1,21 +1,18 @@
 """Chooses between compiled rules and callbacks for a position, and remembers why."""
 
-import dis
 import logging
 from collections import OrderedDict, deque
 from dataclasses import dataclass, field
-from types import FunctionType
 from typing import Any, Literal
 
 from outplay.compiler.codegen.unit import Check
-from outplay.compiler.driver import building
-from outplay.compiler.driver.building import Refusal
+from outplay.compiler.driver import building, precedents
+from outplay.compiler.driver.refusals import Refusal
 from outplay.compiler.fallback.callbacks import CallbackRules
 from outplay.compiler.fallback.replay import replay
 from outplay.compiler.hooks.move_codecs import TOO_WIDE
-from outplay.compiler.hooks.program import NativeRules, Program
-from outplay.compiler.reading import data, probes, source
-from outplay.compiler.reading.probes import field_value
+from outplay.compiler.hooks.program import Blueprint, NativeRules, Program
+from outplay.compiler.reading import source
 from outplay.compiler.unsupported import Randomness, Unsupported
 from outplay.contract import isolation
 from outplay.errors import CompileError
@@ -34,7 +31,9 @@ MAX_VARIANTS = 16
 class _Known:
     """What has been tried for one class."""
 
-    programs: deque[Program] = field(default_factory=lambda: deque(maxlen=MAX_VARIANTS))
+    programs: list[Program] = field(default_factory=list)
+    """The faster ones first, which are those for one game alone."""
+    blueprints: deque[Blueprint] = field(default_factory=lambda: deque(maxlen=MAX_VARIANTS))
     refusals: deque[Refusal] = field(default_factory=lambda: deque(maxlen=MAX_VARIANTS))
     has_been_told: bool = False
 
@@ -79,12 +78,18 @@ def attempt(game: Any) -> Program | Unsupported:
         if found := _recall(known, game):
             return found
         try:
-            known.programs.appendleft(program := building.build(game))
+            program = building.build(game, *known.blueprints)
         except Refusal as refusal:
-            _generalise(refusal, game)
             known.refusals.appendleft(refusal)
             return refusal.problem
+        known.blueprints.appendleft(program.blueprint)
+        latest = [program, *known.programs][:MAX_VARIANTS]
+        known.programs = sorted(latest, key=lambda each: each.blueprint.use.is_general)
         return program
+
+
+def precedents_of(game: Any) -> list[Blueprint]:
+    return precedents.relatives(game, list(_known_of(game).blueprints))
 
 
 def is_opaque(game: Any) -> bool:
@@ -93,42 +98,13 @@ def is_opaque(game: Any) -> bool:
 
 
 def _recall(known: _Known, game: Any) -> Program | Unsupported | None:
-    for program in list(known.programs):
-        if program.suits(game):
-            return program
+    for program in known.programs:
+        if fitted := program.fitted_to(game):
+            return fitted
     for refusal in list(known.refusals):
         if refusal.assumptions.hold_for(game):
             return refusal.problem
     return None
-
-
-def _generalise(refusal: Refusal, game: Any) -> None:
-    """A refusal should hold for the game's later positions too, but not for other settings."""
-    assigned = _assigned_outside_init(type(game))
-    for name in refusal.fields:
-        is_setting = name not in assigned
-        refusal.assumptions.forget(probes.field, name)
-        refusal.assumptions.read(_outline, name, is_setting)
-
-
-def _outline(game: Any, name: str, exact: bool) -> Any:
-    value = field_value(game, name)
-    if type(value) in (list, tuple):
-        return tuple(sorted({type(item).__name__ for item in value}))
-    is_scalar = isinstance(value, int | float | range) or data.is_atom(value)
-    return value if exact and is_scalar else type(value)
-
-
-def _assigned_outside_init(cls: type) -> set[str]:
-    methods = [
-        member
-        for base in cls.__mro__
-        for name, member in vars(base).items()
-        if isinstance(member, FunctionType) and name not in ("__init__", "__post_init__")
-    ]
-    codes = [code for method in methods for code in source.nested_code(method.__code__)]
-    instructions = (each for code in codes for each in dis.get_instructions(code))
-    return {each.argval for each in instructions if each.opname == "STORE_ATTR"}
 
 
 def fall_back(game: Any, mode: Mode, problem: Unsupported) -> None:
@@ -155,10 +131,10 @@ def recover(game: Any, mode: Mode, binding: NativeRules) -> Program | None:
     if check.refusal is Randomness:
         isolation.try_line(game, binding.follow(game, rules.trail[: rules.fault_ply])[0])
     replay(game, binding)
-    if building.widen(program, check):
+    if building.widen(game, program, check):
         with machine_code.COMPILING:
-            if program in (programs := _known_of(game).programs):
-                programs.remove(program)
+            known = _known_of(game)
+            known.programs = [each for each in known.programs if each.key != program.key]
         return choose(game, mode)
     fall_back(game, mode, building.problem_at(check, HOOKS[binding.rules.fault_hook]))
     return None

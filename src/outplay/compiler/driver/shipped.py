@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
 
+from outplay.compiler.driver import precedents
 from outplay.compiler.driver.portable import within_package
 from outplay.compiler.driver.warm_start import COMPILER, Conditions
 from outplay.compiler.hooks.program import EXPORTS, Blueprint, digest_of
@@ -33,6 +34,10 @@ def candidates(game: Any) -> Iterator[tuple[Blueprint, Assumptions, bytes]]:
             yield rules.blueprint, assumptions, rules.bitcode
 
 
+def blueprints(game: Any) -> Iterator[Blueprint]:
+    return (rules.blueprint for rules in _read(type(game)))
+
+
 def build(starts: Iterable[Any], folder: Path) -> None:
     """Save the rules for these positions of one class. A clone's are copied if they still hold."""
     translated = []
@@ -47,13 +52,13 @@ def build(starts: Iterable[Any], folder: Path) -> None:
 def _translate(game: Any) -> _Rules:
     from outplay.compiler.driver.translation import Translation  # most of the compiler
 
-    unit = Translation(game, frozenset()).run()
+    unit = Translation(game, frozenset(), precedents.variety(game, [], frozenset())).run()
     if unit.foreign:
         raise ValueError(f"{type(game).__name__} calls code at addresses of this process.")
     text = str(unit.module)
     blueprint = Blueprint.of(unit, digest_of(unit, text))
     bitcode = machine_code.portable_bitcode(machine_code.parse(text), EXPORTS)
-    return _Rules(Conditions.of(game, blueprint, unit.assumptions), blueprint, bitcode)
+    return _Rules(Conditions.of(game, unit.assumptions), blueprint, bitcode)
 
 
 def _name(cls: type) -> str:

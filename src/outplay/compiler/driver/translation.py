@@ -39,7 +39,7 @@ from outplay.compiler.library import (  # noqa: F401
 from outplay.compiler.operations import history
 from outplay.compiler.reading import probes, source
 from outplay.compiler.syntax import control, exceptions, imports, patterns  # noqa: F401
-from outplay.compiler.types import aliases, boxing, fields
+from outplay.compiler.types import aliases, boxing, fields, settings
 from outplay.compiler.types.catalog import UNKNOWABLE
 from outplay.compiler.types.cells import Cell
 from outplay.compiler.types.field_use import FieldUse, value_of
@@ -47,6 +47,7 @@ from outplay.compiler.types.fields import PositionLayout
 from outplay.compiler.types.inference import Inference
 from outplay.compiler.types.object_use import ObjectUse
 from outplay.compiler.types.packing import Misfit
+from outplay.compiler.types.variety import Variety
 from outplay.compiler.unsupported import USE_NUMBERS, Unsupported
 
 MAX_PASSES = 120
@@ -69,7 +70,12 @@ class Translation:
     """`wide` names the guesses that checks have shown to be wrong. See `Check.widens`."""
 
     def __init__(
-        self, game: Any, wide: frozenset[str], lists_all: bool = False, keeps_listing: bool = False
+        self,
+        game: Any,
+        wide: frozenset[str],
+        variety: Variety | None = None,
+        lists_all: bool = False,
+        keeps_listing: bool = False,
     ) -> None:
         self._keeps_listing = keeps_listing
         self._lists_all = lists_all
@@ -79,12 +85,20 @@ class Translation:
         """Of the latest pass."""
         self.game = game
         self.wide = wide
-        self.use = FieldUse(fields.choose_history(game, wide), wide)
+        self.variety = variety
         self.objects = ObjectUse(game)
+        self._forget_uses(fields.choose_history(game, wide))
+
+    def _forget_uses(self, history: str | None) -> None:
+        self.use = FieldUse(history, self.wide)
+        if self.variety:
+            self.use.varied, self.use.text = self.variety.fields - {history}, self.variety.text
         self._start_over()
 
     def _start_over(self) -> None:
-        self.inference = Inference(self.objects)
+        self.inference = Inference(self.objects, self.variety)
+        if self.use.varied & self.use.boxed:
+            self.inference.arena.variety = self.variety
         self._version = self.objects.version
         self.cells: dict[str, Cell] = {}
         self._laid_out: dict[str, bool] | None = None
@@ -112,8 +126,7 @@ class Translation:
         return self._settle_anew(stack) if stack else self._settle()
 
     def _settle_anew(self, stack: str | None) -> Unit:
-        self.use = FieldUse(stack, self.wide)
-        self._start_over()
+        self._forget_uses(stack)
         return self._settle()
 
     def _settle(self) -> Unit:
@@ -138,6 +151,7 @@ class Translation:
         """Whether the position shares only what is in its arena. If not, more will be."""
         try:
             packed = self.unit.layout.pack(self.game)
+            settings.pack(self.unit.settings, self.game)
         except Misfit as misfit:
             (name,) = misfit.args
             raise Unsupported(

@@ -3,7 +3,7 @@
 import contextlib
 from typing import Any, NamedTuple
 
-from outplay.compiler.driver import choice
+from outplay.compiler.driver import choice, precedents
 from outplay.compiler.driver.translation import Translation
 from outplay.compiler.dumps import instructions, layouts, sources
 from outplay.compiler.hooks.program import Program
@@ -31,7 +31,8 @@ def dump(game: Any, kind: str) -> Dump:
     is_unfinished = problem and kind in _NEED_WHOLE_CODE
     if is_unfinished or isinstance(problem, CompilerBug) or choice.is_opaque(game):
         return Dump("", problem)
-    translation = Translation(game, wide, keeps_listing=True)
+    variety = None if problem else precedents.variety(game, choice.precedents_of(game), wide)
+    translation = Translation(game, wide, variety, keeps_listing=True)
     with contextlib.suppress(Unsupported) if problem else contextlib.nullcontext():
         translation.run()
     return Dump("\n".join(_WRITERS[kind](translation.unit)).strip("\n"), problem)

@@ -59,11 +59,20 @@ def _instances(unit: Unit) -> Iterator[str]:
 
 def _left_out(unit: Unit) -> Iterator[str]:
     use, kept = unit.use, unit.layout.offsets.keys() | unit.use.parts
-    constants = sorted(use.read.keys() - kept - use.written)
+    constants = sorted(use.read.keys() - kept - use.written - unit.settings.keys())
     if constants:
         yield ""
         yield "Only read, and so constants:"
         yield from columns([(f"  self.{name}", _first_read(unit, name)) for name in constants])
+    if unit.settings:
+        yield ""
+        yield "Only read, but not the same in each game, and so settings:"
+        yield from columns(
+            [
+                (f"  self.{name}", text_of(each.cell.type))
+                for name, each in sorted(unit.settings.items())
+            ]
+        )
     if unread := sorted(use.written - use.read.keys()):
         yield ""
         yield "Only written, and so left out:"

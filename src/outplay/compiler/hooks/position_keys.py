@@ -49,7 +49,7 @@ def default_key(code: Code) -> IR:
     positions, total = code.unit.layout, I64(0)
     if positions.boxed:
         graphs.begin(code)
-    for name in sorted(positions.cells.keys() - positions.ignored - code.unit.settings):
+    for name in sorted(positions.cells.keys() - positions.ignored):
         code.place = code.unit.use.read[name]
         value = load(
             code,

@@ -1,5 +1,6 @@
 """Compiled rules: their machine code, and a table of hooks that runs it."""
 
+import copy
 import ctypes
 import struct
 from typing import Any, NamedTuple
@@ -8,11 +9,13 @@ from outplay.compiler.codegen import heap
 from outplay.compiler.codegen.unit import Check, Foreign, Unit
 from outplay.compiler.hooks.move_format import MoveFormat
 from outplay.compiler.reading.assumptions import Assumptions
-from outplay.compiler.types import aliases
+from outplay.compiler.reading.samples import Sample
+from outplay.compiler.types import aliases, settings
 from outplay.compiler.types.field_use import FieldUse
 from outplay.compiler.types.fields import MAX_ARENA_BYTES, Packed, PositionLayout
 from outplay.compiler.types.layout import OVERREAD
 from outplay.compiler.types.packing import Misfit
+from outplay.compiler.types.settings import Setting
 from outplay.compiler.unsupported import Unsupported
 from outplay.native import cache, machine_code
 from outplay.native.binding import Binding
@@ -22,6 +25,7 @@ from outplay.native.rules import MAX_PLAYOUT, MAX_PLY
 EXPORTS = [f"hook.{hook}" for hook in HOOKS]
 HISTORY_GROWTH = 4 * (MAX_PLY + MAX_PLAYOUT)
 """The items that one line of a search may add to the root's history."""
+MAX_SIBLINGS = 16
 _WORD = 8
 
 
@@ -41,12 +45,15 @@ class Blueprint(NamedTuple):
     checks: dict[int, Check]
     move_format: MoveFormat
     pool: bytes
+    settings: dict[str, Setting]
+    sample: Sample
 
     @classmethod
     def of(cls, unit: Unit, key: str) -> "Blueprint":
         checks = {fault: check for check, fault in unit.checks.items()}
         move_format = MoveFormat(unit.inference.cell("move").type, unit.wide)
-        return cls(key, unit.wide, unit.layout, unit.use, checks, move_format, bytes(unit.pool))
+        parts = unit.layout, unit.use, checks, move_format, bytes(unit.pool), unit.settings
+        return cls(key, unit.wide, *parts, unit.sample())
 
 
 class Program:
@@ -55,7 +62,12 @@ class Program:
     def __init__(
         self, blueprint: Blueprint, code: bytes, assumptions: Assumptions, foreign: Foreign
     ) -> None:
-        self.key, self.wide, self.layout, self._use, self.checks, self.move_format, pool = blueprint
+        self.blueprint, pool = blueprint, blueprint.pool
+        self.key, self.wide, self.layout = blueprint.key, blueprint.wide, blueprint.layout
+        self.checks, self.move_format = blueprint.checks, blueprint.move_format
+        self._settings: tuple[bytes, ...] = ()
+        self._siblings: dict[tuple[bytes, ...], Program] = {}
+        """The same code with other settings. A table is reused only with the very same program."""
         self._assumptions = assumptions
         self._library = machine_code.Library(code)
         self.hooks = {hook: self._library.address(f"hook.{hook}") for hook in HOOKS}
@@ -68,17 +80,35 @@ class Program:
 
     @classmethod
     def of(cls, unit: Unit, code: bytes, key: str) -> "Program":
-        return cls(Blueprint.of(unit, key), code, unit.assumptions, unit.foreign)
+        program = cls(Blueprint.of(unit, key), code, unit.assumptions, unit.foreign)
+        return program._with(settings.pack(unit.settings, unit.game))
+
+    def fitted_to(self, game: Any) -> "Program | None":
+        """This code with this game's settings. None if the game needs other code."""
+        if not self._assumptions.hold_for(game):
+            return None
+        try:
+            packed, values = self.layout.pack(game), settings.pack(self.blueprint.settings, game)
+            is_shared = aliases.sharing(game, self.blueprint.use, self.layout, packed)
+        except (Misfit, Unsupported):
+            return None
+        return None if is_shared or len(packed.arena) > MAX_ARENA_BYTES else self._with(values)
 
     def suits(self, game: Any) -> bool:
-        if not self._assumptions.hold_for(game):
-            return False
-        try:
-            packed = self.layout.pack(game)
-            is_shared = aliases.sharing(game, self._use, self.layout, packed)
-        except (Misfit, Unsupported):
-            return False
-        return not is_shared and len(packed.arena) <= MAX_ARENA_BYTES
+        return self.fitted_to(game) is self
+
+    def _with(self, values: tuple[bytes, ...]) -> "Program":
+        if values == self._settings:
+            return self
+        if not (sibling := self._siblings.get(values)):
+            sibling = copy.copy(self)
+            sibling._settings, sibling.pool = values, type(self.pool).from_buffer_copy(self.pool)
+            for (_, offset), value in zip(self.blueprint.settings.values(), values, strict=True):
+                ctypes.memmove(ctypes.addressof(sibling.pool) + offset, value, len(value))
+            if len(self._siblings) >= MAX_SIBLINGS:
+                self._siblings.clear()
+            self._siblings[values] = sibling
+        return sibling
 
 
 class NativeRules(Binding):

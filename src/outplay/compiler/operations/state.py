@@ -5,6 +5,7 @@ from outplay.compiler.codegen.code import VOID, Code
 from outplay.compiler.codegen.memory import load, store
 from outplay.compiler.operations import history, storing
 from outplay.compiler.reading import data, probes
+from outplay.compiler.types import settings
 from outplay.compiler.types.catalog import GAME, History, Owner, Part, Value
 from outplay.compiler.types.field_use import Absence
 from outplay.compiler.types.joining import require
@@ -79,6 +80,12 @@ def _constant_field(code: Code, name: str) -> Value:
     ):
         unit.use.box([name])
         code.fail(VOID)
+    if name in unit.use.varied and (cell := settings.cell_for(code.inference, name, value)):
+        if settings.needs_arena(cell.type):
+            unit.use.box([name])
+            code.fail(VOID)
+        address = code.in_pool(unit.setting(name, cell).offset)
+        return load(code, require(cell.type), address, frozenset({Owner.of_field(name)}))
     return lift(unit.constant_field(name), Owner.of_field(name))
 
 

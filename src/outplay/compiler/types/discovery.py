@@ -1,6 +1,7 @@
 """Finds a layout that holds some Python data."""
 
 import itertools
+import string
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
@@ -32,6 +33,7 @@ from outplay.compiler.types.object_use import ObjectUse
 from outplay.compiler.types.symbols import Symbols
 from outplay.compiler.types.traversal import one_of
 from outplay.compiler.types.values import lift, require_not_huge
+from outplay.compiler.types.variety import Variety
 from outplay.compiler.unsupported import USE_PLAIN_DATA, Unsupported
 from outplay.contract.fields import fields_of
 
@@ -49,16 +51,20 @@ class Discovery:
         symbols: Symbols,
         objects: ObjectUse,
         coarsen: Callable[[Type], Type] = lambda exact: exact,
+        variety: Variety | None = None,
     ) -> None:
         self._passes = passes
         self._symbols = symbols
         self.objects = objects
         self._coarsen = coarsen
+        self.variety = variety
+        """If the types are to hold other games' data too."""
 
     def common(self, values: Sequence[Any], depth: int = 0) -> Type:
         """One layout that holds each of these values."""
         if depth > MAX_NESTING:
             raise Unsupported("data that holds itself", USE_PLAIN_DATA)
+        values = self.variety.with_peers(values) if self.variety else values
         kinds = frozenset(map(type, values))
         if kinds <= _NUMBERS:
             return _of_numbers(values, kinds)
@@ -82,15 +88,22 @@ class Discovery:
             return "number"
         if kind is np.ndarray:
             return value.dtype, value.shape
+        if self._is_text(value):
+            return str
         if data.is_atom(value):
             return "atom"
         is_record = data.is_object_class(kind) and kind not in self.objects.changed
         return (kind, *sorted(fields_of(value))) if is_record else bounded.kind_of(value)
 
+    def _is_text(self, value: Any) -> bool:
+        return self.variety is not None and type(value) is str and value in self.variety.text
+
     def _of_one_sort(self, values: list[Any], has_forms: bool, depth: int) -> Any:
         first, kind = values[0], class_of(values[0])
         if kind in _NUMBERS:
             return _of_numbers(values, frozenset(map(type, values)))
+        if self._is_text(first):
+            return self.rows([*values, string.printable], str, depth)
         if data.is_atom(first):
             return self._symbols.type_of(values)
         if kind is np.ndarray:

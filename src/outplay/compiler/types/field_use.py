@@ -49,6 +49,10 @@ class FieldUse:
         self.boxed: set[str] = set()
         self.parts: set[str] = set()
         self.copies_objects = False
+        self.varied: frozenset[str] = frozenset()
+        """Those whose types are to hold other games' data too."""
+        self.text: frozenset[str] = frozenset()
+        """As `Variety.text`."""
         self.logs: set[tuple[str | type, str]] = set()
         """Each as the part or the class that has it, and its name. The game's own part is ""."""
         self.not_logs: set[str] = set()
@@ -66,6 +70,10 @@ class FieldUse:
         self.written = {name for name in self.written if not name.startswith(prefixes)}
         self.parts = {name for name in self.parts if not f"{name}.".startswith(prefixes)}
         self.logs = {log for log in self.logs if not f"{log[0]}.".startswith(prefixes)}
+
+    @property
+    def is_general(self) -> bool:
+        return not self.varied.isdisjoint(self.read.keys() - self.parts)
 
     @property
     def changing(self) -> dict[str, bool]:

@@ -11,13 +11,14 @@ from typing import Any
 
 from outplay.compiler.reading.probes import declared_history
 from outplay.compiler.types import layout
-from outplay.compiler.types.catalog import UNSIGNED, Array, Inline, Instance, Int, Tuple, Type
+from outplay.compiler.types.catalog import UNSIGNED, Array, Inline, Instance, Int, Set, Tuple, Type
 from outplay.compiler.types.cells import Cell
 from outplay.compiler.types.field_use import FieldUse, value_of
 from outplay.compiler.types.inference import Inference
 from outplay.compiler.types.packing import Held, Misfit, Packer
 from outplay.compiler.types.traversal import within
 from outplay.compiler.types.unpacking import Unpacker
+from outplay.compiler.types.variety import Variety
 from outplay.compiler.unsupported import Unsupported
 from outplay.contract.fields import fields_of
 
@@ -140,15 +141,27 @@ def field_cell(inference: Inference, game: Any, name: str, use: FieldUse) -> Cel
     value, place = value_of(game, name), use.read[name]
     if name not in use.boxed:
         try:
-            type_ = _roomy(inference.layout_of(value))
+            type_ = _roomy(inference.layout_of(value, name))
         except Unsupported as problem:
             raise problem.about(f"self.{name}", place) from None
         is_small = layout.size_of(type_) <= MAX_IN_PLACE_BYTES
-        if is_small and not any(isinstance(each, Instance) for each in within(type_)):
+        if is_small and not _needs_arena(inference.variety_of(name), name, value, type_):
             return inference.new_cell(type_)
         use.box([name])
-    inference.arena.admit(cell := inference.new_cell(), [value], f"self.{name}", place)
+    cell, samples = inference.new_cell(), inference.samples(value, name)
+    inference.arena.admit(cell, samples, f"self.{name}", place)
     return cell
+
+
+def _needs_arena(variety: Variety | None, name: str, value: Any, type_: Type) -> bool:
+    if any(isinstance(each, Instance) for each in within(type_)):
+        return True
+    if not variety:
+        return False
+    is_sized_freely = (
+        isinstance(x, Set) or (isinstance(x, Inline) and x.kind is str) for x in within(type_)
+    )
+    return any(is_sized_freely) or variety.is_reshaped(name, value)
 
 
 def _roomy(type_: Type) -> Type:

@@ -8,17 +8,18 @@ from typing import Any
 
 from outplay.compiler.types.arena import ArenaTypes
 from outplay.compiler.types.catalog import NEVER, Type
-from outplay.compiler.types.cells import Passes
+from outplay.compiler.types.cells import Cell, Passes
 from outplay.compiler.types.constants import Constants
 from outplay.compiler.types.discovery import Discovery
 from outplay.compiler.types.joining import Joiner, require
 from outplay.compiler.types.object_use import ObjectUse
 from outplay.compiler.types.symbols import Symbols
+from outplay.compiler.types.variety import Variety
 from outplay.compiler.types.widening import rounded, widened
 
 
 class Inference(Passes):
-    def __init__(self, objects: ObjectUse | None = None) -> None:
+    def __init__(self, objects: ObjectUse | None = None, variety: Variety | None = None) -> None:
         super().__init__(NEVER)
         self.loop_types: dict[Hashable, tuple[Type, int]] = {}
         self.objects = objects or ObjectUse(None)
@@ -27,6 +28,8 @@ class Inference(Passes):
         self.arena = ArenaTypes(self, self.symbols, self.objects)
         self.joiner = Joiner(self, self.symbols, self.objects, self.constants)
         self.join = self.joiner.join
+        self.variety = variety
+        self.settings: dict[str, Cell | None] = {}
         self.copies_game = False
         self.recursions: dict[Hashable, dict[Hashable, Any]] = {}
         """For each function that calls itself, what is known of each of its versions."""
@@ -41,6 +44,14 @@ class Inference(Passes):
     def widen(self, old: Any, new: Any) -> Any:
         return widened(old, new, both_ends=True)
 
-    def layout_of(self, value: Any) -> Type:
+    def variety_of(self, name: str) -> Variety | None:
+        return self.variety if self.variety and name in self.variety.fields else None
+
+    def samples(self, value: Any, name: str) -> list[Any]:
+        """What a field that holds this value must have room for."""
+        return variety.samples(name, value) if (variety := self.variety_of(name)) else [value]
+
+    def layout_of(self, value: Any, name: str) -> Type:
         """For a field."""
-        return rounded(Discovery(self, self.symbols, self.objects, rounded).common([value]))
+        finder = Discovery(self, self.symbols, self.objects, rounded, self.variety_of(name))
+        return rounded(finder.common(self.samples(value, name)))

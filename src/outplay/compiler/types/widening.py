@@ -71,8 +71,8 @@ def as_argument(type_: Type) -> Type:
 def rounded(type_: Type) -> Type:
     """For a field. Flags and large numbers get a round range, to fit other positions too."""
 
-    def roomy(leaf: Type) -> Type:
+    def roomy(leaf: Any) -> Type:
         is_odd = isinstance(leaf, Int) and (leaf.is_boolean or not leaf.within((-64, 64)))
-        return as_argument(leaf) if is_odd else leaf
+        return as_argument(leaf) if is_odd and (leaf.low, leaf.high) != (0, 255) else leaf
 
     return rebuilt(type_, roomy)
