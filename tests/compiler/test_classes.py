@@ -126,14 +126,7 @@ def test_it_compiles_and_gives_pythons_answers(case):
 
 DECLINES = {
     "a call to id": ({"step": "self.x += move; id(self)"}, "id"),
-    "more than 4,096 items": ({**ROW, "step": "self.row += [move] * 3000"}, "3000"),
     "which all positions share": ({"before": "SEEN = [0]", "step": "SEEN[0] = 0; self.x += move"}, "SEEN[0] = 0"),
-    "reach the same list": ({**GRID, "fields": "self.g = [[0, 0]] * 2", "step": "self.g[0][0] += move"}, "self.g[0][0] += move"),
-    "`self.a` and `self.row`, which reach": ({**ROW, "fields": "self.a = self.row = [1, 2, 3]", "step": "self.a[0] += move"}, "self.row[0]"),
-    "`self.row` and `self.both`, which reach": ({**ROW, "fields": "self.row = [1, 2, 3]; self.both = (0, (self.row,))", "step": "self.row[0] += move + self.both[1][0][0]"}, "self.both"),
-    "one list in two places": ({**GRID, "step": "self.g[0][0] += 1; self.g = [[move, self.g[1][0]]] * 2"}, "* 2"),
-    "while another name": ({**BOARD, "step": "old = self.b\nself.b = old + move\nself.b[0, 1] += old[0, 0]"}, "self.b = old"),
-    "not new": ({**ROW, "before": "START = [0, 1, 2]", "step": "if move: self.row = START"}, ""),
     "the order of a set": ({"before": "import copy", "fields": "self.x, self.some = 0, set({2, 3, 5, 7, 11, 13, 19, 35})", "step": "self.x += move * list(self.some)[1] + list(copy.deepcopy(self).some)[1]"}, "self.some"),
     "more than 127 bits": ({"step": "self.x = self.x * 2**60 + move", "score": "self.x % 97"}, "2**60"),
     "its own loop assigns": ({"step": "k = 0\nfor v in (move + k for _ in range(3)):\n    k += v\nself.x += k"}, "move + k"),

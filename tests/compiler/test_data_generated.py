@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from outplay.compiler.hooks import hashing
+from outplay.compiler.hooks import position_keys
 from outplay.compiler.operations import lookup
 from tests.support.generated import trials
 from tests.support.native_games import SideBySide
@@ -60,14 +60,14 @@ class Generated(outplay.Game):
 
 @pytest.mark.parametrize(
     "holder, name, complaint",
-    [(lookup, "remove", "the position"), (hashing.Hasher, "add", "one key for two positions")],
+    [(lookup, "remove", "the position"), (position_keys, "_plus", "one key for two positions")],
 )
 def test_games_side_by_side_show_a_wrong_translation(holder, name, complaint, monkeypatch):
     real = getattr(holder, name)
     # The wrong removal takes the first key, whichever was asked for.
     wrong = {
         "remove": lambda code, items, at: real(code, items, at.type(0)),
-        "add": lambda *_: None,
+        "_plus": lambda code, total, *_: total,
     }
     monkeypatch.setattr(holder, name, wrong[name])
     with pytest.raises(AssertionError, match=complaint):

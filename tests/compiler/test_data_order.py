@@ -151,7 +151,7 @@ def test_it_declines_a_key_that_may_equal_one_of_another_class():
         NativeFunction(function_of("return Square(n) in s"), CALLS)
 
 
-def test_it_declines_a_deep_copy_that_would_part_one_list_in_two():
+def test_a_deep_copy_keeps_one_list_in_two_places():
     body = "import copy :: pair = copy.deepcopy((row, row)) :: pair[0][0] = 77 :: return pair"
-    with pytest.raises(Unsupported, match="one list in two places"):
-        NativeFunction(function_of(body), CALLS)
+    by_python, by_native = outcomes(function_of(body), CALLS)
+    assert by_native == by_python > 0

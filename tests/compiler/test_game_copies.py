@@ -25,6 +25,9 @@ COMPILES = {
         "step": "self.row = [v + move * at for at, v in enumerate(self.row)]",
         "members": "def evaluate(self, player):\n    return sum(self.after(m).row[2] for m in self.moves()) + (self.left > 1 and self.after(1, 2).row[1])",
     },
+    "a copy given the game's array": {**BOARD, "step": "c = self.copy()\nc.b = self.b\nc.b[0, 1] += move"},
+    "a copy given the game's list": {**ROW, "step": "c = self.copy()\nc.row = self.row\nc.row[0] += move"},
+    "objects that move about": {"before": PART, "fields": "self.bags = [Bag(), Bag()]", "step": "self.copy().bags[0].bump(1)\nself.bags[move % 2].bump(1)\nself.bags[0], self.bags[1] = self.bags[1], self.bags[0]\nself.bags[0].n = 1", "score": "self.bags[0][1]"},
     "a part": {
         "before": PART,
         "fields": "self.bag = Bag()",
@@ -51,9 +54,6 @@ def test_it_compiles_and_gives_pythons_answers(case):
 
 
 DECLINES = {
-    "where the game has copies": {**BOARD, "step": "c = self.copy()\nc.b = self.b\nc.b[0, 1] += move"},
-    "moves its lists about": {**ROW, "step": "c = self.copy()\nc.row = self.row\nc.row[0] += move"},
-    "moves its objects about": {"before": PART, "fields": "self.bags = [Bag(), Bag()]", "step": "self.copy().bags[0].bump(1)\nself.bags[move % 2].bump(1)\nself.bags[0], self.bags[1] = self.bags[1], self.bags[0]\nself.bags[0].n = 1", "score": "self.bags[0][1]"},
     "a field that changes": {"before": "import functools", "members": "@functools.cached_property\ndef lead(self): return self.x", "step": "self.x += move", "score": "self.lead"},
 }  # fmt: skip
 

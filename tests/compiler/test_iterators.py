@@ -99,7 +99,7 @@ STOP = """
 it = evens(xs); next(it); return list(it)
 try: return next(next(iter(())) for _ in xs)|except StopIteration: return 0
 return next(iter(set(xs)))
-return sorted(set(xs), key=lambda x: x % 2)
+return sorted(set(xs), key=lambda x: x % 2)[0]
 try: return list(islice(xs, -n))|except IndexError: return []
 it = iter(xs); list(zip(evens(xs[:1]), evens(it))); return list(it)
 """

@@ -2,8 +2,7 @@
 
 import pytest
 
-import outplay
-from tests.compiler.test_classes import GRID, ROW, answers, sample
+from tests.compiler.test_classes import BOARD, GRID, ROW, answers, sample
 
 STACKS = {
     "fields": "self.g = [[1], [2, 3], [], [4]]",
@@ -38,6 +37,15 @@ MOVED = {
     "a list or None": {"fields": "self.a, self.x = None, 0", "step": "old, self.a = self.a, [move] * move or None\nself.x += sum(old or ())"},
     "a list passes between objects": {**PLAYERS, "step": "me, you = self.ps[self.turn], self.ps[1 - self.turn]\nme.won += move\nme.hand, you.hand = you.hand, me.hand\nme.hand.append(move)"},
     "a trial move in another hook": {**ROW, "step": "self.row[move] += self.left", "members": "def evaluate(self, player):\n    kept = self.row\n    self.row = [0, 1, kept[0]]\n    worth = self.payoff(player)\n    self.row = kept\n    return worth"},
+    "a very long list": {**ROW, "step": "self.row += [move] * 3000"},
+    "one row twice": {**GRID, "fields": "self.g = [[0, 0]] * 2", "step": "self.g[0][0] += move"},
+    "one list in two fields": {**ROW, "fields": "self.a = self.row = [1, 2, 3]", "step": "self.a[0] += move"},
+    "a list in a field and in a tuple": {**ROW, "fields": "self.row = [1, 2, 3]; self.both = (0, (self.row,))", "step": "self.row[0] += move + self.both[1][0][0]"},
+    "a new row twice": {**GRID, "step": "self.g[0][0] += 1; self.g = [[move, self.g[1][0]]] * 2"},
+    "an array that another name still holds": {**BOARD, "step": "old = self.b\nself.b = old + move\nself.b[0, 1] += old[0, 0]"},
+    "a constant list": {**ROW, "before": "START = [0, 1, 2]", "step": "if move: self.row = START"},
+    "a row that stays in two places": {**GRID, "step": "self.g[0] = self.g[1]; self.g[1][0] += move"},
+    "a list that stays in two fields": {"fields": "self.a, self.b = [1], [2]", "step": "self.a = self.b\nself.b[0] += move", "score": "self.a[0]"},
 }  # fmt: skip
 
 
@@ -45,17 +53,3 @@ MOVED = {
 def test_it_compiles_and_gives_pythons_answers(case):
     game = sample(**MOVED[case]).Sample()
     assert answers(game, True) == answers(game, False)
-
-
-@pytest.mark.parametrize(
-    "parts",
-    [
-        {**GRID, "step": "self.g[0] = self.g[1]; self.g[1][0] += move"},
-        {"fields": "self.a, self.b = [1], [2]", "step": "self.a = self.b\nself.b[0] += move", "score": "self.a[0]"},
-    ],
-)  # fmt: skip
-def test_a_list_that_stays_in_two_places_runs_as_python(parts, caplog):
-    game = sample(**parts).Sample()
-    assert answers(game, "auto") == answers(game, False)
-    assert not outplay.Minimax(depth=2).search(game).compiled
-    assert "one list in two places" in caplog.text

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import outplay
-from outplay.errors import CompileError
 from tests.compiler.test_classes import sample
 from tests.support import numpy_games
 
@@ -31,15 +30,6 @@ def test_a_game(name):
         "self.b = np.rot90(self.b, move)\nself.b[0, 1] += 1",
         "old = self.b.copy()\nself.b = np.roll(old, move)\nself.c[old > 1] = move",
         "row = self.b[0].tolist()\nif move: row.append(1.0)\nself.c[0, 1] += len(tuple(row))",
-    ],
-)
-def test_a_step(step):
-    assert_same_answers(sample(BOARDS, step, SCORE).Sample())
-
-
-@pytest.mark.parametrize(
-    "step",
-    [
         "self.b = self.c.T\nself.c[0, 1] += move",
         "new = self.b + 1\nself.b = new\nnew[0, 0] = move",
         "top = self.b[0]\nself.b = self.b + 1\ntop[0] = move",
@@ -47,9 +37,8 @@ def test_a_step(step):
         "self.b = self.b.T\nself.b.ravel()[1] = move",
     ],
 )
-def test_a_replacement_that_a_copy_would_get_wrong_is_declined(step):
-    with pytest.raises(CompileError, match="array"):
-        outplay.Minimax(depth=2, compile=True).search(sample(BOARDS, step, SCORE).Sample())
+def test_a_step(step):
+    assert_same_answers(sample(BOARDS, step, SCORE).Sample())
 
 
 def test_a_board_in_another_order_is_noticed():

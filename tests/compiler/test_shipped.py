@@ -52,7 +52,7 @@ def test_another_compiler_ignores_them(translated, monkeypatch):
 
 
 def test_they_too_are_compared_with_python(translated, monkeypatch):
-    def differ(game, program):
+    def differ(*_):
         raise Unsupported("rules that differ", "report it")
 
     monkeypatch.setattr(comparison, "compare", differ)

@@ -44,6 +44,8 @@ TEXT = "t = ''.join('aB-b1 Aǅ'[x % 8] for x in xs); "
 COUNTS = "a = Counter(xs); a[1] -= n; b = Counter(xs[n:]); b[n] -= 1; "
 
 AGREE = f"""
+g = copy.deepcopy([xs, xs]); g[0].append(1); return g
+p = Pile(n, []); g = copy.deepcopy([p, p]); g[0].top += 1; return g[1].top
 return between(*xs)
 return between(n, *(x + 1 for x in xs)), list(range(*xs))
 {COUNTS}return a == b, a != b, a < b, a <= b, a > b, a >= b
@@ -74,8 +76,6 @@ return sorted(sums(tuple(xs)))
 """
 STOP = """
 return between(*xs)
-g = copy.deepcopy([xs, xs]); g[0].append(1); return g
-p = Pile(n, []); g = copy.deepcopy([p, p]); g[0].top += 1; return g[1].top
 return statistics.mean([x / 10 for x in xs])
 return int("1_0"[: n + 2], 2)
 """

@@ -2,19 +2,23 @@
 
 import cmath
 import copy
+import ctypes
 import functools
 import importlib
 import linecache
 import math
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import outplay
 from outplay.compiler.driver import building, choice, portable, warm_start
+from outplay.compiler.hooks.program import NativeRules
 from tests.compiler.test_classes import answers
 from tests.support.commands import run
+from tests.support.native_games import compiled
 
 FILES = {
     "warm_helpers": """
@@ -199,7 +203,9 @@ def test_a_change_after_a_warm_start_is_noticed(project):
 
 def test_a_check_names_its_line_after_the_code_has_moved(project):
     def lines(game):
-        return {check.place.line for check in choice.attempt(game).checks.values() if check.place}
+        places = {check.place for check in choice.attempt(game).checks.values() if check.place}
+        assert {Path(place.file).name for place in places} == {"warm_rules.py"}, places
+        return {place.line for place in places}
 
     before = lines(project.load())
     assert max(lines(project.load("class Base(", "\n\nclass Base("))) == max(before) + 2
@@ -219,13 +225,15 @@ def test_rules_that_proved_too_narrow_are_not_recalled(project):
     assert choice.attempt(project.load(*growth)).wide >= check.widens
 
 
-def test_the_default_key_does_not_depend_on_what_was_cached_before(project):
-    no_key = "def position_key(", "def unused("
-    choice.attempt(project.load(*no_key))
-    choice.attempt(project.load(*no_key))
-    assert project.translations == 0
-    choice.attempt(project.load(*no_key).after(1))
-    assert project.translations == 1
+def test_the_default_key_does_not_depend_on_which_position_was_compiled(project):
+    game = project.load("def position_key(", "def unused(")
+    later, keys = game.after(1), []
+    for first in (game, later):
+        rules = NativeRules(later, compiled(first)[0])
+        rules.set_root(later)
+        call = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, *[ctypes.c_int64] * 3)
+        keys.append(call(rules.program.hooks["key"])(ctypes.addressof(rules.rules), 0, 0, 0))
+    assert keys[0] == keys[1] != 0
 
 
 def test_rules_that_call_into_this_process_are_translated_each_time(project):
