@@ -23,7 +23,7 @@ def translated(folder, tmp_path, monkeypatch):
     monkeypatch.setenv("OUTPLAY_CACHE_DIR", str(tmp_path))
     monkeypatch.setattr(cache, "SHIPPED", folder)
     monkeypatch.setattr(building, "_wider", {})
-    monkeypatch.setattr(building, "_translate", lambda game: games.append(game) or translate(game))
+    monkeypatch.setattr(building, "_translate", lambda *xs: games.append(xs[0]) or translate(*xs))
     return games
 
 

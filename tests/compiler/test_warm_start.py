@@ -114,9 +114,9 @@ def folder(tmp_path_factory):
 def project(folder, monkeypatch):
     project, translate = Project(folder), building._translate
 
-    def counted(game):
+    def counted(*arguments):
         project.translations += 1
-        return translate(game)
+        return translate(*arguments)
 
     monkeypatch.syspath_prepend(folder)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
@@ -204,11 +204,11 @@ def test_a_change_after_a_warm_start_is_noticed(project):
 def test_a_check_names_its_line_after_the_code_has_moved(project):
     def lines(game):
         places = {check.place for check in choice.attempt(game).checks.values() if check.place}
-        assert {Path(place.file).name for place in places} == {"warm_rules.py"}, places
+        assert {Path(place.file).name for place in places} == {"warm_rules.py"}
         return {place.line for place in places}
 
     before = lines(project.load())
-    assert max(lines(project.load("class Base(", "\n\nclass Base("))) == max(before) + 2
+    assert min(lines(project.load("class Base(", "\n\nclass Base("))) == min(before) + 2
 
 
 def test_another_release_of_the_compiler_translates_again(project, monkeypatch):
