@@ -54,6 +54,12 @@ SHARED = {
     "a closure in a field": ("`total`|`self.bank`", {"add": "self.bank(coin)", "lead": "self.bank(0)", "init": "total = [0]; self.bank = lambda n: total.append(n) or sum(total)"}),
     "a property": ("`scores`", at("self.mine[0]", members="scores = [0]; mine = property(lambda self: self.scores)")),
     "a value that is overwritten": ("`last`", {"add": "self.lead += self.last[0] * bool(len(self.row) < 3); self.last[0] = coin", "lead": "self.lead + self.last[0]", "members": "last = [0]"}),
+    "a large array": ("`scores`", at("self.scores[0]", members="scores = np.zeros(600_000)")),
+    "an Enum's member by its value": ("`ONE`", at("Side(1).total", outside="Side = enum.Enum('Side', 'ONE'); Side.ONE.total = 0")),
+    "a computed attribute": ("`scores`", at("getattr(self, 'SCORES'.lower())[0]", members="scores = [0]")),
+    "a computed global": ("`BANK`", at("globals()['BANK'][0]", outside="BANK = [0]")),
+    "a shallow __deepcopy__": ("`self.row`", at("self.lead", members="def __deepcopy__(self, memo): return copy.copy(self)")),
+    "a part that is its own copy": ("`self.bank`", at("self.bank.total", outside="class Bank: __deepcopy__ = lambda self, memo: self", init="self.bank = Bank(); self.bank.total = 0")),
     "a shallow copy": ("`self.row`", at("self.lead", members=SHALLOW)),
     "a copy that forgets one list": ("`self.scores`", at("self.scores[0]", members=OWN_ROW, init="self.scores = [0]")),
 }  # fmt: skip
@@ -79,7 +85,22 @@ def test_shared_state_is_named_and_nothing_is_changed(case):
     assert (game.row, game.payoff(0)) == ([3, 9, 1, 2], 0)
 
 
+@pytest.mark.parametrize(
+    ("name", "parts"),
+    [
+        ("`bank`", at("bank()[0]", outside="bank = functools.cache(lambda: [0])")),
+        ("`ticks`", {"add": "self.lead += next(self.ticks)", "members": "ticks = (n for n in range(10**9))"}),
+        ("`time`", {"add": "self.lead += time.perf_counter_ns() % 10**6", "outside": "import time"}),
+    ],
+)  # fmt: skip
+def test_shared_state_that_cannot_be_watched_is_found_by_its_effect(name, parts):
+    with pytest.raises(outplay.RulesError, match=f"copies share state.*{name}"):
+        outplay.solve(coins(**parts))
+
+
 HARMLESS = {
+    "a stopwatch": {"add": "self.lead += coin; self.when = time.time()", "outside": "import time"},
+    "a copy that drops a cache": {"add": "self.lead += coin", "members": "def copy(self): new = copy.deepcopy(self); new.memo = {}; return new", "init": "self.lead, self.memo = 0, {1: 2}"},
     "a counter": {"add": "self.lead += coin; Coins.calls += 1", "members": "calls = 0"},
     "a log": {"add": "self.lead += coin; LOG.append(end)", "outside": "LOG = []"},
     "a memo": {"add": "self.lead += MEMO.setdefault(coin, coin)", "outside": "MEMO = {}"},
@@ -122,6 +143,35 @@ def test_a_copy_that_loses_a_field_is_named():
     )
     with pytest.raises(outplay.RulesError, match=r"copy\(\) gives .* differs in `self.lead`"):
         outplay.solve(coins("self.lead += coin", members=members))
+
+
+def test_a_copy_that_unties_a_view_is_named():
+    members, init = "def copy(self): return copy.deepcopy(self)", "self.all = np.zeros(2); self.part = self.all[:1]"  # fmt: skip
+    with pytest.raises(outplay.RulesError, match=r"`self.all` and `self.part`"):
+        outplay.solve(coins("self.part[0] += coin", "self.all[0]", members=members, init=init))
+
+
+def test_a_copy_that_loses_a_later_games_setting_is_named():
+    members = "def copy(self): new = copy.deepcopy(self); new.scale = 1; return new"
+    game = coins("self.lead += coin * self.scale", members=members, init="self.lead, self.scale = 0, 1")  # fmt: skip
+    assert outplay.solve(game, compile=False).value == BEST_LEAD
+    game.scale = 2
+    with pytest.raises(outplay.RulesError, match=r"differs in `self.scale`"):
+        outplay.solve(game, compile=False)
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"add": "self.lead += coin * (random.randint(1, 100) != 37)"},
+        {"add": "self.lead += coin * (DICE.random() < 0.99)", "outside": "DICE = np.random.default_rng(1)"},
+        {"add": "self.lead += self.roll(1, 6)", "init": "self.lead, self.roll = 0, random.randint"},
+        {"add": "self.lead += self.rng.randint(1, 6)", "init": "self.lead, self.rng = 0, np.random"},
+    ],
+)  # fmt: skip
+def test_a_rare_draw_and_the_global_generator_in_a_field_are_refused(parts):
+    with pytest.raises(outplay.RulesError, match="are random"):
+        outplay.solve(coins(**parts), compile=False)
 
 
 RANDOM = {
@@ -188,6 +238,25 @@ def test_a_rare_fault_is_met_by_the_search(members, fault, message, modes):
         with pytest.raises(outplay.RulesError, match=message):
             outplay.solve(game, compile=mode)
         assert (vars(game), game.found) == (fields, [0])
+
+
+RARE = """
+class Rare(outplay.Game):
+    used = set()
+    def __init__(self): self.left, self.turn, self.lead = 2, 0, 0
+    def moves(self): return range(150 if self.left else 0)
+    def play(self, move):
+        self.left, self.turn = self.left - 1, 1 - self.turn
+        if move == 77: self.lead += 77 in self.used; self.used.add(77)
+    def payoff(self, player): return self.lead * (1 - 2 * player)
+"""
+
+
+def test_shared_state_that_matters_only_to_a_rare_move_is_named():
+    game = module_from(RARE).Rare()
+    with pytest.raises(outplay.RulesError, match="`used`"):
+        outplay.solve(game, compile=False)
+    assert not game.used
 
 
 SIDES = """

@@ -130,6 +130,17 @@ def call(binding, hook, ply, argument=0):
     return function(ctypes.addressof(binding.rules), ply, argument, 0)
 
 
+def keys_after_each_move(game, program):
+    binding, keys = choice.bind(game, program), set()
+    binding.set_root(game)
+    for move in game.moves():
+        call(binding, "play", 0, binding.code_of(move))
+        if binding.rules.fault:
+            return None
+        keys.add(call(binding, "key", 1))
+    return keys
+
+
 @pytest.mark.parametrize("mode", [False, True])
 @pytest.mark.parametrize("sort", CHOICES)
 def test_a_search_keys_each_choice_apart(sort, mode):
@@ -138,17 +149,11 @@ def test_a_search_keys_each_choice_apart(sort, mode):
     game = module_from(
         CHOOSER.format(start=start, count=len(values), branches=branches, tell=tell)
     ).Chooser()
-    program = choice.attempt(game) if mode else None
-    if mode and not isinstance(program, Program):
-        pytest.skip(f"it runs as Python: {program.construct}")
     assert len({game.after(move).payoff(0) for move in game.moves()}) == len(values)
-    binding, keys = choice.bind(game, program), set()
-    binding.set_root(game)
-    for move in game.moves():
-        call(binding, "play", 0, binding.code_of(move))
-        if binding.rules.fault:
-            pytest.skip("a search would go on as Python")
-        keys.add(call(binding, "key", 1))
+    program = choice.attempt(game) if mode else None
+    # As in a search, rules that do not compile or that fault go on as Python.
+    keys = isinstance(program, Program) and keys_after_each_move(game, program)
+    keys = keys or keys_after_each_move(game, None)
     assert len(keys) == len(values)
 
 

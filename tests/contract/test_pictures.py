@@ -106,7 +106,7 @@ def test_a_move_that_equals_only_itself_is_found_by_its_contents():
             self.size = size
 
     picture = {"cells": [".."], "clicks": {Step(2): (0, 1)}}
-    assert picture_of(Drawn(picture, [Step(1), Step(2)]))["clicks"] == {"2": [{"cells": [1]}]}
+    assert picture_of(Drawn(picture, [Step(1), Step(2)]))["clicks"] == {"Step(2)": [{"cells": [1]}]}
 
 
 def test_places_that_differ_by_rounding_are_the_same():

@@ -21,7 +21,7 @@ from types import (
 from typing import Any, TypeVar
 from weakref import ProxyTypes, ref
 
-from outplay.contract import views
+from outplay.contract import luck, views
 from outplay.contract.fields import fields_of, slot_names
 from outplay.contract.parts import parts_of
 from outplay.errors import RulesError
@@ -275,6 +275,8 @@ def _learn(kind: type) -> Copier:
 
 def _copy_by_protocol(value: Any, memo: Memo) -> Any:
     """As `copy.deepcopy` does, but what it holds is copied in our way."""
+    if luck.is_global(value):
+        return value
     if hasattr(type(value), "__deepcopy__"):
         return memo.setdefault(id(value), value.__deepcopy__(memo))
     reduce = copyreg.dispatch_table.get(type(value))

@@ -9,13 +9,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
-from types import FunctionType
+from types import FunctionType, ModuleType
 from typing import Any, TypeVar
 
 from outplay.contract import contents, copying, hooks, luck, trials
 from outplay.contract.fields import fields_of
 from outplay.contract.parts import parts_of, reach
-from outplay.contract.snapshots import Snapshot
+from outplay.contract.snapshots import MAX_ARRAY_BYTES, MAX_FIRST_ARRAY_BYTES, Snapshot, fits
 from outplay.contract.surroundings import DECISIVE, SEARCHED, Surroundings
 from outplay.contract.trials import Breach, Trial
 
@@ -37,6 +37,7 @@ class Record:
         self._held: dict[Any, Any] = {}
         self._snapshot: Snapshot | None = None
         self.is_vetted = False
+        self.array_bytes = MAX_FIRST_ARRAY_BYTES
         self.acquittals: Counter[str] = Counter()
         self.seconds_spent: dict[str, float] = {}
         """On each kind of check of a search's moves."""
@@ -47,10 +48,12 @@ class Record:
         kinds = {each: each for each in set(map(type, held))}
         if FunctionType in kinds:
             kinds |= {each.__code__: each for each in held if type(each) is FunctionType}
+        kinds |= {id(each): each for each in held if _may_be_global(each) and luck.is_global(each)}
         if not self._snapshot or kinds.keys() - self._held.keys() or self._snapshot.changed():
             self._held |= kinds
             self.surroundings = self.around(SEARCHED)
             copying.CONSTANTS.update(self.surroundings.constants())
+            self.has_own_copiers = any(map(self.surroundings.has_own_copier, self._held.values()))
             vars(self).pop("draws", None)
             self.watch_anew()
         assert self._snapshot
@@ -60,7 +63,7 @@ class Record:
         return Surroundings(self._class, self._held.values(), starts)
 
     def watch_anew(self) -> None:
-        parts = self.surroundings.parts
+        parts = (each for each in self.surroundings.parts if fits(each[1], self.array_bytes))
         self._snapshot = Snapshot(each for each in parts if self.acquittals[each[0]] < ACQUITTALS)
 
     @cached_property
@@ -73,6 +76,10 @@ class Record:
 
     def generators(self) -> luck.Generators:
         return luck.Generators(self.surroundings.sources)
+
+
+def _may_be_global(value: Any) -> bool:
+    return callable(value) or type(value) is ModuleType
 
 
 _records: dict[type, Record] = {}
@@ -129,9 +136,25 @@ class Shared:
                     outer := self._outer_parts_in_reach()
                 ):
                     trial.of_identity(outer, GLANCE_SECONDS)
+                if unwatched := record.surroundings.unwatched:
+                    trial.of_repeating(unwatched, GLANCE_SECONDS)
         except BaseException:
             record.is_vetted = False
             raise
+        record.array_bytes = MAX_ARRAY_BYTES
+        if not all(fits(part) for _, part in record.surroundings.parts):
+            record.watch_anew()
+
+    def vet_copy(self) -> None:
+        """At each search, since a copy may lose a setting that no earlier position had."""
+        game, acquittals = self._game, self.record.acquittals
+        if not copies_itself(game) or not (lost := trials.lost_in_copy(game)):
+            return
+        if acquittals[label := f"{lost} of a copy"] < ACQUITTALS:
+            with self._trial() as trial:
+                common = {id(part): part for _, part in common_parts(game)}
+                trial.of_fidelity(lost, common, GLANCE_SECONDS)
+            acquittals[label] += 1
 
     def _outer_parts_in_reach(self) -> dict[int, tuple[str, Any]]:
         """Those that the position holds or may come to hold, and that a copy would duplicate."""
@@ -144,21 +167,33 @@ class Shared:
         """After play. Harmless changes stay, except in the position that the caller gave."""
         if not (changed := self.changed()):
             return
-        if any(self.record.acquittals[label] < ACQUITTALS for label in changed):
-            after = self.outer.again()
+        if suspects := [each for each in changed if self.record.acquittals[each] < ACQUITTALS]:
+            after, whole = self.outer.again(), (self.outer + self._own).again()
             with self._trial() as trial:
                 self._try_sharing(trial, changed, seconds)
+                # A change that few lines make may matter only on those lines.
+                lines = [
+                    trial.line_that_changes(each, seconds / len(suspects)) for each in suspects
+                ]
+            for line in filter(None, lines):
+                with self._trial(line) as trial:
+                    whole.restore()
+                    self._try_sharing(trial, [], 0)
             after.restore()
             self.record.watch_anew()
         self._own.restore()
 
-    def try_luck(self, opening: Sequence[Any], seconds: float) -> None:
+    def try_luck(
+        self, opening: Sequence[Any], seconds: float, riggings: Sequence[luck.Pair] = luck.RIGGINGS
+    ) -> None:
         with self._trial(opening) as trial:
-            trial.of_luck(self.record.generators(), self.record.random_lines, seconds)
+            trial.of_luck(self.record.generators(), self.record.random_lines, seconds, riggings)
 
-    def try_copy(self, move: Any, seconds: float) -> None:
-        with self._trial([move]) as trial:
-            self._try_sharing(trial, [], seconds)
+    def try_sharing(self, opening: Sequence[Any], seconds: float) -> None:
+        with self._trial(opening) as trial:
+            trial.play_once(0)
+            if self.changed():
+                self._try_sharing(trial, [], seconds)
 
     def _try_sharing(self, trial: Trial, changed: list[str], seconds: float) -> None:
         after = (self.outer + self._own).again()
@@ -176,7 +211,10 @@ class Shared:
 
 
 def copies_itself(game: Any) -> bool:
-    return hooks.defines(game, "copy") and not hasattr(game, "_outplay_library")
+    """By its `copy`, or by a `__deepcopy__` or the like in any of its parts."""
+    return not hasattr(game, "_outplay_library") and (
+        hooks.defines(game, "copy") or record_of(game).has_own_copiers
+    )
 
 
 def common_parts(game: Any) -> Iterator[tuple[str, Any]]:
@@ -184,7 +222,7 @@ def common_parts(game: Any) -> Iterator[tuple[str, Any]]:
     theirs = parts_of([hooks.copy_of(game)], through_functions=True)
     for name, value in fields_of(game).items():
         for part in reach([value], through_functions=True, barrier=game):
-            if theirs.pop(id(part), None) is not None:
+            if theirs.pop(id(part), None) is not None and fits(part):
                 yield f"`self.{name}`", part
 
 
@@ -196,7 +234,8 @@ def vet(game: Any) -> None:
     """Raise a `RulesError` if a first look shows shared state or randomness. Nothing is changed."""
     hooks.validate(game)
     if not record_of(game).is_vetted:
-        Shared(game).vet()
+        (shared := Shared(game)).vet()
+        shared.vet_copy()
 
 
 @contextlib.contextmanager
@@ -206,6 +245,7 @@ def guarding(game: Any, paused: Callable[[], Any], is_timed: bool = False) -> It
     with paused():
         shared = Shared(game)
         shared.vet()
+        shared.vet_copy()
     try:
         try:
             yield
@@ -222,9 +262,14 @@ def guarding(game: Any, paused: Callable[[], Any], is_timed: bool = False) -> It
         raise
 
 
-def try_line(game: Any, moves: Sequence[Any]) -> None:
-    """Native code has reached a random number after these moves."""
-    Shared(game).try_luck(moves, TRIAL_SECONDS / 2)
+def try_line(game: Any, find_moves: Callable[[], Sequence[Any]], is_random: bool) -> None:
+    """After some moves native code has reached a random number, or else a line that it lacks."""
+    shared = Shared(game)
+    moves = find_moves()  # which plays them
+    if is_random:
+        shared.try_luck(moves, TRIAL_SECONDS / 2)
+    else:
+        shared.try_sharing(moves, GLANCE_SECONDS)
 
 
 def conditions(game: Any) -> tuple[Any, ...]:

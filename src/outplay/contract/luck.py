@@ -4,7 +4,7 @@ import random
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import lru_cache
 from types import ModuleType
 from typing import Any
 
@@ -17,6 +17,17 @@ LOWEST, MIDDLE, HIGHEST = RIGGINGS = (0, 64), (2**31 - 1, 2**31 - 1), (2**32 - 1
 rejects the last, which is why there is a third."""
 _RIGGED_PAIRS = 8
 """Ordinary words follow these, so that a loop which draws until it is content still ends."""
+SWEEP = tuple((int(f"{at:010b}"[::-1], 2) << 22 | 2**21, at) for at in range(1024))
+"""Evenly spread, as is any run of them, so that even an outcome of 1 in 1,000 has its own."""
+DRAWS = frozenset(random.__all__) | {"integers", "permutation", "rand"}
+"""What rules call on a generator."""
+
+
+def is_global(value: Any) -> bool:
+    """Whether it is one of the `random` modules, or their own generator, which no copy may own."""
+    value = getattr(value, "__self__", value) if callable(value) else value
+    homes = filter(None, (random, sys.modules.get("numpy.random")))
+    return any(value is home or value is home.random.__self__ for home in homes)
 
 
 def is_source(value: Any) -> bool:
@@ -78,15 +89,17 @@ class Generators:
             if (state := each.get_state(legacy=False))["bit_generator"] == "MT19937":
                 state["state"] = {"key": _array(pair), "pos": 0}
                 each.set_state(state)
+        for each in self._modern:  # these cannot be told what to give, but they can be seeded
+            each.state = type(each)(pair).state
 
 
-@cache
+@lru_cache(maxsize=8)
 def _words(pair: Pair) -> tuple[int, ...]:
     rigged = tuple(map(_untempered, pair)) * _RIGGED_PAIRS
     return rigged + random.Random(pair[0]).getstate()[1][2 * _RIGGED_PAIRS : -1]
 
 
-@cache
+@lru_cache(maxsize=8)
 def _array(pair: Pair) -> Any:
     return sys.modules["numpy"].array(_words(pair), "uint32")
 

@@ -1,7 +1,8 @@
 """Spot checks of the very moves that a search plays, which meet faults that random games miss."""
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import cycle, islice
 from time import perf_counter
 from typing import Any
 
@@ -12,6 +13,7 @@ from outplay.contract.surroundings import DECISIVE
 
 FREE_SECONDS, LATER_SHARE = 0.25, 0.01
 """Each kind of check may take this long for a class, and after that this share of a search."""
+SWEPT_AT_ONCE = 64
 
 
 def for_game(game: Any) -> "MoveChecks | None":
@@ -30,6 +32,7 @@ class MoveChecks:
         self._draws, self._generators = record.draws, record.generators()
         self._watches_draws = record.draws and record.around(DECISIVE).may_draw
         self._progress = self._generators.progress()
+        self._riggings = cycle(luck.SWEEP)
         self._last: list[tuple[Any, Any]] = []
 
     def before(self, game: Any, move: Any) -> None:
@@ -44,6 +47,7 @@ class MoveChecks:
             if (progress := self._generators.progress()) != self._progress:
                 for each in ((game, move), *self._last):
                     self._spend("after a draw", self._play_by_luck, *each)
+                    self._spend("of a rare draw", self._sweep, *each)
             self._progress, self._last = progress, [(game, move)]
 
     def _spend(self, kind: str, check: Callable[[Any, Any], None], game: Any, move: Any) -> None:
@@ -52,18 +56,25 @@ class MoveChecks:
             check(game, move)
             self._spent[kind] = spent + perf_counter() - start
 
-    def _play_by_luck(self, game: Any, move: Any) -> None:
-        generators, outcomes = self._generators, set()
+    def _sweep(self, game: Any, move: Any) -> None:
+        self._play_by_luck(game, move, [luck.MIDDLE, *islice(self._riggings, SWEPT_AT_ONCE)])
+
+    def _play_by_luck(
+        self, game: Any, move: Any, riggings: Sequence[luck.Pair] = luck.RIGGINGS
+    ) -> None:
+        generators, outcomes = self._generators, {}
         with generators.kept(), contextlib.suppress(Exception):
-            for pair in luck.RIGGINGS:
+            for pair in riggings:
                 child = hooks.copy_of(game)
                 generators.rig(pair)
                 notation.play(child, move)
                 generators.rig(pair)
                 outlook = next(trials.line_from(child, 0))
-                outcomes.add((contents.of_position(child), contents.exactly(outlook)))
+                outcomes[contents.of_position(child), contents.exactly(outlook)] = pair
         if len(outcomes) > 1:
-            Shared(game).try_luck([move], GLANCE_SECONDS)
+            Shared(game).try_luck(
+                [move], GLANCE_SECONDS, [*outcomes.values()][: len(luck.RIGGINGS)]
+            )
 
 
 def _play_beside(game: Any, move: Any) -> None:
@@ -74,4 +85,4 @@ def _play_beside(game: Any, move: Any) -> None:
         notation.play(hooks.copy_of(game), move)
     if common.changed():
         common.restore()
-        Shared(game).try_copy(move, GLANCE_SECONDS)
+        Shared(game).try_sharing([move], GLANCE_SECONDS)

@@ -11,7 +11,8 @@ from outplay.contract.fields import fields_of
 from outplay.contract.parts import CONTAINERS
 
 MAX_ARRAY_BYTES = 2**22
-"""A larger array is taken to be a table, since comparing it would slow every search."""
+"""Comparing a larger array would slow every search. If a first game leaves it be, it is a table."""
+MAX_FIRST_ARRAY_BYTES = 2**26
 
 _UNSET = object()
 _QUICK = (list, dict, set, bytearray)
@@ -43,13 +44,7 @@ class Snapshot:
     """Shallow copies of some parts, each with a label such as "the class attribute `board`"."""
 
     def __init__(self, labelled: Iterable[tuple[str, Any]]) -> None:
-        self._hold(
-            [
-                (label, part, _read(part))
-                for label, part in labelled
-                if not (views.is_array(part) and part.nbytes > MAX_ARRAY_BYTES)
-            ]
-        )
+        self._hold([(label, part, _read(part)) for label, part in labelled])
 
     def __add__(self, other: "Snapshot") -> "Snapshot":
         both = Snapshot(())
@@ -82,6 +77,10 @@ class Snapshot:
         is_alike = _alike((self._plain, values), (self._plain_before, self._values))
         entries = self._others if is_alike else self._entries
         return [entry for entry in entries if not _alike(_read(entry[1]), entry[2])]
+
+
+def fits(part: Any, array_bytes: int = MAX_ARRAY_BYTES) -> bool:
+    return not views.is_array(part) or part.nbytes <= array_bytes
 
 
 def _alike(now: Any, before: Any) -> bool:

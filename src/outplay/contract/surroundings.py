@@ -7,16 +7,17 @@ import dis
 import linecache
 import sys
 import sysconfig
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
+from enum import Enum
 from functools import cache, cached_property, lru_cache
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, GeneratorType, ModuleType
 from typing import Any, NamedTuple
 
 from outplay.contract import hooks, luck
 from outplay.contract.copying import is_plain_class
 from outplay.contract.fields import fields_of
 from outplay.contract.parts import can_change, parts_of, reach
-from outplay.contract.snapshots import Variable
+from outplay.contract.snapshots import MAX_FIRST_ARRAY_BYTES, Variable, fits
 
 DECISIVE = ("play", "is_over", "payoff", "turn", "chance_weight")
 """With `moves`, the hooks on which a result rests."""
@@ -32,6 +33,9 @@ SEARCHED = ("turn", *(hook for hook in hooks.HOOKS if hook not in _UNSEARCHED))
 
 _FOR_DISPLAY = ("__str__", "__repr__", "__format__")
 _FOR_SET_UP = ("__init__", "__post_init__", "__new__", "__init_subclass__")
+_BY_COMPUTED_NAME = frozenset({"getattr", "setattr", "vars", "__dict__"})
+_COPIERS = ("__deepcopy__", "__reduce__", "__reduce_ex__", "__getstate__", "__setstate__")
+_CLOCKS = ("time", "datetime")
 _GAMES_OF_OURS = ("outplay.games.", "outplay.adapters.")
 _LOAD_GLOBAL, _STORE_GLOBAL, _STORE_ATTR = (
     dis.opmap[name] for name in ("LOAD_GLOBAL", "STORE_GLOBAL", "STORE_ATTR")
@@ -48,6 +52,8 @@ class Surroundings:
         """The names of the attributes that the rules assign, on any object that is already made."""
         self.sources: list[Any] = []
         """Of random numbers."""
+        self.unwatched: list[str] = []
+        """The labels of what may change, but cannot be compared or put back."""
         self._class = cls
         self._packages = {base.__module__.partition(".")[0] for base in cls.__mro__}
         self._names = set(starts)
@@ -56,6 +62,7 @@ class Surroundings:
         self._holders: list[Any] = []
         self._seen: dict[Any, Any] = {}
         for each in (cls, *held):
+            self.sources += [each] if luck.is_global(each) else []
             self._follow(each)
         size = 0
         while size < (size := len(self._seen)):
@@ -82,14 +89,24 @@ class Surroundings:
             and not any(hasattr(type(each), name) for name in self.assigned)
         }
 
+    def has_own_copier(self, kind: Any) -> bool:
+        """Whether it is a class of the game's, whose instances say how they are to be copied."""
+        return isinstance(kind, type) and any(
+            self._is_own(base.__module__) and not vars(base).keys().isdisjoint(_COPIERS)
+            for base in kind.__mro__
+        )
+
     def random_lines(self) -> list[str]:
         """Each line that names a source of random numbers: its place, and then its text."""
+        return self._lines_with(self._random_names) or self._lines_with(luck.DRAWS)
+
+    def _lines_with(self, names: Container[str]) -> list[str]:
         places = {
             (code.co_filename, each.positions.lineno): None
             for code in self._codes
             for each in dis.get_instructions(code)
             if each.opcode in dis.hasname + dis.hasfree and each.positions and each.positions.lineno
-            if each.argval in self._random_names and each.opname != "IMPORT_NAME"
+            if each.argval in names and each.opname != "IMPORT_NAME"
         }
         return [
             f"{file}, line {line}: {linecache.getline(file, line).strip()}" for file, line in places
@@ -123,9 +140,21 @@ class Surroundings:
                 if (isinstance(member, FunctionType) and name not in unused)
                 and (name.startswith("__") or "getattr" in self._names)
             }
+            if not self._names.isdisjoint(_BY_COMPUTED_NAME):
+                names.update(_data_in(members))
+            if issubclass(holder, Enum):
+                self._add_members(holder)
         for name in sorted(names):
             kind = "class attribute" if is_class else "outer variable"
             self._add_variable(f"the {kind} `{name}`", holder if is_class else members, name)
+
+    def _add_members(self, enum: type[Enum]) -> None:
+        """A rule may reach one by its value, and so never name it."""
+        for name, member in enum.__members__.items():
+            if any(
+                not each.startswith("_") or can_change(held) for each, held in vars(member).items()
+            ):
+                self._add_variable(f"the class attribute `{name}`", enum, name)
 
     def _add_variable(self, label: str, holder: Any, name: str) -> None:
         if self._is_new((id(holder), name), holder):
@@ -137,6 +166,8 @@ class Surroundings:
             if luck.is_source(each):
                 self.sources.append(each)
                 self._random_names.add(name)
+            elif _is_unwatched(each):
+                self.unwatched.append(label)
             elif can_change(each) and self._is_new(id(each), each):
                 self.parts.append((label, each))
             self._follow(each)
@@ -163,7 +194,7 @@ class Surroundings:
         self._names |= use.names
         if name not in _FOR_SET_UP:
             self.assigned |= use.assigned
-        for each in use.outer:
+        for each in use.outer + (_data_in(function.__globals__) if "globals" in use.outer else []):
             self._add_variable(f"the outer variable `{each}`", function.__globals__, each)
         for each, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
             self._add(f"the outer variable `{each}`", cell, each)
@@ -173,6 +204,23 @@ class Surroundings:
             self._add(f"an attribute of the function {name}()", vars(function), name)
         for each in sorted(use.names & sys.modules.keys()):  # it may import one
             self._follow(sys.modules[each])
+
+
+def _data_in(namespace: Mapping[str, Any]) -> list[str]:
+    return [
+        name
+        for name, value in namespace.items()
+        if not (name.startswith("__") or callable(value) or hasattr(type(value), "__get__"))
+    ]
+
+
+def _is_unwatched(value: Any) -> bool:
+    """A generator, what a cached function hands out, a clock, or a vast array."""
+    if isinstance(value, ModuleType):
+        return value.__name__ in _CLOCKS
+    if callable(value):
+        return hasattr(type(value), "cache_clear") or getattr(value, "__module__", None) in _CLOCKS
+    return type(value) is GeneratorType or not fits(value, MAX_FIRST_ARRAY_BYTES)
 
 
 class _Use(NamedTuple):

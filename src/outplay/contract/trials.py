@@ -9,7 +9,7 @@ import random
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import combinations, islice
 from typing import Any
 
 from outplay.contract import contents, hooks, luck, notation
@@ -21,6 +21,8 @@ from outplay.errors import RulesError
 
 MAX_LINES = 500
 MAX_PLIES = 300
+LEAST_PLIES = 10
+"""So that one pause, as for the garbage collector, cannot take all of a trial's time."""
 SIDE_LINES, SIDE_PLIES = 3, 4
 LINES_SHOWN = 3
 WAITING = 5
@@ -87,7 +89,9 @@ class Trial:
         self._game, self._before, self._opening = game, before, opening
         self._name = type(game).__name__
 
-    def _lines(self, seconds: float, estimates: bool = False) -> Iterator[tuple[Any, list[Any]]]:
+    def _lines(
+        self, seconds: float, estimates: bool = False, least_plies: int = 1
+    ) -> Iterator[tuple[Any, list[Any]]]:
         """For each seed, a function that plays its line, and what it shows when left in peace."""
         is_spent = budget(seconds)
         for seed in range(MAX_LINES):
@@ -96,7 +100,7 @@ class Trial:
             seen = []
             for outlook in line():
                 seen.append(outlook)
-                if len(seen) > len(self._opening) + 1 and is_spent():
+                if len(seen) > len(self._opening) + least_plies and is_spent():
                     break
             yield line, seen
             if is_spent():
@@ -106,14 +110,18 @@ class Trial:
         next(self._lines(seconds, estimates=True))
 
     def of_luck(
-        self, generators: luck.Generators, lines: Callable[[], list[str]], seconds: float
+        self,
+        generators: luck.Generators,
+        lines: Callable[[], list[str]],
+        seconds: float,
+        riggings: Sequence[luck.Pair],
     ) -> None:
         def rigged(pair: luck.Pair, position: Any) -> Any:
             generators.rig(pair)
             return position
 
-        for line, seen in self._lines(seconds / 4):
-            for pair in luck.RIGGINGS:
+        for line, seen in self._lines(seconds / 4, least_plies=LEAST_PLIES):
+            for pair in riggings:
                 self._before.restore()
                 if _differs(line(partial(rigged, pair)), seen):
                     where = "".join(f"\n    {each}" for each in lines()[:LINES_SHOWN])
@@ -126,7 +134,7 @@ class Trial:
 
     def of_sharing(self, after: Snapshot, seconds: float, estimates: bool) -> None:
         """Play each line again from the state `after` other play, and amid play on other copies."""
-        for line, seen in self._lines(seconds / 4, estimates):
+        for line, seen in self._lines(seconds / 4, estimates, LEAST_PLIES):
             after.restore()
             labels = self._before.changed()
             rng = random.Random(len(seen))
@@ -134,6 +142,46 @@ class Trial:
                 if labels := self._before.changed() or labels:
                     raise self._shares(" and ".join(labels))
                 self._blame_copy(line)
+
+    def of_repeating(self, suspects: Sequence[str], seconds: float) -> None:
+        """For what cannot be watched: play each line again, amid play on other copies."""
+        amid = partial(_amid_other_play, random.Random(1), copies=False)
+        for line, seen in self._lines(seconds / 2, least_plies=LEAST_PLIES):
+            if _differs(line(amid), seen) or _differs(line(amid), seen):
+                raise Breach(
+                    f"The same moves can lead to different games of {self._name}, so its copies "
+                    f"share state, such as {' or '.join(dict.fromkeys(suspects))}. "
+                    "Keep all that changes in attributes that __init__ sets."
+                )
+
+    def of_fidelity(self, lost: str, shared: dict[int, Any], seconds: float) -> None:
+        """The game's own copy differs from it in these fields. See whether it plays the same."""
+        faithful = partial(copy_position, shared=shared)
+        try:
+            faithful(self._game)
+        except RulesError:  # which is why it has a copy() of its own
+            return
+        for line, seen in self._lines(seconds, least_plies=LEAST_PLIES):
+            self._before.restore()
+            if _differs(line(copy=faithful), seen):
+                raise self._spoils(lost)
+
+    def line_that_changes(self, label: str, seconds: float) -> list[Any]:
+        """The moves of a random game that changes this shared part, if one is soon found."""
+        is_spent, rng = budget(seconds), random.Random(0)
+        while not is_spent():
+            self._before.restore()
+            line: list[Any] = []
+            with contextlib.suppress(Exception):
+                position = hooks.copy_of(self._game)
+                while len(line) < MAX_PLIES and (moves := hooks.legal_moves(position)):
+                    line.append(rng.choice(moves))
+                    position.play(line[-1])
+                    if is_spent():
+                        break
+            if label in self._before.changed():
+                return line
+        return []
 
     def of_identity(self, outer: dict[int, tuple[str, Any]], seconds: float) -> None:
         """See whether the game goes on as it would if these parts of it were never duplicated."""
@@ -170,16 +218,17 @@ class Trial:
             )
         )
 
+    def _spoils(self, lost: str) -> Breach:
+        return Breach(f"{self._name}.copy() gives a position that differs in {lost}.")
+
     def _blame_copy(self, line: Any) -> None:
         """Name the field that the game's own `copy` shares or spoils."""
         found: list[Breach] = []
 
         def examine(position: Any) -> Any:
             before = field_keys(position)
-            if lost := _differing(before, field_keys(hooks.copy_of(position))):
-                found.append(
-                    Breach(f"{self._name}.copy() gives a position that differs in {lost}.")
-                )
+            if lost := lost_in_copy(position):
+                found.append(self._spoils(lost))
             _amid_other_play(random.Random(0), position, copies=False)
             if shared := _differing(before, field_keys(position)):
                 found.append(self._shares(shared))
@@ -202,6 +251,25 @@ def _amid_other_play(rng: random.Random, position: Any, copies: bool = True) -> 
             for _ in range(rng.randint(1, SIDE_PLIES)):
                 side.play(rng.choice(hooks.legal_moves(side)))
     return hooks.copy_of(position) if copies else position
+
+
+def lost_in_copy(game: Any) -> str:
+    """The fields in which its own copy differs, or else two that are no longer tied together."""
+    copy = hooks.copy_of(game)
+    ours, theirs = fields_of(game), fields_of(copy)
+    names = sorted(n for n in ours | theirs if ours.get(n, game) is not theirs.get(n, copy))
+
+    def differ(chosen: list[str]) -> bool:
+        mine, its = ([fields.get(name, ...) for name in chosen] for fields in (ours, theirs))
+        return contents.exactly(mine, game) != contents.exactly(its, copy)
+
+    if not differ(names):
+        return ""
+    if lost := [f"`self.{name}`" for name in names if differ([name])]:
+        return " and ".join(lost)
+    pairs = (pair for pair in combinations(names, 2) if differ([*pair]))
+    tied = " and ".join(f"`self.{name}`" for name in next(pairs, names))
+    return f"{tied}: one no longer shows the other"
 
 
 def field_keys(game: Any) -> dict[str, bytes]:

@@ -118,7 +118,8 @@ def test_handicap_as_plain_moves_and_a_komi_that_comes_late_and_outlasts_undo():
     bot = Spy()
     lines = ["boardsize 9", "play b C3", "play b G7", "play b A1", "komi 0.5", "undo", "genmove w"]
     assert all(answer.startswith("=") for answer in script(*lines, bot=bot))
-    assert bot.games[0].to_text() == Go(9, komi=0.5, handicap=2).to_text()
+    (expected := Go(9, komi=0.5, handicap=2)).count_handicap(0)  # as in GNU Go, these earn nothing
+    assert bot.games[0].to_text() == expected.to_text()
 
 
 def test_play_goes_on_after_two_passes_and_for_either_colour():

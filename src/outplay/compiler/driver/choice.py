@@ -128,8 +128,9 @@ def recover(game: Any, mode: Mode, binding: NativeRules) -> Program | None:
         return None
     program, rules = binding.program, binding.rules
     check = program.checks[rules.fault]
-    if check.refusal is Randomness:
-        isolation.try_line(game, binding.follow(game, rules.trail[: rules.fault_ply])[0])
+    if check.refusal:
+        codes, is_random = rules.trail[: rules.fault_ply], check.refusal is Randomness
+        isolation.try_line(game, lambda: binding.follow(game, codes)[0], is_random)
     replay(game, binding)
     if building.widen(game, program, check):
         with machine_code.COMPILING:
