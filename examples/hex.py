@@ -66,6 +66,8 @@ class Hex(outplay.Game):
             "board": "hexagons",
             "cells": {place(r, c): cell(r, c) for r in lines for c in lines},
             "clicks": {move: place(*move) for move in self.moves()},
+            "rows": [row + 1 for row in lines],
+            "columns": [chr(ord("a") + column) for column in lines],
             "lines": [(a, b, "red"), (d, c, "red"), (a, d, "blue"), (b, c, "blue")],
             "players": [{"name": "Red", "piece": STONES[0]}, {"name": "Blue", "piece": STONES[1]}],
             "note": "Red joins the top to the bottom, and Blue the left to the right.",

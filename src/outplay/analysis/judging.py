@@ -8,12 +8,14 @@ from typing import Any
 from outplay.analysis.scale import Scale, Value
 from outplay.contract import hooks, notation
 from outplay.formats.saved import NULL_MOVE, SavedGame
+from outplay.formats.transcript import text_of
 from outplay.result import Result
 
 BLUNDER, MISTAKE, INACCURACY = "blunder", "mistake", "inaccuracy"
 LEAST_LOSS = {BLUNDER: 0.15, MISTAKE: 0.10, INACCURACY: 0.05}
 """As a share of the way from a won game to a lost one."""
 LEAST_SHARE_OF_SIMULATIONS = 0.1
+SECONDS_A_MOVE = 0.25
 
 
 @dataclass(frozen=True)
@@ -48,14 +50,18 @@ class Judge:
     def verdicts(self, saved: SavedGame) -> Iterator[Verdict]:
         positions = saved.positions()
         game = next(positions)
-        for at, (move, text) in enumerate(zip(saved.moves, saved.texts, strict=True)):
-            verdict, after = Verdict(at + 1, hooks.turn_of(game), text), next(positions)
-            if move is not NULL_MOVE and verdict.player != hooks.CHANCE:
-                move = notation.checked_move(game, move)
-                is_edited = at + 1 in saved.edits
-                verdict = self.judged(verdict, game, move, game.after(move) if is_edited else after)
-            yield verdict
+        for ply, move in enumerate(saved.moves, 1):
+            after = next(positions)
+            yield self.verdict(ply, game, move, None if ply in saved.edits else after)
             game = after
+
+    def verdict(self, ply: int, game: Any, move: Any, after: Any = None) -> Verdict:
+        """On a move of a record. A search of `after` also serves the next move."""
+        verdict = Verdict(ply, hooks.turn_of(game), text_of(game, move))
+        if move is NULL_MOVE or verdict.player == hooks.CHANCE:
+            return verdict
+        move = notation.checked_move(game, move)
+        return self.judged(verdict, game, move, game.after(move) if after is None else after)
 
     def judged(self, verdict: Verdict, game: Any, move: Any, after: Any) -> Verdict:
         """The verdict with its values filled in, for this move from `game` to `after`."""

@@ -67,13 +67,15 @@ def _loaded(entry: Entry, body: schemas.LoadRequest, stop: threading.Event) -> s
     notices = [f"Note: {doubt}" for doubt in dict.fromkeys(chosen.doubts)]
     heading = saved.heading
     tags = [f"{name}: {text}" for name, text in heading.tags.items() if text.strip("?.- ")]
-    result = heading.points and f"Result: {'-'.join(f'{each:.2g}' for each in heading.points)}"
-    comments = [text for text in (*notices, result, heading.reason, *tags) if text][:MAX_COMMENTS]
+    result = heading.points and (heading.result or "-".join(f"{p:.2g}" for p in heading.points))
+    said = (*notices, result and f"Result: {result}", heading.reason, *tags)
+    comments = [text for text in said if text][:MAX_COMMENTS]
     seats = range(saved.start.num_players)
     return schemas.Loaded(
         request=request,
         players=[_shown_name(heading.player(seat)) for seat in seats],
         comments=[one_line(text[:MAX_COMMENT_LENGTH]) for text in comments],
+        result=_shown_name(result) if result else None,
         count=count,
     )
 

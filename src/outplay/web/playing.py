@@ -139,6 +139,18 @@ async def analyse(request: Request, body: schemas.SearchRequest) -> StreamingRes
     return StreamingResponse(all_lines(), media_type=JSON_LINES)
 
 
+@router.post("/judge")
+async def judge(request: Request, body: schemas.PositionRequest) -> schemas.Verdict:
+    """The last of the moves, judged as by `outplay analyse`."""
+    if not body.moves:
+        raise InputError("`moves` is empty, so there is no move to judge.")
+    move = await positions.at(request, body, lambda course: course.saved.moves[-1])
+    earlier = body.model_copy(update={"moves": body.moves[:-1]})
+    game = await positions.at(request, earlier, lambda course: course.game)
+    searcher: Searcher = request.app.state.searcher
+    return await work.search(request, lambda _: searcher.judged(body, game, move))
+
+
 @router.post("/count")
 async def count(request: Request, body: schemas.PositionRequest) -> schemas.Count:
     """The final count of a game such as Go: who owns each point, what is dead, and the score."""

@@ -213,6 +213,20 @@ class Progress(Answer):
     done: bool
 
 
+class Verdict(Answer):
+    """What `outplay analyse` says of a move. All is null for an outcome of chance."""
+
+    mark: str | None = None
+    """`blunder`, `mistake`, `inaccuracy` or null."""
+    loss: float | None = None
+    """As a share of the way from a won game to a lost one."""
+    better: str | None = None
+    before: float | None = None
+    """From -1 to 1 for player 0, with the best move. Null where the search does not tell."""
+    after: float | None = None
+    """The same, with the move that was played."""
+
+
 class Count(Answer):
     ownership: dict[str, float]
     """For each point: from 1 if it is surely the first player's, to -1 for the second's."""
@@ -228,6 +242,8 @@ class Loaded(Answer):
     players: list[str]
     comments: list[str]
     """The game's tags, and anything that had to be assumed."""
+    result: str | None
+    """As the record has it, such as 1-0 or B+3.5. Null for an unfinished game."""
     count: int
     """The games in the file."""
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from outplay.analysis import reporting
-from outplay.analysis.judging import has_value, value_in
+from outplay.analysis.judging import SECONDS_A_MOVE, Judge, has_value, value_in
 from outplay.analysis.scale import Scale, scale_of
 from outplay.bots import casual
 from outplay.bots.auto import Auto
@@ -90,6 +90,22 @@ class Searcher:
         first_players = scale.for_opponent(value) if hooks.turn_of(game) > 0 else value
         standing = scale.standing(first_players) if first_players else math.nan
         return standing if math.isfinite(standing) else None
+
+    def judged(self, body: schemas.PositionRequest, game: Any, move: Any) -> schemas.Verdict:
+        scale = self.scale(self._registry.games[body.game], game.num_players)
+        if scale is None:
+            return schemas.Verdict()
+        bot, seconds = Auto(), min(SECONDS_A_MOVE, self._limits.seconds)
+        asked = schemas.SearchRequest(game=body.game, position=body.position, seconds=seconds)
+        self._hold_to_limits(bot, asked, game)
+        verdict = Judge(bot, scale).verdict(len(body.moves), game, move)
+        said = schemas.Verdict(mark=verdict.mark, loss=verdict.loss, better=verdict.better)
+        is_known = verdict.player == 0 or scale.total is not None
+        if is_known and verdict.standing is not None and verdict.loss is not None:
+            sign = -1 if verdict.player else 1
+            said.before = sign * (verdict.standing + 2 * verdict.loss)
+            said.after = sign * verdict.standing
+        return said
 
     def scale(self, entry: Entry, players: int) -> Scale | None:
         """One for all of a game's positions, so that a graph's points can be compared."""

@@ -84,3 +84,14 @@ def play(page, *names):
     before = page.url
     click(page, *names)
     expect(page).not_to_have_url(before)
+
+
+def load(page, name, data):
+    file = {"name": name, "mimeType": "text/plain", "buffer": data}
+    page.locator("input[type=file]").set_input_files(file)
+
+
+def saved_text(page, kind):
+    with page.expect_download() as saving:
+        press(button(page, f"Save {kind}"))
+    return saving.value.path().read_text()

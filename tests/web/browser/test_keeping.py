@@ -12,6 +12,7 @@ from tests.web.browser.driving import (
     expect_moves,
     link,
     listed_moves,
+    load,
     play,
     press,
     status,
@@ -22,11 +23,6 @@ MARKUP = "<img src=x onerror=alert(1)>"
 THREE_GAMES = f"""[White "Ann"]\r\n[Black "Bo"]\r\n\r\n1. e4 e5 *\r\n
 [White "{MARKUP}"]\n[Event "{MARKUP}"]\n\n1. d4 d5 2. c4 *\n
 [White "Cy"]\n\n1. e5 *\n"""
-
-
-def load(page, name, data):
-    file = {"name": name, "mimeType": "text/plain", "buffer": data}
-    page.locator("input[type=file]").set_input_files(file)
 
 
 def test_a_reload_keeps_the_game_and_a_link_shares_it(page, open_page):

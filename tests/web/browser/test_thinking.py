@@ -31,6 +31,7 @@ def hold(page, route):
 
 def test_an_analysis_is_drawn_as_it_goes_and_can_be_stopped(page):
     visit(page, "connect4", "4")
+    page.get_by_role("switch").uncheck()
     press(button(page, "Analyse"))
     expect(page.locator(".board .candidate.best text")).to_have_text(re.compile(r"\d"))
     expect(page.locator(".expected")).to_have_text(re.compile(r"Expects [1-7] [1-7] [1-7]"))
@@ -55,7 +56,7 @@ def test_a_hint_finds_the_win_and_the_graph_shows_the_mistake(wide_page):
         float(point.split(",")[1]) for point in line.get_attribute("points").split()
     )
     assert after_mistake < start
-    page.locator(".graph svg").click(position={"x": 3, "y": 30})
+    page.locator(".graph svg").click(position={"x": 8, "y": 30})
     expect(status(page)).to_have_text("Move 0 of 4. X to move.")
 
 
@@ -93,7 +94,7 @@ def test_undo_takes_back_the_bots_answer_too(wide_page):
     expect_moves(wide_page, "b2 a1")
 
 
-@pytest.mark.parametrize("action", ["Undo", "New game"])
+@pytest.mark.parametrize("action", [["Undo"], ["New game", "Start"]])
 def test_a_late_answer_is_dropped(wide_page, action):
     page = wide_page
     page.clock.install()
@@ -101,7 +102,8 @@ def test_a_late_answer_is_dropped(wide_page, action):
     visit(page, "tictactoe", "b2", AGAINST_EASY)
     page.clock.fast_forward(3000)
     expect(note(page)).to_contain_text("Compiling")
-    button(page, action).click()
+    for name in action:
+        button(page, name).click()
     expect_moves(page, "")
     held[0].continue_()
     play(page, "a1")

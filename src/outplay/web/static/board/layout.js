@@ -2,6 +2,8 @@
 
 export const UNIT = 100;
 const HEXAGON_ROWS = Math.sqrt(3) / 2;
+/** From a hexagon to its label, which leaves room for a line along the edge. */
+const LABEL_CELLS = 1.25;
 
 export class Layout {
   constructor(picture, isFlipped) {
@@ -10,6 +12,9 @@ export class Layout {
     this.rowHeight = UNIT * (picture.board === "hexagons" ? HEXAGON_ROWS : 1);
     this.points = picture.cells.map((cell) => this.point(cell.row, cell.column));
     const ends = picture.lines.flatMap((line) => [this.point(...line.from), this.point(...line.to)]);
+    const isSlanted = picture.board === "hexagons";
+    const slanted = isSlanted ? this.#slantedLabels() : [];
+    ends.push(...slanted.flatMap(({ x, y }) => [{ x: x - 15, y: y - 15 }, { x: x + 15, y: y + 15 }]));
     const reach = (axis, way) =>
       Math.max(...this.points.map((p) => way * p[axis] + 50), ...ends.map((p) => way * p[axis]));
     this.inner = { left: -reach("x", -1), top: -reach("y", -1), right: reach("x", 1), bottom: reach("y", 1) };
@@ -18,8 +23,8 @@ export class Layout {
     const span = Math.max(right - left, bottom - top);
     /** Labels keep their size on the screen, whatever the number of cells. */
     this.fontSize = Math.min(span / 34, 46);
-    const rim = picture.board === "hexagons" ? 18 : span / 60;
-    const margin = (labels) => (labels.length ? 1.6 * this.fontSize : rim);
+    const rim = isSlanted ? 18 : span / 60;
+    const margin = (labels) => (labels.length && !isSlanted ? 1.6 * this.fontSize : rim);
     // A frame looks best when it is even, but on a phone each pixel of width is wanted for cells.
     const [before, below] = [margin(picture.rows), margin(picture.columns)];
     this.box = {
@@ -28,6 +33,28 @@ export class Layout {
       width: right - left + before + rim,
       height: bottom - top + rim + below,
     };
+    /** Each is `{x, y, text}`. */
+    this.labels = isSlanted ? slanted : this.#straightLabels();
+  }
+
+  #straightLabels() {
+    const { picture, inner, fontSize } = this;
+    return [
+      ...picture.rows.map((text, row) => ({ x: inner.left - 0.8 * fontSize, y: this.point(row, 0).y, text })),
+      ...picture.columns.map((text, column) => ({ x: this.point(0, column).x, y: inner.bottom + 0.8 * fontSize, text })),
+    ];
+  }
+
+  /** Rows of hexagons are shifted, so a label stands where its row or its column would go on. */
+  #slantedLabels() {
+    const { cells, rows, columns } = this.picture;
+    const startOf = (row) => Math.min(...cells.filter((cell) => cell.row === row).map((cell) => cell.column));
+    const slant = (startOf(2) - startOf(0)) / 2;
+    const shift = Number.isFinite(slant) ? slant * LABEL_CELLS : 0;
+    return [
+      ...rows.map((text, row) => ({ ...this.point(row, startOf(row) - LABEL_CELLS), text })),
+      ...columns.map((text, column) => ({ ...this.point(-LABEL_CELLS, column - shift), text })),
+    ].filter(({ x }) => Number.isFinite(x));
   }
 
   point(row, column) {

@@ -34,7 +34,7 @@ export function drawSurface(layout) {
     picture.board === "lines" && svg("path", { class: "ruling", d: ruling(layout) }),
     cells,
     picture.lines.map((line) => drawLine(layout, line)),
-    svg("g", { class: "labels", "font-size": fontSize }, labels(layout)),
+    svg("g", { class: "labels", "font-size": fontSize }, layout.labels.map(({ x, y, text }) => svg("text", { x, y }, text))),
   ];
 }
 
@@ -55,13 +55,4 @@ const segment = (from, to) => `M${from.x} ${from.y}L${to.x} ${to.y}`;
 function drawLine(layout, { from, to, colour }) {
   const d = segment(layout.point(...from), layout.point(...to));
   return svg("path", { class: colour ? `line coloured ${colour}` : "line", d });
-}
-
-function labels(layout) {
-  const { picture, inner, fontSize } = layout;
-  const [x, y] = [inner.left - 0.8 * fontSize, inner.bottom + 0.8 * fontSize];
-  return [
-    picture.rows.map((label, row) => svg("text", { x, y: layout.point(row, 0).y }, label)),
-    picture.columns.map((label, column) => svg("text", { x: layout.point(0, column).x, y }, label)),
-  ];
 }

@@ -4,6 +4,8 @@ import { fill, html, svg } from "../dom.js";
 
 const ICONS = {
   undo: "M9 5l-5 5l5 5M4 10h10a5 5 0 0 1 0 10h-3",
+  redo: "M15 5l5 5l-5 5M20 10h-10a5 5 0 0 0 0 10h3",
+  resign: "M6 21v-17h12l-3 4.5l3 4.5h-12",
   hint: "M9 18h6M10 21h4M9 15q-3-2-3-6a6 6 0 0 1 12 0q0 4-3 6z",
   flip: "M8 20v-16l-4 4M16 4v16l4-4",
   share: "M10 14l4-4M11 7l2-2a4.2 4.2 0 0 1 6 6l-2 2M13 17l-2 2a4.2 4.2 0 0 1-6-6l2-2",

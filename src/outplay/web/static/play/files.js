@@ -1,7 +1,9 @@
 // Loading and saving game files, and sharing a link. Each reports in one notice.
 
-import { post } from "../api.js";
+import { patiently, post } from "../api.js";
 import { fill, html } from "../dom.js";
+import { linkToShare } from "../sharing.js";
+import { toLink } from "./link.js";
 import { HUMAN, newRecord } from "./store.js";
 import { counted, seatName } from "./words.js";
 
@@ -13,6 +15,13 @@ export function filesPanel(session, signal) {
 
   function announce(...parts) {
     fill(notice, parts).scrollIntoView({ block: "nearest" });
+  }
+
+  /** Waits for a server that is away, and says so only for as long as it is. */
+  async function waiting(call, until) {
+    const away = html("p", { class: "error" });
+    const onAway = ({ message }) => announce(fill(away, message, " This will go on by itself once it is back."));
+    return patiently(call, until, onAway).finally(() => away.remove());
   }
 
   /** A failure here leaves the game as it is. */
@@ -31,12 +40,14 @@ export function filesPanel(session, signal) {
       throw new Error(`The file is larger than ${counted(server.limits.file_bytes, "byte")}, the limit.`);
     }
     announce(html("p", {}, `Reading ${file.name}…`));
-    const loaded = await post("/api/load", { game: game.name, data: await base64Of(file), number }, own);
+    const data = await base64Of(file);
+    const loaded = await waiting(() => post("/api/load", { game: game.name, data, number }, own), own);
     // "?" is how a record says that it does not know a name.
     const names = loaded.players.map((name) => (name === "?" ? "" : name));
     const seats = names.map(() => HUMAN);
     const { record: source, ...request } = loaded.request;
-    await session.open(newRecord({ ...request, source, seats, names, comments: loaded.comments, isBegun: true }), own);
+    const fromFile = { source, names, comments: loaded.comments, ending: loaded.result ?? "" };
+    await waiting(() => session.open(newRecord({ ...request, ...fromFile, seats, isBegun: true }), own), own);
     const sides = names.some(Boolean) ? `: ${names.map((name) => name || "?").join(" – ")}` : "";
     const which = loaded.count > 1 ? `game ${number} of ${loaded.count} in ` : "";
     announce(html("p", {}, `Loaded ${which}${file.name}${sides}.`), which && chooser(file, number, loaded.count));
@@ -63,19 +74,27 @@ export function filesPanel(session, signal) {
   async function save() {
     const { moves, seats, names, resigned, source } = session.record;
     const players = seats.map((seat, player) => names[player] || (source && seat === HUMAN ? "" : seatName(seat)));
-    const { filename, text } = await post("/api/save", { ...session.request(moves), players, resigned, record: source }, signal);
+    const request = { ...session.request(moves), players, resigned, record: source };
+    const { filename, text } = await waiting(() => post("/api/save", request, signal), signal);
     const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
     html("a", { href, download: filename }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
 
+  /** A bot or a roll must wait for whoever opens the link, or they would see another position. */
   async function share() {
-    const input = html("input", { readonly: true, value: location.href, "aria-label": "Link to this game" });
-    // A page that is not served over HTTPS or loopback has no clipboard.
-    const isCopied = await navigator.clipboard?.writeText(location.href).then(() => true, () => false);
-    announce(html("p", {}, isCopied ? "This link to the game is on your clipboard." : "Copy this link to the game."), input);
-    input.select();
+    const isPaused = session.isAtEnd && !session.isOver && session.seat !== HUMAN;
+    const [words, field] = await linkToShare(`#/play/${toLink(session.record, { ply: session.ply, isPaused })}`, "game");
+    announce(words, field);
+    field.select();
   }
+
+  // What was said of one game is not true of the next.
+  let told = null;
+  session.addEventListener("position", () => {
+    if (told !== session.record.id && !session.record.source) fill(notice);
+    told = session.record.id;
+  });
 
   const picker = html("input", { type: "file", hidden: true });
   picker.addEventListener("change", () => {

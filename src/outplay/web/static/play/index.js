@@ -12,7 +12,7 @@ import { statusPanel, toolbar } from "./status.js";
 import { keepGame, keepSetting, newRecord, recentGames, setting } from "./store.js";
 import { tablePanel } from "./table.js";
 import { thinkingPanel } from "./thinking.js";
-import { outcome } from "./words.js";
+import { summary } from "./words.js";
 
 /** The small board is the better one to meet the game on. */
 const FIRST_OPTIONS = { go: { size: 9 } };
@@ -22,16 +22,16 @@ export async function mount(element, link, signal) {
   const leaving = new AbortController();
   signal.addEventListener("abort", () => leaving.abort());
   try {
-    const record = link.includes("?") ? linkedRecord(link) : freshRecord(link);
+    const { record, view } = link.includes("?") ? linked(link) : { record: freshRecord(link) };
     const game = server.games.find(({ name }) => name === record.game);
     if (!game) throw new Error(`This server has no game called “${record.game}”.`);
     const session = new Session(game, server);
     leaving.signal.addEventListener("abort", () => session.close());
-    const view = playView(session, leaving.signal);
+    const panels = playView(session, leaving.signal);
     fill(element, html("p", { class: "muted" }, "Setting up the board…"));
-    await session.open(record, leaving.signal);
+    await session.open(record, leaving.signal, view);
     if (element.isConnected) document.title = `${game.title} · outplay`;
-    fill(element, view);
+    fill(element, panels);
     keepUp(session, element, leaving.signal);
   } catch (error) {
     leaving.abort();
@@ -41,9 +41,10 @@ export async function mount(element, link, signal) {
   }
 }
 
-function linkedRecord(link) {
-  const shared = fromLink(link);
-  return recentGames().find((record) => toLink(record) === toLink(shared)) ?? newRecord({ ...shared, isBegun: true });
+function linked(link) {
+  const { record: shared, view } = fromLink(link);
+  const known = recentGames().find((record) => toLink(record) === toLink(shared));
+  return { record: known ?? newRecord({ ...shared, isBegun: true }), view };
 }
 
 function freshRecord(name) {
@@ -57,9 +58,9 @@ function keepUp(session, element, signal) {
   const keep = () => {
     if (!element.isConnected) return;
     const { record } = session;
-    if (session.isAtEnd) record.summary = session.isOver ? outcome(session).replace(/\.$/, "") : "";
+    if (session.isAtEnd) record.summary = summary(session);
     keepGame(record);
-    const hash = `#/play/${toLink(record)}`;
+    const hash = `#/play/${toLink(record, session)}`;
     // The player may just have followed a link, which the router has yet to hear of.
     if (location.hash === written && hash !== written) history.replaceState(null, "", (written = hash));
   };
@@ -67,6 +68,7 @@ function keepUp(session, element, signal) {
   keep();
   session.addEventListener("position", keep);
   session.addEventListener("activity", () => session.activity || keep());
+  session.addEventListener("review", () => session.review.isRunning || keep());
   addEventListener("pagehide", keep, { signal });
 }
 
@@ -74,18 +76,15 @@ function playView(session, signal) {
   const { game } = session;
   const files = filesPanel(session, signal);
   // A loaded game's seats are all people, which is not what anybody chose for the next game.
-  const usualSeats = () => (session.record.names.length ? setting(`setup.${game.name}`, {}).seats : session.record.seats);
+  const usualSeats = () => (session.record.names.length ? setting(`setup.${game.name}`, {}).seats ?? [] : session.record.seats);
   const remember = () => keepSetting(`setup.${game.name}`, { options: session.record.options, seats: session.record.seats });
-  const fresh = (options) => newRecord({ game: game.name, options, seats: usualSeats() ?? [] });
-  const setup = setupDialog(game, async (options) => {
-    await session.open(fresh(options), signal);
-    remember();
-  });
-  const newGame = () => {
+  const begin = async (options, seats, asking) => {
     files.dismiss();
-    if (game.options.length) setup.open(session.record.options);
-    else session.start(fresh({}));
+    await session.open(newRecord({ game: game.name, options, seats }), asking);
+    remember();
   };
+  const setup = setupDialog(session, begin, signal);
+  const newGame = () => setup.open(session.record.options, usualSeats());
   const setSeat = (player, seat) => {
     session.setSeat(player, seat);
     remember();

@@ -3,7 +3,8 @@
 const VERSION = "1";
 const OPTION = "o.";
 
-export function toLink({ game, options, position, seats, moves, edits = [], resigned }) {
+/** The second argument says where the game opens, if not at its end and under way. */
+export function toLink({ game, options, position, seats, moves, edits, resigned, dead }, { ply = null, isPaused = false } = {}) {
   const fields = [
     ["v", VERSION],
     ...Object.entries(options).map(([name, value]) => [OPTION + name, JSON.stringify(value)]),
@@ -12,10 +13,14 @@ export function toLink({ game, options, position, seats, moves, edits = [], resi
     ...moves.map((move) => ["m", move]),
     ...edits.map(({ ply, method, arguments: given }) => ["e", JSON.stringify([ply, method, ...given])]),
     ...(resigned === null ? [] : [["resigned", String(resigned)]]),
+    ...(dead === null ? [] : [["dead", JSON.stringify(dead)]]),
+    ...(ply === null || ply === moves.length ? [] : [["ply", String(ply)]]),
+    ...(isPaused ? [["paused", "1"]] : []),
   ];
   return `${encodeURIComponent(game)}?${new URLSearchParams([...fields, ["sum", checksum(game, fields)]])}`;
 }
 
+/** `{record, view}`, as `toLink` takes them. */
 export function fromLink(link) {
   const [name, ...query] = link.split("?");
   const all = new URLSearchParams(query.join("?"));
@@ -28,7 +33,7 @@ export function fromLink(link) {
     const game = decodeURIComponent(name);
     if (all.get("sum") !== checksum(game, fields)) throw damaged;
     const options = fields.filter(([key]) => key.startsWith(OPTION));
-    return {
+    const record = {
       game,
       options: Object.fromEntries(options.map(([key, value]) => [key.slice(OPTION.length), JSON.parse(value)])),
       position: all.get("position"),
@@ -36,7 +41,9 @@ export function fromLink(link) {
       moves: all.getAll("m"),
       edits: all.getAll("e").map((text) => JSON.parse(text)).map(([ply, method, ...given]) => ({ ply, method, arguments: given })),
       resigned: all.has("resigned") ? Number(all.get("resigned")) : null,
+      dead: JSON.parse(all.get("dead")),
     };
+    return { record, view: { ply: all.has("ply") ? Number(all.get("ply")) : null, isPaused: all.has("paused") } };
   } catch {
     throw damaged;
   }

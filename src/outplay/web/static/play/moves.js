@@ -2,6 +2,7 @@
 
 import { fill, html } from "../dom.js";
 import { iconButton } from "./controls.js";
+import { SIGNS } from "./words.js";
 
 const KEYS = { ArrowLeft: -1, ArrowRight: 1 };
 
@@ -21,11 +22,15 @@ export function movesPanel(session, signal) {
   let listed = [];
 
   function item(move, index) {
-    // The records of chess and checkers count a move of each side as one.
-    const isPaired = ["pgn", "pdn"].includes(session.game.file_format) && !session.record.position;
-    const number = isPaired ? index % 2 === 0 && `${index / 2 + 1}.` : `${index + 1}.`;
     const button = html("button", { tabindex: -1, onclick: () => session.goTo(index + 1) }, move);
-    return html("li", { class: isPaired && "paired" }, number && html("span", { class: "muted" }, number), button);
+    return html("li", {}, html("span", { class: "muted" }, index + 1), button, html("span", { class: "sign" }));
+  }
+
+  function mark() {
+    [...list.children].forEach(({ lastChild: sign }, index) => {
+      const kind = session.record.verdicts[index + 1]?.mark ?? "";
+      if (sign.title !== kind) Object.assign(sign, { title: kind, className: `sign ${kind}`, textContent: SIGNS[kind] ?? "" });
+    });
   }
 
   function update() {
@@ -34,13 +39,15 @@ export function movesPanel(session, signal) {
     if (!kept) fill(list);
     list.append(...moves.slice(kept).map((move, index) => item(move, kept + index)));
     listed = [...moves];
+    list.style.setProperty("--longest", moves.reduce((most, move) => Math.max(most, move.length), 0));
     list.querySelector("[aria-current]")?.removeAttribute("aria-current");
     const current = list.children[session.ply - 1];
-    current?.lastChild.setAttribute("aria-current", "step");
+    current?.querySelector("button").setAttribute("aria-current", "step");
     // Not scrollIntoView, which would scroll the board off a phone's screen.
-    requestAnimationFrame(() => (list.scrollTop = current ? current.offsetTop - current.offsetHeight : 0));
+    requestAnimationFrame(() => (list.scrollTop = current ? current.offsetTop - list.clientHeight / 2 : 0));
     buttons.forEach((button, at) => button.setAttribute("aria-disabled", at < 2 ? !session.ply : session.isAtEnd));
     comment.textContent = comments.join("\n");
+    mark();
   }
 
   function onKey(event) {
@@ -50,6 +57,7 @@ export function movesPanel(session, signal) {
 
   addEventListener("keydown", onKey, { signal });
   session.addEventListener("position", update);
+  session.addEventListener("review", mark);
   const heading = html("div", { class: "heading" }, html("h2", {}, "Moves"), buttons);
   return html("section", { class: "card moves" }, heading, list, comment);
 }

@@ -7,14 +7,16 @@ const HINT_SECONDS = 1;
 const ANALYSIS_SECONDS = 20;
 /** The moves that are shown. In a hint or an analysis, alpha-beta gives each its true value. */
 export const CANDIDATES = 4;
-const GRAPH_SECONDS = 0.2;
 const PACE_MS = 300;
 /** How long a bot's candidates stay on the board before it moves. */
 const WATCH_MS = 800;
 /** A search that has said nothing for this long is still being compiled. */
 const SILENCE_MS = 2500;
+export const STOPPABLE = ["bot", "hint", "analysis"];
 
 export const isWatching = () => setting("watching", true);
+/** An analysis was asked for, so it shows even while the bots' thoughts do not. */
+export const isShown = (thought) => Boolean(thought) && (isWatching() || thought.kind === "analysis");
 
 function begin(session, kind, more) {
   const activity = (session.activity = { kind, ...more });
@@ -48,7 +50,7 @@ function think(session, kind, settings, signal) {
   const { ply } = session;
   const report = begin(session, kind);
   return search(session, ply, settings, signal, (facts) => {
-    if (facts.result) session.thoughts[ply] = { result: facts.result, turn: session.position.turn, bot: settings.bot };
+    if (facts.result) session.thoughts[ply] = { result: facts.result, turn: session.position.turn, bot: settings.bot, kind };
     report(facts);
   });
 }
@@ -59,7 +61,7 @@ export async function playBot(session, signal) {
   const hasCandidates = session.position.picture && result.candidates.length > 1;
   await (isWatching() && hasCandidates ? sleep(WATCH_MS, signal) : pace);
   signal.throwIfAborted();
-  if (result.resigns) session.resign();
+  if (result.resigns) session.resign(session.position.turn);
   else await session.commit(result.move, signal);
 }
 
@@ -88,33 +90,17 @@ export function analyse(session) {
   });
 }
 
-/** Gives the graph a value for each position that has none. */
-export function graphAll(session) {
-  session.run(async (signal) => {
-    const { moves, values } = session.record;
-    const report = begin(session, "graph", { total: moves.length + 1, done: 0 });
-    for (let ply = 0; ply <= moves.length; ply++) {
-      report({ done: ply });
-      if (typeof values[ply] === "number") continue;
-      const position = await session.positionAfter(moves.slice(0, ply), signal);
-      if (position.is_over || position.weights) continue;
-      const result = await search(session, ply, { seconds: seconds(session, GRAPH_SECONDS) }, signal, report);
-      session.thoughts[ply] = { result, turn: position.turn };
-    }
-    session.resume();
-  });
-}
-
 /** A bot plays the best move that it has found. If it has found none yet, the game is paused. */
 export function stop(session) {
   const { kind, result } = session.activity ?? {};
+  if (!STOPPABLE.includes(kind)) return session.review.stop();
   if (kind === "hint") session.hint = result?.move ?? null;
   if (kind !== "bot") session.resume();
   else if (result) session.play(result.move);
   else session.setPaused(true);
 }
 
-export async function countStones(session, signal) {
+export async function countUp(session, signal) {
   const report = begin(session, "count");
   const silence = setTimeout(() => report({ isSilent: true }), SILENCE_MS);
   const counting = post("/api/count", session.request(), signal, () => report({ isBusy: true }));

@@ -4,8 +4,10 @@
 // a request that was called off. So no answer can land in a game that has since changed.
 
 import { Unavailable, post, sleep } from "../api.js";
-import { countStones, drawChance, playBot } from "./searches.js";
-import { HUMAN, newId } from "./store.js";
+import { played, redone, undone } from "./line.js";
+import { Review } from "./review.js";
+import { countUp, drawChance, playBot } from "./searches.js";
+import { HUMAN, keepGame } from "./store.js";
 
 export const CHANCE = -1;
 const RETRY_MS = 2000;
@@ -13,9 +15,9 @@ const POSITIONS_KEPT = 200;
 /** In plies. */
 const MARKS_LAST = 4;
 
-const editsUntil = ({ edits = [] }, ply) => edits.filter((edit) => edit.ply <= ply);
+const scoresIn = ({ picture }) => picture?.players.map(({ score }) => score ?? "").join(" ").trim();
 
-/** Fires "position" when the board must be drawn again, and "activity" for all else. */
+/** Fires "position" when the board must be drawn again, "review" for a verdict, and "activity" for all else. */
 export class Session extends EventTarget {
   #task = new AbortController();
   #positions = new Map();
@@ -23,6 +25,7 @@ export class Session extends EventTarget {
   /** `{kind, ...}` while the server is at work. */
   activity = null;
   problem = null;
+  review = new Review(this);
 
   /** `game` is the server's entry for it, and `server` has the `bots` and the `limits`. */
   constructor(game, server) {
@@ -47,6 +50,22 @@ export class Session extends EventTarget {
     return this.record.seats.includes(HUMAN);
   }
 
+  get defaultBot() {
+    return this.server.bots.includes("medium") ? "medium" : this.server.bots[0];
+  }
+
+  /** Whether the game has ended with a count that may take pieces off. */
+  get isCounted() {
+    return this.position.is_over && this.game.has_count;
+  }
+
+  /** Who would give up by Resign: the only person, or else the one to move. */
+  get resigner() {
+    const people = this.record.seats.flatMap((seat, player) => (seat === HUMAN ? [player] : []));
+    if (this.isOver || !this.isAtEnd || this.record.seats.length < 2) return undefined;
+    return people.length === 1 ? people[0] : people.find((player) => player === this.position.turn);
+  }
+
   request(moves = this.record.moves.slice(0, this.ply), { game, options, position, edits } = this.record) {
     return { game, options, ...(position && { position }), moves, ...(edits?.length && { edits }) };
   }
@@ -55,28 +74,25 @@ export class Session extends EventTarget {
     this.dispatchEvent(new Event(what));
   }
 
-  /** Nothing changes unless the server accepts the record. */
-  async open(record, signal) {
-    const view = await this.#view(record.moves, record, signal);
-    const { position } = view;
-    const level = this.server.bots.includes("medium") ? "medium" : this.server.bots[0];
+  /** Nothing changes unless the server accepts the record. It opens after `ply` moves, by default all. */
+  async open(record, signal, { ply = null, isPaused = false } = {}) {
+    const end = await this.positionAfter(record.moves, signal, record);
+    const view = await this.#view(record.moves.slice(0, ply ?? undefined), record, signal);
     const known = [HUMAN, ...this.server.bots];
-    record.seats = Array.from({ length: position.num_players }, (_, seat) =>
-      known.includes(record.seats[seat]) ? record.seats[seat] : seat ? level : HUMAN,
+    record.seats = Array.from({ length: end.num_players }, (_, seat) =>
+      known.includes(record.seats[seat]) ? record.seats[seat] : seat ? this.defaultBot : HUMAN,
     );
     if (!record.seats[record.resigned]) record.resigned = null;
-    record.moves = [...position.moves];
-    Object.assign(this, { record, thoughts: [], isPaused: false });
+    record.moves = [...end.moves];
+    if (end.is_over || record.resigned !== null) record.summary ||= "Finished";
+    this.review.stop();
+    Object.assign(this, { record, thoughts: [], isPaused });
     this.#show(view, false);
-  }
-
-  start(record) {
-    this.run((signal) => this.open(record, signal));
   }
 
   /** Runs `work(signal)` in place of the running task, and again for as long as the server is away. */
   async run(work) {
-    this.close();
+    this.#task.abort();
     const { signal } = (this.#task = new AbortController());
     this.problem = null;
     this.#isMoving = false;
@@ -103,6 +119,7 @@ export class Session extends EventTarget {
 
   close() {
     this.#task.abort();
+    this.review.stop();
   }
 
   async positionAfter(moves, signal, record = this.record) {
@@ -126,12 +143,26 @@ export class Session extends EventTarget {
     const before = await earlier(1);
     let comparedWith = before;
     for (let plies = 2; plies <= MARKS_LAST && isIdle(comparedWith); plies++) comparedWith = await earlier(plies);
+    const scored = scoresIn(position) ? await this.#scored(position, earlier) : [];
     signal?.throwIfAborted();
-    return { position, before, comparedWith };
+    return { position, before, comparedWith, scored };
   }
 
-  #show({ position, before, comparedWith }, isAnimated) {
-    Object.assign(this, { position, before, comparedWith, ply: position.moves.length });
+  /** The note on each player's latest move, if that move scored. A quick answer must not wipe it. */
+  async #scored(position, earlier) {
+    const [notes, movers] = [[], new Set()];
+    for (let plies = 1, after = position; plies <= MARKS_LAST * position.num_players; plies++) {
+      const before = await earlier(plies);
+      if (!before || movers.has(before.turn)) break;
+      if (before.turn !== CHANCE) movers.add(before.turn);
+      if (scoresIn(before) !== scoresIn(after) && after.picture?.note) notes.unshift(after.picture.note);
+      after = before;
+    }
+    return notes;
+  }
+
+  #show({ position, before, comparedWith, scored }, isAnimated) {
+    Object.assign(this, { position, before, comparedWith, scored, ply: position.moves.length });
     this.isAnimated = isAnimated && comparedWith === before;
     Object.assign(this, { count: null, hint: null, activity: null, problem: null });
     this.tell("position");
@@ -142,26 +173,24 @@ export class Session extends EventTarget {
   resume() {
     this.wanted = this.ply;
     this.run(async (signal) => {
-      if (this.position.is_over && this.game.has_count && !this.count) await countStones(this, signal);
+      if (this.isCounted && !this.count) await countUp(this, signal);
       else if (this.isOver || !this.isAtEnd || this.isPaused) return;
       else if (this.position.turn === CHANCE) await drawChance(this, signal);
       else if (this.seat !== HUMAN) await playBot(this, signal);
     });
   }
 
-  /** A move from an earlier position starts a new line, and the old one stays among the recent games. */
+  /** A move from an earlier position starts a new game, and the old one stays among the recent games. */
   async commit(move, signal, isAnimated = true) {
-    const { ply, record } = this;
-    // What a record does after a move does not follow another move.
-    const line = move === record.moves[ply] ? record : { ...record, edits: editsUntil(record, ply) };
-    const view = await this.#view([...record.moves.slice(0, ply), move], line, signal);
-    const { position, before } = view;
-    if (position.moves[ply] !== record.moves[ply]) {
-      if (!this.isAtEnd) record.id = newId();
-      this.#cut(ply);
-      record.moves.push(position.moves[ply]);
-      record.isBegun ||= before.turn !== CHANCE;
-    }
+    const { ply } = this;
+    const line = played(this.record, ply, move).next;
+    const view = await this.#view(line.moves.slice(0, ply + 1), line, signal);
+    // Once more, since the server may write a typed move in another way.
+    const { next, left } = played(this.record, ply, view.position.moves[ply]);
+    if (left) keepGame(left);
+    if (next !== this.record) this.thoughts.splice(ply + 1);
+    next.isBegun ||= view.before.turn !== CHANCE;
+    this.record = next;
     this.#show(view, isAnimated);
   }
 
@@ -173,12 +202,6 @@ export class Session extends EventTarget {
     this.#isMoving = true;
   }
 
-  #cut(ply) {
-    const { record } = this;
-    Object.assign(record, { moves: record.moves.slice(0, ply), edits: editsUntil(record, ply), resigned: null });
-    for (const byPly of [record.values, this.thoughts]) byPly.splice(ply + 1);
-  }
-
   goTo(ply) {
     this.wanted = Math.max(0, Math.min(ply, this.record.moves.length));
     const moves = this.record.moves.slice(0, this.wanted);
@@ -186,19 +209,28 @@ export class Session extends EventTarget {
     this.run(async (signal) => this.#show(await this.#view(moves, this.record, signal), isStep));
   }
 
-  /** Back to where a person last chose. With no person at the board, back one move, and pause. */
+  /** From the position on show, back to where a person last chose. With no person, back one move, and pause. */
   undo() {
     this.run(async (signal) => {
       const { record } = this;
-      for (let ply = record.moves.length - 1; ply >= 0; ply--) {
+      const hasGivenUp = this.isAtEnd && record.seats[record.resigned] === HUMAN;
+      for (let ply = hasGivenUp ? this.ply : this.ply - 1; ply >= 0; ply--) {
         const view = await this.#view(record.moves.slice(0, ply), record, signal);
         const { turn } = view.position;
-        if (turn === CHANCE || (this.hasHuman && record.seats[turn] !== HUMAN)) continue;
-        this.#cut(ply);
-        this.isPaused = !this.hasHuman;
+        if (!hasGivenUp && (turn === CHANCE || (this.hasHuman && record.seats[turn] !== HUMAN))) continue;
+        Object.assign(this, { record: undone(record, ply, this.ply), isPaused: !this.hasHuman });
         return this.#show(view, false);
       }
       this.resume();
+    });
+  }
+
+  redo() {
+    this.run(async (signal) => {
+      const record = redone(this.record);
+      const view = await this.#view(record.moves.slice(0, this.record.undone.at(-1).shown), record, signal);
+      this.record = record;
+      this.#show(view, false);
     });
   }
 
@@ -208,14 +240,17 @@ export class Session extends EventTarget {
     else this.resume();
   }
 
+  /** One who changes sides has no seat for a moment, and a bot must not move for them meanwhile. */
   setSeat(player, seat) {
+    const hadHuman = this.hasHuman;
     this.record.seats[player] = seat;
+    if (hadHuman !== this.hasHuman) this.isPaused = hadHuman;
     if (player === this.record.resigned) this.record.resigned = null;
     this.#show(this, false);
   }
 
-  resign() {
-    this.record.resigned = this.position.turn;
+  resign(player) {
+    Object.assign(this.record, { resigned: player, undone: [] });
     this.#show(this, false);
   }
 }

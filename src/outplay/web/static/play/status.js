@@ -2,16 +2,15 @@
 
 import { fill, html } from "../dom.js";
 import { icon, say } from "./controls.js";
-import { hint, stop } from "./searches.js";
+import { STOPPABLE, hint, stop } from "./searches.js";
 import { HUMAN } from "./store.js";
 import { isFlipped } from "./table.js";
 import { headline, lastMove, subline } from "./words.js";
 
-const STOPPABLE = ["bot", "hint", "analysis", "graph"];
-
 export function statusPanel(session) {
   const [spoken, head, sub] = [html("span", { class: "unseen" }), html("strong"), html("span", { class: "muted" })];
   const problemBox = html("div", { class: "error", role: "alert" });
+  const scored = html("div", { class: "scored" });
   let shown = null;
 
   function update() {
@@ -19,6 +18,7 @@ export function statusPanel(session) {
     say(spoken, session.position.picture ? lastMove(session) : "");
     say(head, headline(session));
     say(sub, subline(session));
+    say(scored, session.scored.filter((note) => note !== sub.textContent).join("\n"));
     element.classList.toggle("over", session.isOver);
     element.classList.toggle("working", Boolean(session.activity));
     const { problem } = session;
@@ -31,7 +31,7 @@ export function statusPanel(session) {
 
   session.addEventListener("position", update);
   session.addEventListener("activity", update);
-  const element = html("div", { class: "status" }, html("p", { role: "status" }, spoken, head, " ", sub), problemBox);
+  const element = html("div", { class: "status" }, html("p", { role: "status" }, spoken, head, " ", sub), scored, problemBox);
   return element;
 }
 
@@ -44,10 +44,12 @@ export function toolbar(session, share) {
   };
   const buttons = {
     undo: button("undo", "Undo", () => session.undo()),
+    redo: button("redo", "Redo", () => session.redo()),
     hint: button("hint", "Hint", () => hint(session)),
     pause: button("pause", "Pause", () => session.setPaused(true)),
     resume: button("play", "Go on", () => session.setPaused(false)),
     stop: button("stop", "Stop", () => stop(session)),
+    resign: button("resign", "Resign", () => session.resign(session.resigner)),
     flip: button("flip", "Flip", flip),
     share: button("share", "Share", share),
   };
@@ -55,17 +57,20 @@ export function toolbar(session, share) {
   function update() {
     if (!session.position) return;
     const isHeld = session.isPaused || (!session.isAtEnd && session.seat !== HUMAN);
-    buttons.undo.disabled = !session.record.moves.length;
+    buttons.undo.disabled = !session.ply && session.record.resigned === null;
+    buttons.redo.disabled = !session.record.undone.length;
+    buttons.resign.disabled = session.resigner === undefined;
     buttons.hint.disabled = session.seat !== HUMAN;
     buttons.hint.hidden = isHeld || !session.hasHuman;
     buttons.pause.hidden = isHeld || session.hasHuman;
     buttons.pause.disabled = session.isOver;
     buttons.resume.hidden = !isHeld;
-    buttons.stop.disabled = !STOPPABLE.includes(session.activity?.kind);
+    buttons.stop.disabled = !STOPPABLE.includes(session.activity?.kind) && !session.review.isRunning;
     buttons.flip.hidden = !session.position.picture;
   }
 
   session.addEventListener("position", update);
   session.addEventListener("activity", update);
+  session.addEventListener("review", update);
   return html("div", { class: "toolbar" }, Object.values(buttons));
 }

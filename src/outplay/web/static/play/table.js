@@ -5,7 +5,7 @@ import { cellName } from "../board/layout.js";
 import { pieceIcon, pieceName } from "../board/pieces.js";
 import { html } from "../dom.js";
 import { iconButton, refill } from "./controls.js";
-import { CANDIDATES, isWatching } from "./searches.js";
+import { CANDIDATES, isShown } from "./searches.js";
 import { HUMAN } from "./store.js";
 import { ranked } from "./words.js";
 
@@ -50,8 +50,8 @@ export function tablePanel(session) {
     if (!session.position?.picture) return;
     const { hint, activity } = session;
     const thought = session.thoughts[session.ply];
-    const isShown = thought && isWatching() && activity?.kind !== "hint";
-    const candidates = isShown ? ranked(thought.result).filter((each) => each.isContender) : [];
+    const isDrawn = isShown(thought) && activity?.kind !== "hint";
+    const candidates = isDrawn ? ranked(thought.result).filter((each) => each.isContender) : [];
     board.showCandidates(hint ? [{ move: hint, label: "!" }] : candidates.slice(0, CANDIDATES));
   }
 

@@ -2,7 +2,7 @@
 
 import { fill, html } from "../dom.js";
 import { graphPanel } from "./graph.js";
-import { CANDIDATES, analyse, graphAll, isWatching } from "./searches.js";
+import { CANDIDATES, analyse, isShown, isWatching } from "./searches.js";
 import { keepSetting } from "./store.js";
 import { counted, figure, playerName, ranked, work } from "./words.js";
 
@@ -17,25 +17,26 @@ export function thinkingPanel(session) {
   };
   const toggle = html("input", { type: "checkbox", role: "switch", onchange: () => watch(toggle.checked) });
   const analyseButton = html("button", { onclick: () => analyse(session) }, "Analyse");
-  const graphButton = html("button", { onclick: () => graphAll(session) }, "Graph every move");
+  const graphButton = html("button", { onclick: () => session.review.start() }, "Graph every move");
   const thoughtBox = html("div", { class: "thought" });
   const graph = graphPanel(session);
   // What changes height comes last, so that no button moves from under a finger.
-  const body = html("div", {}, graph.element, html("div", { class: "row" }, analyseButton, graphButton), thoughtBox);
+  const body = html("div", {}, html("div", { class: "row" }, analyseButton, graphButton), graph.element, thoughtBox);
 
   function update() {
     if (!session.position) return;
-    body.hidden = !(toggle.checked = isWatching());
+    toggle.checked = isWatching();
     analyseButton.disabled = session.position.is_over || Boolean(session.position.weights);
-    graphButton.disabled = !session.record.moves.length;
-    const thought = session.thoughts.slice(Math.max(session.ply - PLIES_BACK, 0), session.ply + 1).findLast(Boolean);
+    graphButton.disabled = session.review.isRunning || session.review.verdicts.length === session.record.moves.length;
+    const thought = session.thoughts.slice(Math.max(session.ply - PLIES_BACK, 0), session.ply + 1).findLast(isShown);
     const empty = html("p", { class: "muted" }, "The moves that a search weighs will show here, and on the board.");
-    fill(thoughtBox, thought ? drawThought(session, thought) : empty);
+    fill(thoughtBox, thought ? drawThought(session, thought) : isWatching() && empty);
     graph.update();
   }
 
   session.addEventListener("position", update);
   session.addEventListener("activity", update);
+  session.addEventListener("review", update);
   const heading = html("h2", {}, html("label", {}, "Watch it think", toggle));
   return html("section", { class: "card thinking" }, heading, body);
 }

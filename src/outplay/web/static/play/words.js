@@ -29,11 +29,33 @@ export function winners({ position, count, record }) {
 export function outcome(session) {
   const { position, count, record } = session;
   const names = winners(session).map((player) => playerName(position, player));
-  if (!position.is_over) return `${playerName(position, record.resigned)} resigns. ${names.join(" and ")} wins.`;
+  if (!position.is_over) return `${playerName(position, record.resigned)} resigns. ${names.join(" and ")} ${names.length > 1 ? "win" : "wins"}.`;
   if (position.payoffs?.length === 1) return `Finished, with ${figure(position.payoffs[0])}.`;
   if (names.length === position.num_players) return "A draw.";
   if (names.length > 1) return `A draw between ${names.join(" and ")}.`;
   return count ? `${names[0]} wins by ${figure(Math.abs(count.score))}.` : `${names[0]} wins.`;
+}
+
+/** For the list of recent games, at the end of the game. It is empty for one that is unfinished. */
+export function summary(session) {
+  const { record } = session;
+  if (record.ending && record.dead === null && record.resigned === null) return record.ending;
+  if (session.isCounted && !session.count) return record.summary || "Finished";
+  return session.isOver ? outcome(session).replace(/\.$/, "") : "";
+}
+
+export const SIGNS = { blunder: "??", mistake: "?", inaccuracy: "?!" };
+
+export function tally(marks) {
+  const counts = Object.keys(SIGNS).map((kind) => [marks.filter((mark) => mark === kind).length, kind]);
+  const found = counts.filter(([count]) => count).map(([count, kind]) => counted(count, kind).replace(/ys$/, "ies"));
+  return found.length ? `${found.join(", ")}.` : "No mistake found.";
+}
+
+export function verdictInWords({ record, ply }) {
+  const { mark, better } = record.verdicts[ply] ?? {};
+  if (!mark) return "";
+  return `Move ${ply}, ${record.moves[ply - 1]}, is ${mark === "inaccuracy" ? "an" : "a"} ${mark}. Better was ${better}.`;
 }
 
 export function headline(session) {
@@ -54,11 +76,11 @@ export function subline(session) {
   if (activity?.isSilent) return "Compiling the search. The first time takes a few seconds.";
   if (activity?.kind === "hint") return "Looking for a hint…";
   if (activity?.kind === "analysis") return "Analysing…";
-  if (activity?.kind === "graph") return `Judging position ${activity.done + 1} of ${activity.total}…`;
   if (hint) return `Hint: ${hint}`;
   if (session.count) return countInWords(session);
   if (position.is_over && !position.payoffs) return "The position has stood three times.";
   if (position.is_over && !position.picture) return `${lastMove(session)} Payoffs: ${position.payoffs.map(figure).join(", ")}.`;
+  if (session.isAtEnd && session.record.ending) return `The record ends here: ${session.record.ending}.`;
   return position.picture ? position.picture.note : lastMove(session);
 }
 
