@@ -37,7 +37,9 @@ class Unsupported(Exception):
 
     def about(self, name: str, place: Place | None) -> "Unsupported":
         """Say which data it is, and where the rules read it."""
-        self.construct = self.construct.replace("data that", f"`{name}`, which")
+        name = name if " " in name else f"`{name}`"
+        named = self.construct.replace("data that", f"{name}, which")
+        self.construct = named if name in named else f"{named}, in {name}"
         self.place = place
         return self
 

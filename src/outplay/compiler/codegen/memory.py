@@ -48,7 +48,7 @@ def in_memory(code: Code, value: Value) -> Value:
 
 
 def table(code: Code, constant: Static) -> Value:
-    inline = code.inference.constants.table_layout(constant.value)
+    inline = code.inference.constants.table_layout(constant)
     if not constant.owner.is_field:
         code.unit.require_fixed_objects(inline)
     packed = packing.pack(inline, constant.value, code.unit.game)

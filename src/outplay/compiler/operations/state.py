@@ -5,6 +5,7 @@ from outplay.compiler.codegen.code import VOID, Code
 from outplay.compiler.codegen.memory import load, store
 from outplay.compiler.operations import history, storing
 from outplay.compiler.reading import data, probes
+from outplay.compiler.reading.source import MISSING
 from outplay.compiler.types import settings
 from outplay.compiler.types.catalog import GAME, History, Owner, Part, Value
 from outplay.compiler.types.field_use import Absence
@@ -70,7 +71,8 @@ def _constant_field(code: Code, name: str) -> Value:
     unit, objects = code.unit, code.inference.objects
     value = probes.field_value(unit.game, name)
     kind = type(value)
-    if data.is_object_class(kind) and not data.is_frozen(kind) and kind not in objects.boxed:
+    is_object = value is not MISSING and data.is_object_class(kind)
+    if is_object and not data.is_frozen(kind) and kind not in objects.boxed:
         unit.assumptions.read(probes.field_type, name)
         unit.use.parts.add(name)
         is_game = unit.assumptions.read(probes.is_the_game, name)

@@ -104,7 +104,7 @@ def _stands_alone(value: Any, game: Any) -> bool:
 
 def _shape(value: Any) -> tuple[int, ...]:
     if type(value) is np.ndarray:
-        return value.shape
+        return tuple(value.shape)
     if type(value) in (list, tuple) and value:
         return len(value), *_shape(value[0])
     return (len(value),) if type(value) is dict and value else ()

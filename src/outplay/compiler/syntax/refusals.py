@@ -3,7 +3,10 @@
 import ast
 from typing import Any
 
+from outplay.compiler.reading import data
+from outplay.compiler.types.catalog import name_of
 from outplay.compiler.unsupported import USE_PLAIN_DATA, Randomness, Unsupported
+from outplay.contract import copying
 
 _OUTER = "a change to an outer variable", "keep what changes in an attribute of the game"
 _IMPORT = "an import inside a function", "move it to the top of the file"
@@ -38,11 +41,25 @@ def of_call(callee: Any) -> Unsupported:
     )
     if is_random(module):
         return of_randomness(f"a call to {name}()")
+    if isinstance(callee, type) and not data.is_from_library(callee) and (odd := _oddity(callee)):
+        return odd
     if isinstance(callee, type) and module not in ("builtins", "itertools"):
         advice = USE_PLAIN_DATA
     else:
         advice = _FUNCTIONS.get(name, "write it as a plain loop, or make a table at module level")
     return Unsupported(f"a call to {name}()", advice)
+
+
+def _oddity(kind: type) -> Unsupported | None:
+    """Of one of the rules' own classes, whose objects are more than their attributes."""
+    for base in kind.__mro__[:-1]:
+        if base.__module__ in ("builtins", "collections", "numpy"):
+            construct = f"{kind.__name__}, which inherits from {base.__name__}"
+            return Unsupported(construct, f"let it hold {name_of(base)} in an attribute instead")
+        if names := sorted(vars(base).keys() & copying.CUSTOM_COPYING):
+            advice = "remove that; for __new__, use a function that makes the object"
+            return Unsupported(f"{kind.__name__}, which has its own {names[0]}", advice)
+    return None
 
 
 def is_random(module: str) -> bool:

@@ -3,7 +3,8 @@
 A value is held as a few LLVM values, its `parts`. What is known in full needs none.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from types import FunctionType, MappingProxyType
@@ -14,6 +15,7 @@ import numpy as np
 from outplay.compiler.reading.data import atom_key
 from outplay.compiler.types.cells import Cell
 from outplay.compiler.types.llvm import F64, I1, I8, I64, I128, IR, POINTER
+from outplay.compiler.unsupported import Unsupported
 
 Interval = tuple[int, int]
 SIGNED: Interval = (-(2**63), 2**63 - 1)
@@ -205,6 +207,13 @@ class Owner:
     @property
     def field(self) -> str:
         return self.name.removeprefix("self.")
+
+    @contextmanager
+    def named_in_refusals(self) -> Iterator[None]:
+        try:
+            yield
+        except Unsupported as problem:
+            raise problem.about(self.name, problem.place) from None
 
 
 Owners = frozenset[Owner]

@@ -20,13 +20,14 @@ class Constants:
         self._layouts: dict[Hashable, Inline] = {}
         self._columns: dict[int, tuple[Any, list[Any]]] = {}
 
-    def table_layout(self, table: Any) -> Inline:
+    def table_layout(self, constant: Static) -> Inline:
         """Equal tables share one, even when a slice makes a new object in each pass."""
-        if id(table) not in self._tables:
+        if id(table := constant.value) not in self._tables:
             key = fingerprint(table)
             if key not in self._layouts:
                 kind = bounded.kind_of(table)
-                self._layouts[key] = self._finder.rows([table], kind)
+                with constant.owner.named_in_refusals():
+                    self._layouts[key] = self._finder.rows([table], kind)
             self._tables[id(table)] = table, self._layouts[key]
         return self._tables[id(table)][1]
 
@@ -47,7 +48,7 @@ class Constants:
         """The type that a constant has at run time. An atom stays as it is."""
         value, kind = constant.value, class_of(constant.value)
         if kind in data.ROWS and kind is not str:
-            inline = self.table_layout(value)
+            inline = self.table_layout(constant)
             length = None if inline.is_ragged else inline.capacity
             return Span(inline.kind, inline.cell, length, frozenset({constant.owner}))
         if kind in (*data.SETS, *data.DICTS):

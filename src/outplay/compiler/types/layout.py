@@ -54,8 +54,8 @@ def c_axes(kind: type, lengths: Sequence[int]) -> tuple[Axis, ...]:
 
 
 def array_type(constant: Static) -> Array:
-    value = constant.value
-    require_plain_array(value)
+    with constant.owner.named_in_refusals():
+        require_plain_array(value := constant.value)
     kind = value.dtype.type
     owners = frozenset({constant.owner})
     return Array(kind, c_axes(kind, value.shape), owners, not value.flags.c_contiguous)

@@ -111,7 +111,7 @@ class Variety:
             self._families[key] = family.union(*(x for x in self._known if x & family))
         return self._families[key]
 
-    def _token(self, value: Any) -> Hashable:
+    def _token(self, value: Any) -> Any:
         kind = type(value)
         is_object = data.is_object_class(kind) or data.is_named_tuple(kind)
         return value if kind is str else kind if is_object and value is not self._game else None
@@ -121,9 +121,11 @@ class Variety:
         if type(constant) is str and len(constant) <= MAX_WORD:
             return [set(constant.split()) if " " in constant.strip() else set(constant)]
         self._survey([("", list(constant) if type(constant) is tuple else constant)], columns)
-        letters = [{x for x in each if type(x) is str and len(x) == 1} for each in columns.values()]
+        letters: list[Column] = [
+            {x for x in each if type(x) is str and len(x) == 1} for each in columns.values()
+        ]
         words = [each - own for each, own in zip(columns.values(), letters, strict=True)]
-        return [each for each in (*letters, *words) if 1 < len(each) <= MAX_PEERS]
+        return [each for each in letters + words if 1 < len(each) <= MAX_PEERS]
 
     def _survey(
         self, roots: Iterable[tuple[Hashable, Any]], columns: dict[Hashable, Column]
@@ -141,7 +143,7 @@ class Variety:
                 pending += [each for each in _places(place, value) if type(each[1]) is not int]
 
 
-def _places(place: Hashable, value: Any) -> Iterable[tuple[Hashable, Any]]:
+def _places(place: Any, value: Any) -> Iterable[tuple[Any, Any]]:
     kind = type(value)
     if kind in data.DICTS:
         keys = [((place, "keys"), key) for key in value]
@@ -166,4 +168,4 @@ def _limits(numbers: list[int], kinds: set[type]) -> list[Any]:
 def _lengths(value: Any) -> list[Any]:
     held = data.reachable([value])
     sized = (each for each in held if isinstance(each, list | tuple | dict | np.ndarray))
-    return [each.shape if layout.is_array(each) else len(each) for each in sized]
+    return [each.shape if isinstance(each, np.ndarray) else len(each) for each in sized]
