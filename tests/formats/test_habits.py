@@ -5,6 +5,7 @@ import pytest
 import outplay
 from outplay.arena.openings import read_openings
 from outplay.formats import pdn, pgn, sgf
+from outplay.loading.positions import load_position
 from tests.support.files import load, write
 from tests.support.shared import shared_file
 
@@ -35,7 +36,9 @@ def test_the_reported_files_are_read(game, name, expected, notice, caplog):
         ("KM[3.75]AP[foxwq]", 7.5, True),
         ("KM[50]AP[foxwq]", 0.5, True),
         ("KM[3.75]", 3.75, True),
-        ("KM[500]", 500, True),
+        ("KM[700]", 7, True),
+        ("KM[350]AP[GNU Go:3.8]AP[foxwq]", 7, True),
+        ("KM[999]", 999, True),
         ("KM[65]", 65, True),
         ("KM[?]", 0, True),
         ("KM[6.50 points]", 6.5, False),
@@ -154,3 +157,44 @@ def test_a_faulty_game_hides_no_other(tmp_path, caplog, module, sound, faulty):
         path, outplay.load_game("chess" if module is pgn else "go:size=9"), 1, seed=1
     )
     assert len(book) == caplog.text.count("left out") == 2
+
+
+@pytest.mark.parametrize(
+    ("fen", "is_told"),
+    [
+        ("4k3/8/8/8/8/8/8/3RK3 w - e6 0 1", True),
+        ("4k3/8/8/4p3/8/8/8/3RK3 w - e6 0 1", False),
+        ("4k3/8/8/8/4P3/8/8/3RK3 b - e3 0 1", False),
+        ("4k3/8/8/8/8/8/8/3RK3 w K - 0 1", True),
+    ],
+)
+def test_what_a_fen_cannot_mean_is_told_for_a_text_as_for_a_file(tmp_path, caplog, fen, is_told):
+    for position in (fen, write(tmp_path, "a.pgn", f'[FEN "{fen}"] *')):
+        caplog.clear()
+        load_position("chess", str(position))
+        assert ("dropped" in caplog.text) == is_told
+
+
+def test_games_with_no_tags_and_no_result_stay_apart(tmp_path):
+    text = "1. e4 e5\n\n1. d4\n1. ... d5 (\n1. c4) 0.5-0.5\n1. c4 c5\n1. f4"
+    games = pgn.read(write(tmp_path, "a.pgn", text))
+    assert [" ".join(game.texts) for game in games] == ["e4 e5", "d4 d5", "c4 c5", "f4"]
+    assert games[1].heading.points == (0.5, 0.5)
+
+
+def test_a_character_cut_in_half_swallows_no_move(tmp_path):
+    path = tmp_path / "a.sgf"
+    path.write_bytes("(;CA[UTF-8]PB[柯洁]PW[朴廷桓];B[pd]C[黑棋好".encode()[:-1] + b"];W[dp]C[])")
+    (game,) = sgf.read(path)
+    assert (game.heading.players, game.texts) == (("柯洁", "朴廷桓"), ("Q16", "D4"))
+
+
+def test_each_game_of_a_collection_has_its_own_encoding(tmp_path):
+    names = {"ISO-8859-2": "Łukasz", "UTF-8": "柯洁", "Shift_JIS": "能"}
+    path = tmp_path / "a.sgf"
+    path.write_bytes(b"".join(f"(;CA[{ca}]PB[{pb}])\n".encode(ca) for ca, pb in names.items()))
+    assert [game.heading.players[0] for game in sgf.read(path)] == [*names.values()]
+
+
+def test_an_empty_variation_does_not_end_the_main_line(tmp_path):
+    assert sgf.read(write(tmp_path, "a.sgf", "(;SZ[9];B[ee]()(;W[cc]))"))[0].texts == ("E5", "C7")

@@ -20,7 +20,7 @@ _OTHER_RESULTS = {
 }
 """Forfeits and draws, as pairing programs write them in the tag."""
 
-_HALF = r"(?:1/2|[½˝])"
+_HALF = r"(?:1/2|[½˝]|0\.5(?!\d))"
 """Windows-1250 has the accent where Windows-1252 has the half."""
 _TAG_LINE = r"""\[\w+[ ]+" """
 # A comment may quote a tag. But if another opens after that, this one was never closed.
@@ -38,8 +38,8 @@ _TOKENS = rf"""
     | (?P<comment> {_COMMENT} | DIALECT )
     | (?P<glyph> \$\d+ )
     | (?P<filler> e\.p\. | [.…,\x1a{INVISIBLE}]+ )
-    | (?P<number> \d++ \s*+ [.…]+ )
     | (?P<draw> {_HALF} {_TO} {_HALF} | {_HALF} (?! {_TO} 0 ) )
+    | (?P<number> \d++ \s*+ [.…]+ )
     | (?P<word> MOVE | (?: 1 {_TO} 0 | 0 {_TO} 1 ) (?!\w) | [^\s{{}}()\[\];$*,]+ | \* )
     | (?P<mark> \S )
 """
@@ -47,6 +47,8 @@ _ESCAPE = re.compile(r'\\(["\\])')
 _BLANK_LINE = re.compile(r"\n[^\S\n]*+\n")
 _AT_THE_END = re.compile(r"\s*+(?:\[|\Z)")
 _EPILOGUE = re.compile(rf"(?:\s*+(?:{_COMMENT}))++(?=\s*+(?:\[|\Z))", re.VERBOSE | re.MULTILINE)
+_STARTS_AGAIN = re.compile(r"(?<=\n)1\.(?!\s*\.)")
+"""A game with no tags, after one with no result."""
 _NEXT_TAG = re.compile(r"\n\[\s*+\w|\Z")
 
 
@@ -89,6 +91,9 @@ class Dialect:
         while token := self.tokens.search(text, end):
             line += text.count("\n", start, token.start())
             gap_start, (start, end) = end, token.span()
+            if section.moves > 1 and not section.variations and _STARTS_AGAIN.match(text, start):
+                yield section.closed()
+                section = Section()
             section.count(line)
             if (name := token["tag"]) and not (section.variations and token["bare"] is not None):
                 is_repeat = name.lower() in section.names

@@ -24,6 +24,7 @@ _STANDARD = (
     "from position",
     "fromposition",
     "illegal",
+    *(f"wild/{number}" for number in (0, 1, 2, 3, 4, 5, 8, "8a")),  # FICS's other set-ups
 )
 
 

@@ -16,6 +16,7 @@ from outplay.text import decode, read_limited
 from outplay.text.decoding import UNICODE, WORLDWIDE
 
 _DECLARATION = re.compile(rb"(?<![A-Z])CA\s*\[\s*([\w.:-]{1,40})\s*\]")
+_DECLARING_ROOT = re.compile(rb"(?<=\))(?=\s{0,9}\(\s{0,9};[^;]{0,400}?CA\s*\[)")
 # Files that claim the first are often written in the second, which extends it.
 _SUPERSETS = {"shift_jis_2004": "cp932", "euc_kr": "cp949", "iso8859-1": "cp1252"}
 
@@ -65,14 +66,20 @@ def transcripts(data: bytes, source: str) -> Iterator[Transcript]:
 
 def _text_in(data: bytes, source: str) -> str:
     """It is decoded first: in Shift-JIS, GBK and Big5 a character may end in the byte of `]`."""
+    is_mixed = len({name.upper() for name in _DECLARATION.findall(data)}) > 1
+    games = _DECLARING_ROOT.split(data) if is_mixed else [data]
+    return "".join(decode(each, source, _encodings_of(each)) for each in games if each)
+
+
+def _encodings_of(data: bytes) -> tuple[str, ...]:
     from chardet.registry import lookup_encoding
 
     declared = _DECLARATION.search(data)
     name = declared and lookup_encoding(declared[1].decode())
-    if not name or name in ("ascii", *UNICODE):
-        return decode(data, source, WORLDWIDE)
-    # An editor may have saved the file again, in Unicode, without changing what it declares.
-    return decode(data, source, (_SUPERSETS.get(name, name), *UNICODE))
+    if not name or name == "ascii":
+        return WORLDWIDE
+    # An editor may have saved the file again, in its own way, without changing what it declares.
+    return (*UNICODE, "cp1252") if name in UNICODE else (_SUPERSETS.get(name, name), *UNICODE)
 
 
 def write(games: Iterable[SavedGame]) -> str:

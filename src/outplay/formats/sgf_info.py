@@ -19,8 +19,8 @@ _KOMI = re.compile(
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 # The Fox server writes hundredths of a point, or under Chinese rules of a stone, which is two.
-_HUNDREDTHS = {"275": 5.5, "325": 6.5, "375": 7.5, "550": 5.5, "650": 6.5, "750": 7.5}
-_FOX_KOMI = {"25": 0.5, "50": 0.5, "350": 7.0, "700": 7.0, "2.75": 5.5, "3.25": 6.5, "3.75": 7.5}
+_HUNDREDTHS = {"275": 5.5, "325": 6.5, "375": 7.5} | {str(n): n / 100 for n in range(450, 801, 50)}
+_FOX_KOMI = {"25": 0.5, "50": 0.5, "350": 7.0, "400": 8.0, "2.75": 5.5, "3.25": 6.5, "3.75": 7.5}
 
 _WIN = re.compile(
     r"(?:(?P<black>B(?:LACK)?|黑|黒|흑)|W(?:HITE)?|白|백)"
@@ -34,9 +34,9 @@ _HOW = {
 _DRAWS = ("0", "D", "DRAW", "JIGO", "=", "和棋", "持碁")
 
 
-def komi_in(text: str, size: int, application: str, doubt: Doubt) -> float:
+def komi_in(text: str, size: int, is_fox: bool, doubt: Doubt) -> float:
     plain = plain_typography(text).replace(",", ".").replace(" 1/2", "½")
-    known = _HUNDREDTHS | (_FOX_KOMI if "fox" in application.lower() else {})
+    known = _HUNDREDTHS | (_FOX_KOMI if is_fox else {})
     if plain in known:
         doubt(f"KM[{text}] is taken to mean a komi of {known[plain]:g}, as on the Fox server.")
         return known[plain]

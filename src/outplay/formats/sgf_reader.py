@@ -39,7 +39,9 @@ class MainLine:
         return transcript
 
     def komi(self) -> float:
-        return sgf_info.komi_in(self._text("KM"), self._size, self._text("AP"), self._doubts.append)
+        # Fox names itself in a second AP, after GNU Go.
+        is_fox = any(b"fox" in raw.lower() for raw in self._nodes[0].get("AP", ()))
+        return sgf_info.komi_in(self._text("KM"), self._size, is_fox, self._doubts.append)
 
     def rules(self) -> str | None:
         return sgf_info.rules_in(self._text("RU"), self._doubts.append)

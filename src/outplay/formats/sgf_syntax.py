@@ -27,6 +27,7 @@ _ROOT = re.compile(
 )
 _SWALLOWED_ROOT = re.compile(r"\n\(;\s*(?:GM|FF|SZ|CA|AP)\[[^\]]*\Z")
 _TOKEN = re.compile(
+    rf"(?:{_GAP}\({_GAP}\))*+"  # an empty variation does not end the main line
     rf"{_GAP}(?:(?P<mark>[;()])|(?P<name>[A-Za-z]++)|\[(?P<value>{_VALUE})\]|(?P<other>.|\Z))",
     re.DOTALL,
 )

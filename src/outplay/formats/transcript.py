@@ -80,8 +80,7 @@ class Transcript:
         self.require_sound()
         if self.start_text is not None:
             game = from_text(game, self.start_text, f"in {self.place}", options or {})
-            if offers(game, "assumed_in"):
-                self.doubts += game.assumed_in(plain_typography(unquoted(self.start_text)))  # type: ignore[attr-defined]
+            self.doubts += assumed_in(game, self.start_text)
         if self.fingerprint is not None and self.fingerprint != fingerprint_of(game):
             logging.getLogger("outplay").warning(
                 f"outplay: {self.place} began at another position, or the game's code has changed."
@@ -173,6 +172,12 @@ class _Replay:
 def offers(game: Any, method: str) -> bool:
     """In a class that names no file format, such a name may mean something else."""
     return hooks.defines(game, method) and file_format_of(game) is not None
+
+
+def assumed_in(position: Any, text: str) -> list[str]:
+    """What had to be assumed, to read the position from this text."""
+    plain = plain_typography(unquoted(text))
+    return position.assumed_in(plain) if offers(position, "assumed_in") else []
 
 
 def apply_edit(game: Game, edit: Edit) -> None:

@@ -1,6 +1,7 @@
 """A position from a GAME string, a position's text or a file, and moves as text."""
 
 import itertools
+import logging
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -13,6 +14,7 @@ from outplay.formats.transcript import (
     MAX_MOVES,
     MAX_POSITION_LENGTH,
     TOO_LONG,
+    assumed_in,
     from_text,
     read_move,
 )
@@ -118,4 +120,6 @@ def _saved(spec: str, position: str | None) -> SavedGame:
         if not text:
             raise InputError(f"{choice.path} is empty.")
     start = from_text(game, text, place, parse_options(split_spec(spec)[2]))
+    for doubt in assumed_in(start, text):
+        logging.getLogger("outplay").warning(f"outplay: {doubt}")
     return SavedGame(files.name_of(spec, game), start, start_text=text)

@@ -75,10 +75,22 @@ def _fields(text: str) -> list[str]:
     return fields
 
 
-def dropped_rights(text: str, position: Position) -> str:
-    """The rights to castle that this FEN claims, and that its position cannot have."""
-    kept = write(position).split()[2]
-    return "".join(right for right in _RIGHTS if right in _fields(text)[2] and right not in kept)
+def assumptions(text: str, position: Position) -> list[str]:
+    """What this FEN claims that its position cannot have."""
+    (_, _, rights, square, *_), kept = _fields(text), write(position).split()[2]
+    notes = []
+    if dropped := "".join(right for right in _RIGHTS if right in rights and right not in kept):
+        notes.append(f"the castling rights {dropped} are dropped, as the pieces have moved.")
+    if square != "-" and not _was_just_passed(position, square.lower()):
+        notes.append(f"the en passant square {square} is dropped, as no pawn has just passed it.")
+    return notes
+
+
+def _was_just_passed(position: Position, name: str) -> bool:
+    """Most programs give the square after every double step, whether or not it can be used."""
+    passed, landed = ("65", "34")[position.turn]
+    pawns = position.pieces(1 - position.turn, PAWN)
+    return name[1] == passed and bool(pawns >> SQUARE_NAMES.index(name[0] + landed) & 1)
 
 
 def _place(position: Position, placement: str) -> None:

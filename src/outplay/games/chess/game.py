@@ -177,10 +177,7 @@ class Chess(Position, Game):
 
     def assumed_in(self, text: str) -> list[str]:
         """What had to be assumed, to read this position from that text."""
-        rights = fens.dropped_rights(text, self)
-        return [f"the castling rights {rights} are dropped, as the pieces have moved."] * bool(
-            rights
-        )
+        return fens.assumptions(text, self)
 
     def outplay_picture(self) -> dict[str, Any]:
         return drawing(self, self._rule_that_draws() if self.is_over() else "")
