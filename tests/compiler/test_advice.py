@@ -9,10 +9,11 @@ import re
 import pytest
 
 import outplay
-from outplay.compiler.driver import choice
+from outplay.compiler.codegen import effort
+from outplay.compiler.driver import building, choice
 from outplay.compiler.driver.translation import Translation
 from outplay.compiler.unsupported import Unsupported
-from tests.compiler.test_classes import sample
+from tests.compiler.test_classes import FRAME, sample
 
 IMPORTS = """
 import array, collections, contextlib, copy, dataclasses, functools, io, itertools, math, re, sys
@@ -94,3 +95,29 @@ def test_the_notice_is_at_the_line_and_its_advice_compiles(case):
     rewritten = game_of(step, parts, 2)
     assert not Translation(rewritten, frozenset()).run().deferred
     assert outplay.perft(rewritten, 3, compile=False)
+
+
+def test_inference_gives_up_in_time_and_names_the_costly_line(monkeypatch):
+    monkeypatch.setattr(effort, "LEAST_ALLOWED", 20_000)
+    doubling = "".join(f"def g{n + 1}(): yield from g{n}(); yield from g{n}()\n" for n in range(30))
+    game = sample(before="def g0(): yield 1\n" + doubling, step="self.x += sum(g30())").Sample()
+    problem = choice.attempt(game)
+    assert "this long" in problem.construct
+    assert "yield" in linecache.getline(*problem.place)
+
+
+def test_a_refusal_is_remembered_until_the_file_changes(tmp_path, monkeypatch):
+    text = FRAME.format(before="import outplay", base="outplay.Game", fields="self.zs = [1j]", step="self.zs.reverse()", score="len(self.zs)", members="")  # fmt: skip
+    translated, translate = [], building._translate
+    monkeypatch.setattr(building, "_translate", lambda *xs: translated.append(1) or translate(*xs))
+
+    def attempt(source):
+        (path := tmp_path / "rules.py").write_text(source)
+        linecache.checkcache()
+        game = outplay.load_game(path)
+        choice._known.pop(type(game), None)
+        return choice.attempt(game)
+
+    first, again = attempt(text), attempt(text)
+    assert (str(again), len(translated)) == (str(first), 1)
+    assert not isinstance(attempt(text.replace("1j", "100")), Unsupported)

@@ -1,7 +1,7 @@
 """What a piece of code reads and changes. A loop over a set is judged by it."""
 
 import enum
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from outplay.compiler.types.catalog import Array, Instance, List, Span, Type
@@ -27,18 +27,17 @@ class Access(NamedTuple):
     is_birth: bool = False
     """Whether it fills a new list, which nothing else can see yet."""
 
-    def places(self) -> list[Hashable]:
+    def places(self) -> Iterator[Hashable]:
         """Names of fields, and cells of new lists and objects. A read reaches all inside."""
         if not isinstance(self.thing, Type):
-            return [getattr(self.thing, "root", self.thing)]
-        places: list[Hashable] = []
+            yield getattr(self.thing, "root", self.thing)
+            return
         for each in within(self.thing) if self.how is How.READ else [self.thing]:
             if isinstance(each, Span | Array):
-                places += [owner.name for owner in each.owners] or [NEW_ARRAYS]
+                yield from [owner.name for owner in each.owners] or [NEW_ARRAYS]
             elif isinstance(each, List | Instance):
                 cells = [each.cell] if isinstance(each, List) else each.cells.values()
-                places += [cell.root for cell in cells]
-        return places
+                yield from (cell.root for cell in cells)
 
 
 def seen_by_caller(

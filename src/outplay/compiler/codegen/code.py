@@ -13,6 +13,7 @@ from llvmlite import ir
 
 from outplay.compiler.codegen import heap
 from outplay.compiler.codegen.accesses import NEW_ARRAYS, Access, How
+from outplay.compiler.codegen.effort import Names
 from outplay.compiler.codegen.listing import PlacingBuilder
 from outplay.compiler.codegen.spilling import spill_shared_values
 from outplay.compiler.codegen.unit import Check, Unit
@@ -278,7 +279,9 @@ class Code:
 
 def define_function(unit: Unit, name: str, arguments: Sequence[Any]) -> Any:
     shape = ir.FunctionType(I32, [POINTER, POINTER, POINTER, *arguments])
-    return ir.Function(unit.module, shape, unit.module.get_unique_name(name))
+    function = ir.Function(unit.module, shape, unit.module.get_unique_name(name))
+    function.scope = Names(unit.effort, len(function.args))
+    return function
 
 
 def write_function(unit: Unit, function: Any, key: Any, body: Callable[[Code], None]) -> Code:

@@ -10,7 +10,7 @@ from outplay.compiler.codegen.variants import alternatives
 from outplay.compiler.codegen.words import bits_of, integer
 from outplay.compiler.reading import data
 from outplay.compiler.reading.buffer_kinds import class_of
-from outplay.compiler.types import layout, packing
+from outplay.compiler.types import layout
 from outplay.compiler.types.catalog import (
     INTEGER_KINDS,
     NEVER,
@@ -51,7 +51,7 @@ def table(code: Code, constant: Static) -> Value:
     inline = code.inference.constants.table_layout(constant)
     if not constant.owner.is_field:
         code.unit.require_fixed_objects(inline)
-    packed = packing.pack(inline, constant.value, code.unit.game)
+    packed = code.inference.constants.packed(constant, code.unit.game)
     return load(
         code,
         inline,

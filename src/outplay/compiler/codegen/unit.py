@@ -7,6 +7,7 @@ from typing import Any
 
 from llvmlite import ir
 
+from outplay.compiler.codegen.effort import Effort
 from outplay.compiler.codegen.listing import Listing
 from outplay.compiler.reading import data, probes
 from outplay.compiler.reading.assumptions import Assumptions, is_data
@@ -67,6 +68,7 @@ class Unit:
         self.layout = layout
         self.assumptions = Assumptions(game)
         self.wide = wide
+        self.effort = Effort()
         self.checks: dict[Check, int] = {}
         self.pool = bytearray()
         """The large tables. They stay out of the code, which would compile slowly with them."""

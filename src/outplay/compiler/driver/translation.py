@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from outplay.compiler import numpy  # noqa: F401
+from outplay.compiler.codegen.effort import Effort, TooLong
 from outplay.compiler.codegen.listing import Listing
 from outplay.compiler.codegen.unit import Unit
 from outplay.compiler.hooks import arenas
@@ -79,6 +80,7 @@ class Translation:
     ) -> None:
         self._keeps_listing = keeps_listing
         self._lists_all = lists_all
+        self._refusal: Unsupported | None = None
         self._defers = False
         """Whether code that is refused becomes a stop, in the hope that it is never reached."""
         self.problems: list[Unsupported] = []
@@ -86,6 +88,7 @@ class Translation:
         self.game = game
         self.wide = wide
         self.variety = variety
+        self.effort = Effort()
         self.objects = ObjectUse(game)
         self._forget_uses(fields.choose_history(game, wide))
 
@@ -109,11 +112,17 @@ class Translation:
 
     @_fewer_collections()
     def run(self) -> Unit:
+        try:
+            return self._settle_somehow()
+        except TooLong:
+            raise self._refusal or self.effort.refusal() from None
+
+    def _settle_somehow(self) -> Unit:
         stack = self.use.history
         try:
             return self._settle()
         except Unsupported as error:
-            problem = error
+            problem = self._refusal = error
         if stack:
             # The rules may do things to their history that only an ordinary list allows.
             try:
@@ -226,6 +235,7 @@ class Translation:
         positions = PositionLayout(self.game, self.cells, self.use.history, self.use.boxed)
         self.unit = Unit(self.game, self.inference, self.use, positions, self.wide)
         self.unit.assumptions.read(probes.storage_hints)
+        self.unit.effort = self.effort
         self.unit.listing = Listing() if self._keeps_listing else None
         self.unit.refusals = {} if self._lists_all else None
         self.unit.deferred = [] if self._defers else None

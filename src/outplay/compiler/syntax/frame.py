@@ -135,7 +135,10 @@ class Frame:
 
     def _run(self, statement: ast.stmt) -> None:
         with self.at(statement):
-            _handler(statement)(self, statement)
+            try:
+                _handler(statement)(self, statement)
+            finally:
+                self.code.unit.effort.charge(self.code.place)
 
     def read(self, name: str) -> Value:
         if name not in self.names:

@@ -1,6 +1,8 @@
 """What a function's text says about its variables: which are local, and where each is needed."""
 
 import ast
+import functools
+import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -19,13 +21,16 @@ _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 def own_nodes(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
     """These nodes and all within them, but nothing that belongs to a nested scope."""
-    for node in nodes:
-        yield node
-        if isinstance(node, _COMPREHENSIONS):
-            walruses = (each for each in ast.walk(node) if isinstance(each, ast.NamedExpr))
-            yield from (walrus.target for walrus in walruses)
-        elif not isinstance(node, _FUNCTIONS):
-            yield from own_nodes(ast.iter_child_nodes(node))
+    return itertools.chain.from_iterable(map(_with_own_nodes, nodes))
+
+
+@functools.lru_cache(maxsize=2**15)
+def _with_own_nodes(node: ast.AST) -> tuple[ast.AST, ...]:
+    if isinstance(node, _COMPREHENSIONS):
+        return node, *(each.target for each in ast.walk(node) if isinstance(each, ast.NamedExpr))
+    return (
+        (node,) if isinstance(node, _FUNCTIONS) else (node, *own_nodes(ast.iter_child_nodes(node)))
+    )
 
 
 def _binders(nodes: Iterable[ast.AST]) -> Iterator[tuple[ast.AST, str]]:

@@ -6,9 +6,10 @@ from typing import Any
 from outplay.compiler.reading import bounded, data, key_hash
 from outplay.compiler.reading.assumptions import fingerprint
 from outplay.compiler.reading.buffer_kinds import class_of
-from outplay.compiler.types import discovery, layout
+from outplay.compiler.types import discovery, layout, packing
 from outplay.compiler.types.catalog import Dict, Inline, Set, Span, Static
 from outplay.compiler.types.discovery import Discovery
+from outplay.compiler.types.traversal import within
 from outplay.compiler.types.values import lift, make_record
 from outplay.contract.fields import fields_of
 
@@ -18,6 +19,7 @@ class Constants:
         self._finder = finder
         self._tables: dict[int, tuple[Any, Inline]] = {}
         self._layouts: dict[Hashable, Inline] = {}
+        self._packed: dict[Hashable, bytes] = {}
         self._columns: dict[int, tuple[Any, list[Any]]] = {}
 
     def table_layout(self, constant: Static) -> Inline:
@@ -30,6 +32,12 @@ class Constants:
                     self._layouts[key] = self._finder.rows([table], kind)
             self._tables[id(table)] = table, self._layouts[key]
         return self._tables[id(table)][1]
+
+    def packed(self, table: Static, game: Any) -> bytes:
+        inline = self.table_layout(table)
+        if (key := (id(table.value), *within(inline))) not in self._packed:
+            self._packed[key] = packing.pack(inline, table.value, game)
+        return self._packed[key]
 
     def text_layout(self, texts: tuple[str, ...]) -> Inline:
         """One that holds any of these strings, character by character."""
