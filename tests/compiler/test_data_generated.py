@@ -21,7 +21,9 @@ ROOT = Path(__file__).parents[2]
 
 
 @pytest.mark.parametrize("batch", BATCHES)
-@pytest.mark.parametrize("name, count", [("data", 24), ("data-games", 9), ("special-methods", 6)])
+@pytest.mark.parametrize(
+    "name, count", [("data", 24), ("data-games", 9), ("special-methods", 6), ("references", 3)]
+)
 def test_most_programs_compile_and_none_differs(name, count, batch):
     tally = trials.Tally()
     for seed in range(batch * count, (batch + 1) * count):

@@ -8,11 +8,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import outplay
+from outplay.compiler.driver import choice
 from outplay.compiler.unsupported import Unsupported
 from outplay.contract import quiet
 from tests.compiler import test_iterators, test_random_functions
 from tests.support import function_cases, random_arrays, random_programs
-from tests.support.generated import programs, set_order, special_methods
+from tests.support.generated import programs, references, set_order, special_methods
 from tests.support.native_calls import NativeFunction
 from tests.support.native_games import SideBySide
 from tests.support.sources import module_from
@@ -28,6 +30,8 @@ class Generator(NamedTuple):
     """For one call of the function."""
     branches: int = 0
     """If the function is `grammar.one_of` so many. One that is refused then only stops."""
+    deals: int = 0
+    """If the game takes a seed: so many are also searched, as a user's would be."""
 
 
 def _of_branches(module):
@@ -46,6 +50,7 @@ def _of_iterators(body):
 GENERATORS = {
     "data": Generator(programs.function, programs.arguments),
     "data-games": Generator(programs.game),
+    "references": Generator(references.game, deals=5),
     "special-methods": _of_branches(special_methods),
     "set-order": _of_branches(set_order),
     "expressions": Generator(random_programs.expression_function, random_programs.arguments),
@@ -91,11 +96,24 @@ def trial(name, seed, tally):
             games = SideBySide(module.Generated()).play_games(GAMES)
             calls, stops = games.calls, games.stops
             tally.reasons["a later position compiles again"] += bool(games.unsuited)
+            for deal in range(GENERATORS[name].deals):
+                tally.reasons["a deal runs as Python"] += not _search(module.Generated(deal))
     except Unsupported as problem:
         tally.reasons[f"refused: {problem.construct}"] += 1
         return
     tally.counts.update(compiled=1, calls=calls, stops=len(stops))
     tally.reasons.update({f"stopped: {check.what}" for check in stops})
+
+
+def _search(game):
+    """A search goes back to earlier positions, and trusts their keys."""
+    expected = outplay.Minimax(depth=4, compile=False).search(game)
+    full, pruned = (bot(depth=4).search(game) for bot in (outplay.Minimax, outplay.AlphaBeta))
+    if (full.candidates, pruned.value) != (expected.candidates, expected.value):
+        raise AssertionError(f"native code gave {full} and {pruned}, and Python {expected}")
+    if isinstance(problem := choice.attempt(game), Unsupported):
+        assert "different answers" not in problem.construct, f"native code gave: {problem}"
+    return full.compiled
 
 
 def _call(function, calls, wide=frozenset(), defers=False):
