@@ -7,6 +7,7 @@ from typing import Any
 
 from outplay.analysis.scale import Scale, Value
 from outplay.contract import hooks, notation
+from outplay.contract.repetition import History
 from outplay.formats.saved import NULL_MOVE, SavedGame
 from outplay.formats.transcript import text_of
 from outplay.result import Result
@@ -43,20 +44,27 @@ class Verdict:
 
 
 class Judge:
-    def __init__(self, bot: Any, scale: Scale) -> None:
-        self._bot, self.scale = bot, scale
+    def __init__(self, bot: Any, scale: Scale, history: History | None = None) -> None:
+        """`history` is that of the position whose move is judged."""
+        self._bot, self.scale, self._history = bot, scale, history or History()
         self._latest: tuple[Any, Result] | None = None
 
     def verdicts(self, saved: SavedGame) -> Iterator[Verdict]:
         positions = saved.positions()
         game = next(positions)
+        history = History([game])
         for ply, move in enumerate(saved.moves, 1):
             after = next(positions)
-            yield self.verdict(ply, game, move, None if ply in saved.edits else after)
+            yield self.verdict(ply, game, move, history, None if ply in saved.edits else after)
             game = after
+            history = History([game]) if saved.starts_afresh(ply) else history.then(game)
 
-    def verdict(self, ply: int, game: Any, move: Any, after: Any = None) -> Verdict:
+    def verdict(
+        self, ply: int, game: Any, move: Any, history: History, after: Any = None
+    ) -> Verdict:
         """On a move of a record. A search of `after` also serves the next move."""
+        self._history = history.copy()
+        self._history.is_draw = False  # a record may go on past it
         verdict = Verdict(ply, hooks.turn_of(game), text_of(game, move))
         if move is NULL_MOVE or verdict.player == hooks.CHANCE:
             return verdict
@@ -88,10 +96,10 @@ class Judge:
             verdict, value=value, best_value=best_value, standing=standing, loss=loss, mark=mark
         )
 
-    def search(self, game: Any) -> Result:
+    def search(self, game: Any, history: History | None = None) -> Result:
         """The bot's own choice. That of the latest position is kept."""
         if self._latest is None or self._latest[0] is not game:
-            self._latest = game, self._bot.search(game)
+            self._latest = game, self._bot.search(game, history=history or self._history)
         return self._latest[1]
 
     def _played(self, game: Any, move: Any, after: Any, best: Result) -> Value | None:
@@ -106,7 +114,11 @@ class Judge:
                 stop.set()
 
         alone = self._bot.search(
-            game, root_moves=[move], stop=stop, on_progress=stop_at_equal_depth
+            game,
+            root_moves=[move],
+            stop=stop,
+            on_progress=stop_at_equal_depth,
+            history=self._history,
         )
         if game.format_move(alone.move) != game.format_move(move):
             return self._from_next_search(player, after)  # the bot knows no `root_moves`
@@ -116,10 +128,10 @@ class Judge:
         return self._from_next_search(player, after) or value
 
     def _from_next_search(self, player: int, after: Any) -> Value | None:
-        turn = hooks.turn_of(after)
-        if turn == hooks.CHANCE or (turn != player and self.scale.total is None):
+        turn, history = hooks.turn_of(after), self._history.then(after)
+        if history.is_draw or turn == hooks.CHANCE or (turn != player and self.scale.total is None):
             return None
-        value = value_in(self.search(after), after, self.scale)
+        value = value_in(self.search(after, history), after, self.scale)
         return value if turn == player else self.scale.for_opponent(value)
 
 

@@ -4,7 +4,6 @@ import copy
 import dataclasses
 import random
 import traceback
-from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 from time import perf_counter
@@ -19,10 +18,12 @@ from outplay.arena.openings import position_after
 from outplay.arena.records import Fixture, Forfeit, Opening, Record, derived_seed, record_of
 from outplay.bots.bot import Bot
 from outplay.bots.clock import MAX_SECONDS, Clock, allowance
-from outplay.contract import chance, contents, hooks, notation
+from outplay.contract import chance, hooks, notation
+from outplay.contract.repetition import History
 from outplay.errors import CompileError, EngineError, InputError, RulesError, UnsupportedGameError
 from outplay.game import Game
 from outplay.loading.bots import move_in
+from outplay.loading.positions import play_texts
 from outplay.protocols.external import External
 from outplay.result import Result
 
@@ -67,13 +68,16 @@ class _Player:
         seed = derived_seed(fixture.seed, fixture.seats[seat], seat)
         self.bot = _fresh_copy(entrant.bot, seed)
         self.view = None if entrant.view is None else position_after(entrant.view, fixture.opening)
+        self._view_history = (
+            None if entrant.view is None else _history_after(entrant.view, fixture.opening)
+        )
         self.answer: Any = None
         self._seat, self._limits = seat, limits
         own = getattr(self.bot, "seconds", None)
         self._own_seconds = own if isinstance(own, int | float) else None
         self._remaining = limits.clock.seconds if limits.clock else 0.0
 
-    def choose(self, game: Game, witness: Witness) -> Any:
+    def choose(self, game: Game, history: History, witness: Witness) -> Any:
         clock, seconds = self._limits.clock, self._allowance(game)
         if seconds != self._own_seconds and hasattr(self.bot, "seconds"):
             with suppress(AttributeError):
@@ -82,7 +86,7 @@ class _Player:
         patience = self._remaining + CLOCK_GRACE if clock else (seconds or 0) + self._limits.timeout
         witness.thinking(self._seat, patience)
         started = perf_counter() - witness.seconds_compiling()
-        answer = self.answer = self._ask(shown)
+        answer = self.answer = self._ask(shown, self._view_history or history)
         spent = perf_counter() - witness.seconds_compiling() - started
         witness.answered()
         if clock:
@@ -98,6 +102,11 @@ class _Player:
         except InputError as error:
             raise _Forfeited(f"moved illegally: {error}") from None
 
+    def see(self, move: Any) -> None:
+        if self.view is not None and self._view_history:
+            self.view.play(notation.checked_move(self.view, move))
+            self._view_history.note(self.view)
+
     def _clock(self) -> Clock | None:
         control = self._limits.clock
         return Clock(min(self._remaining, MAX_SECONDS), control.increment) if control else None
@@ -109,10 +118,12 @@ class _Player:
         share = allowance(clock, len(hooks.legal_moves(game))).usual
         return share if self._own_seconds is None else min(share, self._own_seconds)
 
-    def _ask(self, game: Game) -> Any:
+    def _ask(self, game: Game, history: History) -> Any:
         try:
             if _is_built_in(self.bot):
-                return self.bot.search(game, clock=self._clock())
+                return self.bot.search(game, clock=self._clock(), history=history)
+            if isinstance(self.bot, Bot) and type(self.bot).search is Bot.search:
+                return self.bot.search(game, history=history)
             return self.bot.search(game)
         except EngineError as error:
             raise _Forfeited(f"failed: {error}") from None
@@ -191,6 +202,15 @@ def _opened(start: Game, opening: Opening, observer: Observer | None) -> Game:
     return game
 
 
+def _history_after(start: Game, opening: Opening) -> History:
+    history = History()
+    if hooks.defines(start, "repetition_key"):
+        history.note(game := position_after(start, Opening(opening.position)))
+        for text in opening.moves:
+            history.note(game := play_texts(game, [text]))
+    return history
+
+
 def _play_out(
     game: Game,
     lineup: Lineup,
@@ -200,18 +220,22 @@ def _play_out(
     observer: Observer | None,
 ) -> Record:
     texts: list[str] = []
-    repeats = Repeats()
+    history = _history_after(lineup.start, fixture.opening)
     # The same for each game of a round, and unrelated to any generator or seed that a bot is given.
     dice = random.Random(derived_seed(fixture.seed, "dice"))
     while hooks.legal_moves(game):
-        if repeats.is_draw_at(game):
+        if history.is_draw:
             return record_of(fixture, texts, records.REPETITION)
         if len(texts) >= lineup.limits.max_moves:
             return record_of(fixture, texts, records.MOVE_LIMIT)
         seat = hooks.turn_of(game)
         try:
             is_chance = seat == hooks.CHANCE
-            move = chance.roll(game, dice) if is_chance else players[seat].choose(game, witness)
+            move = (
+                chance.roll(game, dice)
+                if is_chance
+                else players[seat].choose(game, history, witness)
+            )
         except _Resigned:
             return record_of(fixture, texts, records.RESIGNATION, resigned=seat)
         except _Forfeited as reason:
@@ -220,20 +244,8 @@ def _play_out(
         witness.moved(texts[-1])
         if observer and not is_chance:
             observer.bot_move(game, move, players[seat].answer)
-        for view in (player.view for player in players if player.view is not None):
-            view.play(notation.checked_move(view, move))
+        for player in players:
+            player.see(move)
         game.play(move)
+        history.note(game)
     return record_of(fixture, texts, records.BY_RULES, hooks.payoffs_of(game))
-
-
-class Repeats:
-    def __init__(self) -> None:
-        self._seen: Counter[int] = Counter()
-
-    def is_draw_at(self, game: Any) -> bool:
-        """Note one more position of the game."""
-        if not hooks.defines(game, "repetition_key"):
-            return False
-        key = contents.digest(game.repetition_key())
-        self._seen[key] += 1
-        return self._seen[key] >= hooks.REPEATS_TO_DRAW

@@ -127,6 +127,7 @@ def best_move(game: Game, seconds: float | None = None, **settings: Any) -> Any:
 
     It takes that bot's options, and the arguments of its `search`.
     """
-    passed_on = {name: settings.pop(name, None) for name in ("stop", "on_progress", "root_moves")}
+    arguments = "stop", "on_progress", "root_moves", "clock", "history"
+    passed_on = {name: settings.pop(name, None) for name in arguments}
     bot = construct(Auto, "best_move", {"seconds": seconds, **settings})
     return bot.search(game, **passed_on).move

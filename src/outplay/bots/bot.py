@@ -13,6 +13,7 @@ from outplay.bots.context import SearchContext
 from outplay.bots.scope import ANY_GAME, Scope
 from outplay.bots.task import Task
 from outplay.contract import hooks, isolation, notation, quiet
+from outplay.contract.repetition import History, history_of
 from outplay.errors import InputError
 from outplay.game import Game
 from outplay.native.rules import MAX_PLY
@@ -87,12 +88,14 @@ class Bot:
         on_progress: Progress | None = None,
         root_moves: Iterable[Any] | None = None,
         clock: Clock | None = None,
+        history: Iterable[Game] | History | None = None,
     ) -> Result:
         """Choose a move for the player whose turn it is. The game is not changed.
 
         Setting the event `stop` ends the search at once, with its best move so far. `on_progress`
         is given the result so far, now and then, on this thread. `root_moves` limits the choice.
-        With a `clock`, the bot decides how much of it to spend.
+        With a `clock`, the bot decides how much of it to spend. `history` has the positions before
+        this one, so that the search knows which would stand for the third time.
         """
         self.__post_init__()  # an option may have been assigned since
         if stop is not None and not hasattr(stop, "is_set"):
@@ -111,6 +114,8 @@ class Bot:
             task = Task(game, self.compile, deadline)
             task.require_searchable(root_moves, self._SCOPE)
             task.clock = clock
+            if history is not None:
+                task.set_history(history_of(game, history))
             if clock is None:
                 return self._search(task, on_progress)
             return self._search_on_clock(task, clock, on_progress)

@@ -17,8 +17,9 @@ class SearchContext:
         self.moves: list[Any] = list(task.moves)
         """The legal moves to choose among. There is at least one."""
         self.player = task.player
-        self.stop, self.clock, self.on_progress = task.deadline.stop, task.clock, on_progress
-        """As they were given to `search`, for a bot that hands the work on to another."""
+        # For a bot that hands the work on to another's `search`.
+        self.stop, self.on_progress = task.deadline.stop, on_progress
+        self.clock, self.history = task.clock, task.history
 
     @property
     def elapsed(self) -> float:

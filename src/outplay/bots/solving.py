@@ -57,10 +57,13 @@ def solve(
     stop: Stop | None = None,
     on_progress: Progress | None = None,
     root_moves: Iterable[Any] | None = None,
+    history: Iterable[Game] | None = None,
 ) -> Result:
     """Search until the value is proven. If a limit or `stop` comes first, `proven` is false.
 
     The result's `bounds` then say what is known so far.
     """
     solver = _Solver(seconds=seconds, nodes=nodes, seed=seed, memory_mb=memory_mb, compile=compile)
-    return solver.search(game, stop=stop, on_progress=on_progress, root_moves=root_moves)
+    return solver.search(
+        game, stop=stop, on_progress=on_progress, root_moves=root_moves, history=history
+    )

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
 from functools import cached_property
 from typing import Any, TypeVar
 from weakref import WeakSet
@@ -12,6 +13,7 @@ from outplay.compiler.driver import choice
 from outplay.compiler.fallback.callbacks import CallbackRules
 from outplay.compiler.hooks.program import NativeRules, Program
 from outplay.contract import contents, hooks, isolation, notation, steadiness
+from outplay.contract.repetition import History
 from outplay.errors import GameOver, InputError, LimitError, RulesError
 from outplay.native import rules as abi
 from outplay.native.binding import Binding
@@ -38,6 +40,8 @@ class Task:
         hooks.require_unhidden(self.game)
         hooks.require_hashable(self.game, self.moves)
         self.clock: Clock | None = None
+        self.history: History | None = None
+        self._repeated_keys: list[int] = []
         self._all_moves = self.moves
         self._mode = mode
         self._program: Program | None = None
@@ -58,13 +62,26 @@ class Task:
             if not self.moves:
                 raise InputError("root_moves is empty: give at least one legal move.")
 
+    def set_history(self, history: History) -> None:
+        self.history = history
+        # A game with draws of its own has said by now whether it is over.
+        if self.history.is_draw and not hasattr(self.game, "play_on"):
+            raise GameOver(
+                f"This game of {type(self.game).__name__} is over: its position stands for the "
+                "third time, which is a draw."
+            )
+
     @property
     def identity(self) -> object:
         return self._program or (type(self.game), self.game.num_players)
 
-    @cached_property
+    @property
     def conditions(self) -> object:
         """What a table kept from an earlier search rests on, beside the positions' keys."""
+        return self._surroundings, self._repeated_keys
+
+    @cached_property
+    def _surroundings(self) -> object:
         with self.deadline.paused():
             return isolation.conditions(self.game)
 
@@ -80,6 +97,8 @@ class Task:
                 steadiness.survey(self.game)  # Python rules are checked as they run
                 _surveyed.add(self._program)
         while True:
+            if self.history and self.history.repeated:
+                self._find_repeated_keys(self.history.repeated)
             try:
                 return work()
             except _NativeFault as fault:
@@ -87,6 +106,16 @@ class Task:
             # Outside the `except`, so that the user's own exception stands alone.
             with self.deadline.paused():
                 self._program = choice.recover(self.game, self._mode, binding)
+
+    def _find_repeated_keys(self, repeated: dict[int, Any]) -> None:
+        """Compiled rules have keys of their own, and are given up if they cannot find these."""
+        if self._program:
+            with closing(NativeRules(self.game, self._program)) as native:
+                keys = [native.repetition_key_of(position) for position in repeated.values()]
+            self._repeated_keys = sorted(key for key in keys if key is not None)
+            if None not in keys:
+                return
+        self._program, self._repeated_keys = None, sorted(repeated)
 
     def _require_unchanged(self) -> None:
         """Only copies were played on, so any change here means that they are not independent."""
@@ -101,7 +130,13 @@ class Task:
         """New rules, for a search of this kind."""
         with self.deadline.paused():
             entry_of(search)
-            return choice.bind(self.game, self._program)
+            binding = choice.bind(self.game, self._program)
+        if keys := self._repeated_keys:
+            binding.rules.repeated_keys = binding.memory.array(int, len(keys))
+            for place, key in enumerate(keys):
+                binding.rules.repeated_keys[place] = key
+            binding.rules.repeated_count = len(keys)
+        return binding
 
     def codes(self, binding: Binding, moves: list[Any]) -> list[int]:
         codes = [code for code in map(binding.code_of, moves) if code is not None]

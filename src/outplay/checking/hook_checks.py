@@ -54,6 +54,9 @@ def examine(visit: Visit, moves: list[Any], move: Any, rng: Random) -> Iterator[
 
     calls: dict[str, Callable[[], Any]] = {
         "evaluate": lambda: _numbers(game, "evaluate", range(game.num_players)),
+        "outplay_key_horizon": lambda: _numbers(
+            game, "outplay_key_horizon", range(game.num_players)
+        ),
         "position_key": lambda: _require_hashable(visit, "position_key"),
         "repetition_key": lambda: _require_hashable(visit, "repetition_key"),
     }

@@ -41,10 +41,9 @@ def analyse(
     from outplay.analysis import graphs
     from outplay.analysis.judging import Judge
     from outplay.analysis.scale import scale_of
-    from outplay.bots.bot import Bot
     from outplay.cli import verdicts as shown
     from outplay.cli.thinking import INTERRUPTED, Progress
-    from outplay.loading.bots import Guest, load_bot
+    from outplay.loading.bots import as_bot, load_bot
 
     choice, picture = choice_in(file), None
     if plot is not None:
@@ -59,7 +58,7 @@ def analyse(
         if not saved.moves:
             raise InputError(f"The game in {file} has no moves. For a position, use `best`.")
         scale = scale_of(saved.start, saved.position())
-        judge = Judge(analyst if isinstance(analyst, Bot) else Guest(analyst), scale)
+        judge = Judge(as_bot(analyst), scale)
         with contextlib.suppress(KeyboardInterrupt):
             for verdict in judge.verdicts(saved):
                 verdicts.append(verdict)

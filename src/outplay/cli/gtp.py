@@ -23,9 +23,8 @@ def gtp(
 ) -> None:
     """Be a Go engine for an interface that speaks GTP."""
     from outplay.bots.auto import Auto
-    from outplay.bots.bot import Bot
     from outplay.bots.uct import UCT
-    from outplay.loading.bots import Guest, recipe
+    from outplay.loading.bots import as_bot, recipe
     from outplay.protocols.gtp.server import Server
 
     with contextlib.redirect_stdout(sys.stderr):  # what a bot prints is no response
@@ -33,7 +32,5 @@ def gtp(
         chosen = make({"reuse": True} | options if kind in (UCT, Auto) else options)
         if ponder and not (isinstance(chosen, UCT) and chosen.reuse and not chosen.scheduler):
             raise InputError("--ponder needs the bot uct, with reuse and with no scheduler.")
-        server = Server(
-            chosen if isinstance(chosen, Bot) else Guest(chosen), not no_resign, ponder, rules
-        )
+        server = Server(as_bot(chosen), not no_resign, ponder, rules)
         server.serve(commands(), write)

@@ -17,7 +17,8 @@ from outplay.bots import casual
 from outplay.cli import thinking
 from outplay.cli.quoting import quoted
 from outplay.cli.saving import GameFile
-from outplay.contract import chance, contents, hooks, notation
+from outplay.contract import chance, hooks, notation
+from outplay.contract.repetition import History
 from outplay.errors import InputError
 from outplay.explain.wording import listed
 from outplay.formats.saved import SEATS_TAG, SavedGame
@@ -117,7 +118,9 @@ class InteractiveGame:
 
     def _think(self, bot: Any) -> outplay.Result:
         with thinking.watching(self._game) as watch:
-            result = casual.choose(self._game, bot, may_resign=False, **watch)
+            result = casual.choose(
+                self._game, bot, may_resign=False, history=self._history(), **watch
+            )
         if watch["stop"].is_set():
             raise KeyboardInterrupt
         return result
@@ -237,11 +240,13 @@ class InteractiveGame:
     def _payoffs(self) -> list[float] | None:
         return None if hooks.legal_moves(self._game) else hooks.payoffs_of(self._game)
 
+    def _history(self) -> History:
+        plies = range(len(self._positions))
+        first = max((ply for ply in plies if self._saved.starts_afresh(ply)), default=0)
+        return History(self._positions[first:])
+
     def _is_repeated(self) -> bool:
-        if not hooks.defines(self._game, "repetition_key"):
-            return False
-        keys = [contents.digest(position.repetition_key()) for position in self._positions]
-        return keys.count(keys[-1]) >= hooks.REPEATS_TO_DRAW
+        return self._history().is_draw
 
     def _outcome(self) -> Text:
         if self._resigned is not None:

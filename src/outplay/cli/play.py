@@ -148,9 +148,8 @@ def _headed(saved: SavedGame, before: SavedGame, names: list[str]) -> SavedGame:
 
 def _bots(names: list[str], calibration: str | None, start: Any) -> list[Any]:
     """None for a person."""
-    from outplay.bots.bot import Bot
     from outplay.bots.calibration import read_calibration
-    from outplay.loading.bots import Guest, NamedLevel, load_bot
+    from outplay.loading.bots import NamedLevel, as_bot, load_bot
 
     bots: list[Any] = [None if name.lower() == HUMAN else load_bot(name) for name in names]
     levels = [bot for bot in bots if isinstance(bot, NamedLevel)]
@@ -160,4 +159,4 @@ def _bots(names: list[str], calibration: str | None, start: Any) -> list[Any]:
         if calibration is not None and level.calibration is None:
             level.calibration = read_calibration(calibration)
         level.bot_for(start)  # a level that does not suit the game is refused before the first move
-    return [bot if bot is None or isinstance(bot, Bot) else Guest(bot) for bot in bots]
+    return [None if bot is None else as_bot(bot) for bot in bots]

@@ -22,7 +22,7 @@ from outplay.cli.common import (
     print_json,
 )
 from outplay.errors import InputError, RulesError
-from outplay.loading.positions import load_position
+from outplay.loading.positions import load_history, load_position
 
 FOUND_ERRORS = 1
 
@@ -35,7 +35,9 @@ def best(
     as_json: JsonOption = False,
 ) -> None:
     """Search for the best move."""
-    _search(outplay.load_bot(bot).search, (game, position, moves), as_json)
+    from outplay.loading.bots import as_bot
+
+    _search(as_bot(outplay.load_bot(bot)).search, (game, position, moves), as_json)
 
 
 def solve(
@@ -66,9 +68,10 @@ def _search(search: Callable[..., outplay.Result], source: Any, as_json: bool) -
     from outplay.cli import thinking
 
     with _prints_aside():
-        game = load_position(*source)
+        saved = load_history(*source)
+        game = saved.position()
         with thinking.watching(game) as watch:
-            result = search(game, **watch)
+            result = search(game, history=saved.history(), **watch)
         record = reporting.as_json(game, result)
     if as_json:
         print_json(record)

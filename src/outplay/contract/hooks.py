@@ -46,6 +46,7 @@ HOOKS: dict[str, tuple[str, ...]] = {
     "outplay_is_quiet": ("move",),
     "outplay_value_bounds": ("player",),
     "outplay_soonest_win": ("player",),
+    "outplay_key_horizon": ("player",),
     "outplay_safe_moves": (),
     "outplay_symmetry_key": (),
     "outplay_move_index": ("move",),

@@ -36,6 +36,8 @@ class Minimax(Negamax):
         mover = self.rules.player(ply + 1)
         if mover == OVER:
             return self.terminal_score(ply + 1, player)
+        if self.rules.is_threefold(ply + 1):
+            return self.threefold_score(player)
         if self.rules.has_repetition and self.repeats(ply + 1):
             return self.repetition_score(player)
         if depth == 0:

@@ -6,6 +6,7 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 from outplay.contract import hooks, notation
+from outplay.contract.repetition import History
 from outplay.errors import InputError, RulesError
 from outplay.game import Game
 from outplay.games import BUILT_IN
@@ -121,6 +122,20 @@ class SavedGame:
     def positions(self) -> Iterator[Game]:
         """The position before each move, and the last one."""
         return map(hooks.copy_of, self._walk())
+
+    def history(self) -> History:
+        """Of the last position, for the draw by repetition."""
+        history = History()
+        if hooks.defines(self.start, "repetition_key"):
+            for ply, game in enumerate(self._walk()):
+                history = History() if self.starts_afresh(ply) else history
+                history.note(game)
+        return history
+
+    def starts_afresh(self, ply: int) -> bool:
+        """Whether no earlier position counts toward a repetition, after so many moves."""
+        is_set_up = any(edit.method == "set_up" for edit in self.edits.get(ply, ()))
+        return is_set_up or (ply > 0 and self.moves[ply - 1] is NULL_MOVE)
 
     def _walk(self) -> Iterator[Game]:
         game = hooks.copy_of(self.start)

@@ -50,7 +50,7 @@ class NamedLevel(Bot):
         self.__post_init__()
         hooks.validate(game)
         bot = self.bot_for(game)
-        return (bot if isinstance(bot, Bot) else Guest(bot)).search(game, **arguments)
+        return as_bot(bot).search(game, **arguments)
 
     def bot_for(self, game: Game) -> Any:
         """The bot that plays this level, with those of the common options that were set here."""
@@ -111,6 +111,10 @@ class Guest:
         if isinstance(answer, Result):
             return dataclasses.replace(answer, move=move)
         return Result(move=move, value=0.0, line=(move,))
+
+
+def as_bot(bot: Any) -> Bot | Guest:
+    return bot if isinstance(bot, Bot) else Guest(bot)
 
 
 def move_in(answer: Any, game: Game) -> Any:

@@ -53,6 +53,7 @@ OPTIONAL = {
     "priors": OptionalHook("outplay_prior", Form.PAIR_RATING, "has_priors"),
     "evaluate": OptionalHook("evaluate", Form.NUMBER, "has_evaluate"),
     "soonest_win": OptionalHook("outplay_soonest_win", Form.NUMBER, "has_soonest_win"),
+    "key_horizon": OptionalHook("outplay_key_horizon", Form.NUMBER, "has_key_horizon"),
     "lowest_value": OptionalHook("outplay_value_bounds", Form.LOWEST, "has_value_bounds"),
     "highest_value": OptionalHook("outplay_value_bounds", Form.HIGHEST, "has_value_bounds"),
     "repetition_key": OptionalHook("repetition_key", Form.KEY, "has_repetition"),

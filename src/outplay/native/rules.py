@@ -63,6 +63,7 @@ class Rules(Struct):
     weigh_chance_hook: Hook
     priors_hook: Hook
     soonest_win_hook: FloatHook
+    key_horizon_hook: FloatHook
     lowest_value_hook: FloatHook
     highest_value_hook: FloatHook
     symmetry_key_hook: Hook
@@ -79,6 +80,7 @@ class Rules(Struct):
     has_chance_weights: bool
     has_priors: bool
     has_soonest_win: bool
+    has_key_horizon: bool
     has_value_bounds: bool
     has_symmetry: bool
     has_must_respond: bool
@@ -88,6 +90,9 @@ class Rules(Struct):
     num_players: int
     lists_finished_games: bool
     """Whether `moves` may be asked of any position, and so may find none."""
+    repeated_keys: Array[int]
+    """Sorted: the repetition keys that have stood twice in the game, up to the root."""
+    repeated_count: int
 
     move_stack: Array[int]
     priorities: Array[float]
@@ -213,6 +218,11 @@ class Rules(Struct):
             return 0.0
         return self.soonest_win_hook(address_of(self), ply, player, 0)
 
+    def is_past_key_horizon(self, ply: int, player: int, plies: int) -> bool:
+        """Whether a result so far ahead may differ in another position with this one's key."""
+        can_ask = self.has_key_horizon and self.fault == NO_FAULT
+        return can_ask and plies > self.key_horizon_hook(address_of(self), ply, player, 0)
+
     def lowest_value(self, ply: int, player: int) -> float:
         if self.fault != NO_FAULT:
             return 0.0
@@ -242,6 +252,19 @@ class Rules(Struct):
         if self.fault != NO_FAULT:
             return 0
         return self.repetition_key_hook(address_of(self), ply, 0, 0)
+
+    def is_threefold(self, ply: int) -> bool:
+        """Whether the unfinished position at `ply` is a draw, having stood twice in the game."""
+        if not self.repeated_count:
+            return False
+        key, low, high = self.repetition_key(ply), 0, self.repeated_count - 1
+        while low < high:
+            middle = (low + high) >> 1
+            if self.repeated_keys[middle] < key:
+                low = middle + 1
+            else:
+                high = middle
+        return self.repeated_keys[low] == key
 
     def symmetry_key(self, ply: int) -> int:
         if self.fault != NO_FAULT:

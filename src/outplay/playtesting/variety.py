@@ -8,6 +8,7 @@ from outplay.analysis.judging import Judge, Verdict, has_value, value_in
 from outplay.analysis.scale import Scale, Value
 from outplay.bots.bot import Bot
 from outplay.contract import hooks
+from outplay.contract.repetition import History
 from outplay.game import Game
 from outplay.result import Candidate, Result
 
@@ -31,8 +32,8 @@ class Varied:
     def seconds(self, seconds: float | None) -> None:
         self._bot.seconds = seconds
 
-    def search(self, game: Game, **_: Any) -> Result:
-        judge = Judge(self._bot, self._scale)
+    def search(self, game: Game, history: History | None = None, **_: Any) -> Result:
+        judge = Judge(self._bot, self._scale, history)
         best = judge.search(game)
         if not has_value(best):
             return best

@@ -76,7 +76,10 @@ async def move(request: Request, body: schemas.SearchRequest) -> schemas.Moved:
 
     if turn == hooks.CHANCE:
         return await work.quick(request, lambda _: played(_roll(course, body.seed)))
-    return await work.search(request, lambda stop: played(searcher.search(body, course.game, stop)))
+    return await work.search(
+        request,
+        lambda stop: played(searcher.search(body, course.game, stop, history=course.history)),
+    )
 
 
 def _roll(course: Course, seed: int | None) -> Result:
@@ -123,7 +126,9 @@ async def analyse(request: Request, body: schemas.SearchRequest) -> StreamingRes
                 reported = time.monotonic()
 
         searcher.scale(positions.entry_of(request, body.game), course.game.num_players)
-        return line_for(searcher.search(body, course.game, stop, on_progress), done=True)
+        return line_for(
+            searcher.search(body, course.game, stop, on_progress, course.history), done=True
+        )
 
     lines = work.stream(request, think)
     first = await anext(lines)  # until then, a failure can still have a status of its own
@@ -146,9 +151,11 @@ async def judge(request: Request, body: schemas.PositionRequest) -> schemas.Verd
         raise InputError("`moves` is empty, so there is no move to judge.")
     move = await positions.at(request, body, lambda course: course.saved.moves[-1])
     earlier = body.model_copy(update={"moves": body.moves[:-1]})
-    game = await positions.at(request, earlier, lambda course: course.game)
+    before = await positions.at(request, earlier, lambda course: course)
     searcher: Searcher = request.app.state.searcher
-    return await work.search(request, lambda _: searcher.judged(body, game, move))
+    return await work.search(
+        request, lambda _: searcher.judged(body, before.game, before.history, move)
+    )
 
 
 @router.post("/count")

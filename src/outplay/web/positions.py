@@ -10,8 +10,9 @@ from typing import Any, TypeVar
 from fastapi import Request
 
 from outplay.analysis import board
-from outplay.contract import chance, contents, hooks, notation
+from outplay.contract import chance, hooks, notation
 from outplay.contract.pictures import picture_of
+from outplay.contract.repetition import History
 from outplay.errors import IllegalMoveError, InputError, LimitError
 from outplay.formats.saved import NULL_MOVE, OUTSIDE_RULES, Edit, SavedGame
 from outplay.formats.transcript import apply_edit, barred_move, from_text, text_of
@@ -36,21 +37,14 @@ class Course:
     saved: SavedGame
     game: Any
     """Its last position."""
-    repetition_keys: tuple[int, ...] = ()
-
-    def __post_init__(self) -> None:
-        if not self.repetition_keys:
-            self._note_repetition()
+    history: History
 
     def copy(self) -> "Course":
-        return Course(self.saved, hooks.copy_of(self.game), self.repetition_keys)
+        return Course(self.saved, hooks.copy_of(self.game), self.history.copy())
 
     @property
     def is_repeated(self) -> bool:
-        keys = self.repetition_keys
-        if Edit("play_on") in self._last_edits():
-            return False
-        return bool(keys) and keys.count(keys[-1]) >= hooks.REPEATS_TO_DRAW
+        return self.history.is_draw and Edit("play_on") not in self._last_edits()
 
     def _last_edits(self) -> tuple[Edit, ...]:
         return self.saved.edits.get(len(self.saved.moves), ())
@@ -63,8 +57,7 @@ class Course:
         edits = {**self.saved.edits, len(self.saved.moves): (*self._last_edits(), edit)}
         self.saved = replace(self.saved, edits=edits)
         if edit.method == "set_up":
-            self.repetition_keys = ()
-            self._note_repetition()
+            self.history = History([self.game])
 
     def legal_moves(self) -> list[Any]:
         return [] if self.is_repeated else hooks.legal_moves(self.game)
@@ -89,14 +82,10 @@ class Course:
         self.saved = self.saved.then(move, text_of(self.game, move))
         if move is NULL_MOVE:
             self.game.skip_turn()
-            self.repetition_keys = ()
+            self.history = History()
         else:
             notation.play(self.game, move)
-        self._note_repetition()
-
-    def _note_repetition(self) -> None:
-        if hooks.defines(self.game, "repetition_key"):
-            self.repetition_keys += (contents.digest(self.game.repetition_key()),)
+        self.history.note(self.game)
 
     def described(self) -> Position:
         game, legal = self.game, self.legal_moves()
@@ -199,7 +188,7 @@ def _start(entry: Entry, body: PositionRequest) -> Course:
         start = from_text(hooks.copy_of(entry.start), text, repr(text[:80]), entry.fixed)
     written = ",".join(f"{key}={value}" for key, value in options.items())
     name = f"{entry.saved_as}:{written}" if written else entry.saved_as
-    course = Course(SavedGame(name, start, start_text=text), hooks.copy_of(start))
+    course = Course(SavedGame(name, start, start_text=text), hooks.copy_of(start), History([start]))
     for edit in _edits_in(body).get(0, ()):
         course.edit(edit)
     return course

@@ -16,6 +16,7 @@ from outplay.bots.bot import DEFAULT_SECONDS, Bot
 from outplay.bots.depth_first import AlphaBeta
 from outplay.bots.levels import Level
 from outplay.contract import hooks
+from outplay.contract.repetition import History
 from outplay.errors import EngineError, InputError, LimitError, UnsupportedGameError
 from outplay.loading.bots import Guest, NamedLevel
 from outplay.protocols.external import External
@@ -45,6 +46,7 @@ class Searcher:
         game: Any,
         stop: threading.Event,
         on_progress: Callable[[Result], object] = lambda _: None,
+        history: History | None = None,
     ) -> Result:
         with _as_bots_fault():
             bot = self._registry.bots[body.bot]()
@@ -54,14 +56,15 @@ class Searcher:
             self._hold_to_limits(bot, body)
         else:
             bot = Guest(bot)
+        arguments: dict[str, Any] = {"stop": stop, "on_progress": on_progress, "history": history}
         if body.lines > 1 and type(bot) is Auto and hooks.defines(game, "evaluate"):
             with contextlib.suppress(UnsupportedGameError):  # chance, or not two rivals
-                return _alphabeta(bot, body.lines).search(game, stop=stop, on_progress=on_progress)
+                return _alphabeta(bot, body.lines).search(game, **arguments)
         with contextlib.ExitStack() as stack:
             if isinstance(bot, External):
                 stack.callback(bot.close)
                 stack.enter_context(_as_bots_fault())
-            return casual.choose(game, bot, stop=stop, on_progress=on_progress)
+            return casual.choose(game, bot, **arguments)
 
     def _hold_to_limits(self, bot: Bot, body: schemas.SearchRequest) -> None:
         most = self._limits.seconds
@@ -91,14 +94,16 @@ class Searcher:
         standing = scale.standing(first_players) if first_players else math.nan
         return standing if math.isfinite(standing) else None
 
-    def judged(self, body: schemas.PositionRequest, game: Any, move: Any) -> schemas.Verdict:
+    def judged(
+        self, body: schemas.PositionRequest, game: Any, history: History, move: Any
+    ) -> schemas.Verdict:
         scale = self.scale(self._registry.games[body.game], game.num_players)
         if scale is None:
             return schemas.Verdict()
         bot, seconds = Auto(), min(SECONDS_A_MOVE, self._limits.seconds)
         asked = schemas.SearchRequest(game=body.game, position=body.position, seconds=seconds)
         self._hold_to_limits(bot, asked, game)
-        verdict = Judge(bot, scale).verdict(len(body.moves), game, move)
+        verdict = Judge(bot, scale).verdict(len(body.moves), game, move, history)
         said = schemas.Verdict(mark=verdict.mark, loss=verdict.loss, better=verdict.better)
         is_known = verdict.player == 0 or scale.total is not None
         if is_known and verdict.standing is not None and verdict.loss is not None:

@@ -1,5 +1,6 @@
 """A python-chess board as one of our positions."""
 
+import math
 from collections.abc import Callable, Hashable
 from functools import lru_cache
 from typing import Any, ClassVar, Self
@@ -15,6 +16,7 @@ from outplay.game import Game
 Evaluate = Callable[[Any, bool], float]
 
 FIVEFOLD = 5
+FIFTY_MOVES = 100
 CLOCK_IN_SIGHT = 60
 """From this many plies without a capture or a pawn's move, the count is a part of the key."""
 
@@ -108,6 +110,10 @@ class PythonChessGame(Adapted):
         key = self._seen[-1], self._repeated, clock, self._claims_draws
         # What a variant of the user's keeps beside the pieces is unknown, but follows from these.
         return (*key, *self._seen) if self._keeps_stack else key
+
+    def outplay_key_horizon(self, player: int) -> float:
+        clock = self._board.halfmove_clock
+        return FIFTY_MOVES - clock if clock < CLOCK_IN_SIGHT else math.inf
 
     def repetition_key(self) -> int:
         return self._seen[-1]

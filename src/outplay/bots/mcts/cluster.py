@@ -90,7 +90,7 @@ class ClusterForest:
         self._told: set[str] = set()
         try:
             self._payload = serialization.pack(
-                Plan(task.game, task.moves, mode, self._budget, settings)
+                Plan(task.game, task.moves, mode, self._budget, settings, task.history)
             )
         except serialization.Unsendable as error:
             raise InputError(f"The game cannot be sent to a cluster: {error}.") from None

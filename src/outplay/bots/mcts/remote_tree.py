@@ -18,6 +18,7 @@ from outplay.bots.scope import ANY_GAME
 from outplay.bots.task import Task
 from outplay.compiler.driver.choice import Mode
 from outplay.contract import notation, quiet
+from outplay.contract.repetition import History
 from outplay.runtime import serialization
 from outplay.runtime.child import IDLE_SECONDS, listen, take_pipes
 from outplay.runtime.deadline import Deadline
@@ -29,6 +30,7 @@ class Plan(NamedTuple):
     compile: Mode
     budget: float
     settings: dict[str, Any]
+    history: History | None
 
 
 class Round(NamedTuple):
@@ -86,6 +88,7 @@ class _Grower:
         plan.settings.update(seed=seed, final_move="visits")
         task = Task(plan.game, plan.compile, Deadline(None, self._deadline))
         task.require_searchable(None, ANY_GAME)
+        task.history = plan.history
         task.carry_out(lambda: self._grow(task, plan))
 
     def _grow(self, task: Task, plan: Plan) -> None:

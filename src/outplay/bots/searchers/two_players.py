@@ -42,7 +42,7 @@ class SolverSearcher(Searcher):
     def suits(game: Any) -> bool:
         """It follows each line to its end, so it is for games that ask, and cannot go round."""
         asks = _has_any(game, "soonest_win", "highest_value", "safe_moves", "symmetry_key")
-        return asks and not hooks.defines(game, "repetition_key")
+        return asks and not _has_any(game, "repetition_key", "key_horizon")
 
     def __init__(self, task: Task, budget: float) -> None:
         super().__init__(task, budget)

@@ -193,6 +193,10 @@ class CallbackRules(Binding):
         game = self.positions[ply]
         return hooks.number(game, "outplay_soonest_win", game.outplay_soonest_win(player))
 
+    def key_horizon(self, ply: int, player: int) -> float:
+        game = self.positions[ply]
+        return hooks.number(game, "outplay_key_horizon", game.outplay_key_horizon(player))
+
     def lowest_value(self, ply: int, player: int) -> float:
         return hooks.value_bounds(self.positions[ply], player)[0]
 

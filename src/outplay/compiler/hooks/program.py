@@ -27,6 +27,7 @@ HISTORY_GROWTH = 4 * (MAX_PLY + MAX_PLAYOUT)
 """The items that one line of a search may add to the root's history."""
 MAX_SIBLINGS = 16
 _WORD = 8
+_KEY_HOOK = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, *[ctypes.c_int64] * 3)
 
 
 def digest_of(unit: Unit, text: str) -> str:
@@ -158,6 +159,14 @@ class NativeRules(Binding):
             start, used = struct.unpack_from("2I", fixed, layout.arena_header)
             arena = ctypes.string_at(scratch + heap.ARENAS + start, used)
         return Packed(fixed, history, arena, scratch)
+
+    def repetition_key_of(self, game: Any) -> int | None:
+        """None if these rules cannot hold the position."""
+        if not self.program.suits(game):
+            return None
+        self.set_root(game)
+        key = _KEY_HOOK(self.program.hooks["repetition_key"])(ctypes.addressof(self.rules), 0, 0, 0)
+        return None if self.rules.fault else int(key)
 
     def code_of(self, move: Any) -> int | None:
         return self.program.move_format.code_of(move)

@@ -12,7 +12,15 @@ from outplay.engine.core.evaluator import EvalCache
 from outplay.engine.core.negamax import Negamax
 from outplay.engine.core.ordering import NO_PLACE, Ordering
 from outplay.engine.core.proofs import HORIZON, PROVEN, PRUNED, REPETITION
-from outplay.engine.core.scores import DECISIVE, INFINITY, Score, delayed, estimate
+from outplay.engine.core.scores import (
+    DECISIVE,
+    INFINITY,
+    Score,
+    delayed,
+    distance_of,
+    estimate,
+    is_decisive,
+)
 from outplay.engine.core.table import EMPTY, EXACT, LOWER_BOUND, UPPER_BOUND, Entry, Table
 from outplay.native.rules import MAX_PLY, OVER
 from outplay.native.structs import Array, struct
@@ -83,6 +91,10 @@ class PVS(Negamax):
 
     def stands_in(self, node: WindowNode, entry: Entry) -> bool:
         """Whether an entry's score can take the place of a search. This may change its flags."""
+        if is_decisive(entry.score):
+            winner = node.player if entry.score > 0 else 1 - node.player
+            if self.rules.is_past_key_horizon(node.ply, winner, distance_of(entry.score)):
+                return False
         says_win = entry.bound == LOWER_BOUND and entry.score > DECISIVE
         if says_win or (entry.bound == UPPER_BOUND and entry.score < -DECISIVE):
             entry.flags = PROVEN  # no estimate can make up a forced end
@@ -167,6 +179,8 @@ class PVS(Negamax):
         child.player, child.last_move = self.rules.player(ply), move
         if child.player == OVER:
             return self.terminal_score(ply, node.player)
+        if self.rules.is_threefold(ply):
+            return self.threefold_score(node.player)
         self.prepare(child, ply, depth)
         if self.draws_repetitions and self.repeats(ply):
             return self.repetition_score(node.player)

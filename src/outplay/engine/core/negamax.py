@@ -92,6 +92,13 @@ class Negamax(Search):
         self.flags = REPETITION
         return self.for_player(player, estimate(self.draw if self.uses_evaluator else 0.0))
 
+    def threefold_score(self, player: int) -> Score:
+        """Unlike a repetition on the line, this is a draw whatever the path from the root."""
+        score = self.repetition_score(player)
+        if self.payoffs.seen.count or self.payoffs.has_range():  # then a draw's worth is known
+            self.flags = PROVEN
+        return score
+
     def best_possible(self, ply: int, player: int) -> Score:
         """No line from an unfinished position scores more. The payoffs' range must be known."""
         if player == self.player:

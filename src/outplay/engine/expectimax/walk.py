@@ -91,12 +91,15 @@ class Walk(Search):
             self.met_chance = True
         elif not node.waiting >> turn & 1:
             node.waiting, node.may_reply = 0, False
-        if self.rules.has_repetition and self.repeats(node.ply):
+        if self.rules.has_repetition and (self.repeats(node.ply) or self.is_threefold(node)):
             node.flags = REPETITION
         elif node.depth <= 0 and not node.may_reply:
             node.flags = HORIZON
         else:
             node.is_leaf = False
+
+    def is_threefold(self, node: ValueNode) -> bool:
+        return node.ply > 0 and self.rules.is_threefold(node.ply)
 
     def find_default(self, node: ValueNode) -> None:
         """What an opponent plays who does not reply: the first move of the highest priority."""
@@ -175,6 +178,8 @@ class Walk(Search):
         """Whether an entry can take the place of this node's search."""
         is_final = not entry.flags & HORIZON
         if entry.bound == EMPTY or (self.strict_depth and entry.flags & REPETITION):
+            return False
+        if self.rules.is_past_key_horizon(node.ply, self.player, entry.depth):
             return False
         if self.strict_depth:
             return node.depth == entry.depth or (node.depth > entry.depth and is_final)

@@ -13,7 +13,7 @@ from outplay.engine.mcts.payoffs import SeenPayoffs
 from outplay.engine.mcts.rave import Rave
 from outplay.engine.mcts.selection import Selection
 from outplay.engine.mcts.solver import Solver
-from outplay.engine.mcts.tree import NO_CHILD, NO_ROOM, UNKNOWN, VISIT, Node, Tree
+from outplay.engine.mcts.tree import DRAWN, NO_CHILD, NO_ROOM, UNKNOWN, VISIT, Node, Tree
 from outplay.native.rules import MAX_PLY, OVER, Rules
 from outplay.native.structs import Array, Int32, Struct, copy_struct, fence, struct
 
@@ -145,6 +145,8 @@ class Simulator(Struct):
             node, ply = self.descend(node, ply), ply + 1
         if node.turn == UNKNOWN:
             turn = self.rules.turn(ply)
+            if turn != OVER and ply > 0 and self.rules.is_threefold(ply):
+                turn = DRAWN
             if not self.rules.fault:
                 node.turn = turn
         return ply
@@ -211,10 +213,10 @@ class Simulator(Struct):
         self.add_children(0, self.root + 1, count)
 
     def warm_up(self) -> None:
-        """Priors and estimates are shares of the payoffs' range, so that must be known first."""
+        """Priors, estimates and draws are shares of the payoffs' range, so that comes first."""
         rules, everyone = self.rules, self.seen.spans[self.seen.players]
         is_needed = self.expansion.uses_priors or self.evaluator.uses_evaluate
-        if everyone.lowest < everyone.highest or not is_needed:
+        if everyone.lowest < everyone.highest or not (is_needed or rules.repeated_count):
             return
         for _ in range(self.config.warm_up_games):
             if rules.halted():
@@ -246,7 +248,10 @@ class Simulator(Struct):
     def evaluate(self, ply: int) -> None:
         """Put each player's result in `values`, unless the leaf is proven. A finished game is."""
         tree, rules, leaf = self.tree, self.rules, self.node_at(ply)
-        if not leaf.is_proven and leaf.turn != OVER:
+        if leaf.turn == DRAWN:
+            for player in range(tree.players):
+                self.values[player] = self.seen.draw(player)
+        elif not leaf.is_proven and leaf.turn != OVER:
             if not self.evaluator.value(rules, ply, self.seen, self.values):
                 for above in range(ply + 1):
                     self.node_at(above).note_cut_off()

@@ -25,6 +25,8 @@ from outplay.native.structs import (
     words_of,
 )
 
+DRAWN = -4
+"""In place of a turn: the position stands for the third time. It stays a leaf, and unproven."""
 UNKNOWN = -3
 """In place of a turn: no simulation has come here yet."""
 NO_ROOM = NO_CHILD = -1

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, Self
 
-from outplay.bits import popcount
+from outplay.bits import popcount, wrapping_multiply
 from outplay.game import Game
 from outplay.games.checkers import board, evaluation, notation
 from outplay.games.checkers.board import BLACK, BOARD, CROWNING_ROWS, ROWS
@@ -12,6 +12,7 @@ from outplay.games.checkers.drawing import drawing
 REPEATS_TO_DRAW = 3
 PLIES_TO_DRAW = 80
 """Forty moves each with no capture and no move by a man."""
+_MIXER = 0x9E3779B97F4A7C15
 
 
 class Checkers(Game):
@@ -27,6 +28,7 @@ class Checkers(Game):
         self.turn = BLACK
         self.clock = 0  # plies since a capture or a move by a man
         self.repeats = 1  # how often this position has stood
+        self.repeated = 0  # a digest of the positions that have stood twice, and can again
         self.history: list[int] = []  # where the kings stood before each ply that the clock counted
 
     def moves(self) -> Iterator[int]:
@@ -51,12 +53,14 @@ class Checkers(Game):
             self.history.append(self._placing_of_kings())
             self.clock += 1
         else:
-            self.clock = 0
+            self.clock = self.repeated = 0
         crowned = target if is_king else target & CROWNING_ROWS[self.turn]
         self.kings = self.kings & ~(start | captured) | crowned
         self.mover, self.waiter = self.waiter & ~captured, self.mover & ~start | target
         self.turn = 1 - self.turn
         self.repeats = self._count_repeats()
+        if self.repeats == 2:
+            self.repeated ^= wrapping_multiply(self._placing_of_kings(), _MIXER) >> 11 + self.turn
 
     def _placing_of_kings(self) -> int:
         """While the clock runs nothing else moves, so this tells positions apart exactly."""
@@ -91,7 +95,8 @@ class Checkers(Game):
         return not board.steppers(down, up, self._empty()) and not self.outplay_must_respond()
 
     def position_key(self) -> tuple[int, ...]:
-        return self.mover, self.waiter, self.kings, self.clock << 3 | self.repeats << 1 | self.turn
+        past = self.repeated << 10 | self.clock << 3 | self.repeats << 1
+        return self.mover, self.waiter, self.kings, past | self.turn
 
     def repetition_key(self) -> tuple[int, ...]:
         return self.mover, self.waiter, self.kings << 1 | self.turn
@@ -146,6 +151,7 @@ class Checkers(Game):
         self.mover, self.waiter = sides[setup.turn], sides[1 - setup.turn]
         self.kings, self.turn = setup.kings, setup.turn
         self.clock, self.repeats = min(setup.clock, PLIES_TO_DRAW), 1
+        self.repeated = 0
         self.history = [0] * self.clock  # positions that are not known match none
 
     def assumed_in(self, text: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Chess as a game: its endings, its text, and all that it tells a search."""
 
+import math
 from collections.abc import Iterator
 from typing import Any, Self
 
@@ -99,6 +100,10 @@ class Chess(Position, Game):
         # Shifted, so that a first repetition does not cancel the position's own key.
         past = self.repeated_keys >> 1
         return self.key() ^ past, 4 * clock + 2 * (self.repeats >= 2) + self.plays_on
+
+    def outplay_key_horizon(self, player: int) -> float:
+        """The key leaves out a low clock, so a mate that outlasts this one's may not hold."""
+        return FIFTY_MOVES - self.clock if self.clock < CLOCK_IN_SIGHT else math.inf
 
     def repetition_key(self) -> int:
         return self.key()
