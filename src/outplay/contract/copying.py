@@ -37,7 +37,7 @@ _SHARED: set[type] = {
     *(type, ModuleType, CodeType, property),
 }
 _all_shared = _SHARED.issuperset
-CUSTOM_COPYING = (
+_CUSTOM_COPYING = (
     *("__new__", "__deepcopy__", "__reduce__", "__reduce_ex__"),
     *("__getstate__", "__setstate__"),
 )
@@ -310,6 +310,6 @@ def _keep(temporary: T, memo: Memo) -> T:
 def is_plain_class(kind: type) -> bool:
     """Whether an instance is nothing more than its attributes."""
     return all(
-        base.__flags__ & _HEAP_TYPE and vars(base).keys().isdisjoint(CUSTOM_COPYING)
+        base.__flags__ & _HEAP_TYPE and vars(base).keys().isdisjoint(_CUSTOM_COPYING)
         for base in kind.__mro__[:-1]
     )

@@ -27,6 +27,9 @@ MAX_STACK_BYTES = 2**19
 VOID = "a pass that is void"
 """As a fault: the next pass will know more, and not write this."""
 
+CAUGHT_AFAR = "exceptions from long functions"
+"""As `Check.widens`: a `try` must see into all that it calls, and not only into what is short."""
+
 _LIKELY = (2000, 1)
 
 
@@ -204,13 +207,13 @@ class Code:
         """As `fail`, where Python is sure to raise this very exception."""
         if self.catchers and self.disorder is None and self.catchers[-1](exception):
             raise DeadEnd
-        self.fail(what)
+        self.fail(what, [CAUGHT_AFAR])
 
     def throw_unless(self, condition: IR, exception: type | None, what: str) -> None:
         if exception and self.catchers:
             self.only_if(self.builder.not_(condition), lambda: self.throw(exception, what))
         else:
-            self.check(condition, what)
+            self.check(condition, what, [CAUGHT_AFAR] if exception else ())
 
     @contextmanager
     def uncaught(self) -> Iterator[None]:

@@ -11,6 +11,7 @@ import inspect
 import io
 import os
 import pickle
+import re
 import sys
 from collections import deque
 from collections.abc import Callable
@@ -163,6 +164,8 @@ def _description(thing: Any) -> Any:
         return type(thing), thing.fget, thing.fset
     if isinstance(thing, np.ndarray | np.generic):
         return type(thing), thing.dtype, thing.shape, thing.strides, thing.tobytes()
+    if isinstance(thing, re.Pattern):
+        return thing.pattern, thing.flags
     if isinstance(thing, Enum):
         return type(thing), thing._name_, thing._value_
     if isinstance(thing, tuple | deque | dict):

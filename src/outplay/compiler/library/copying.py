@@ -15,6 +15,7 @@ from outplay.compiler.codegen.memory import in_memory
 from outplay.compiler.operations import (
     comparison,
     copies,
+    dicts,
     graphs,
     lists,
     objects,
@@ -30,6 +31,7 @@ from outplay.compiler.syntax.registry import implements
 from outplay.compiler.types import layout, logs
 from outplay.compiler.types.catalog import (
     GAME,
+    NONE,
     Array,
     Copy,
     Deferred,
@@ -52,10 +54,12 @@ from outplay.compiler.types.catalog import (
 from outplay.compiler.types.llvm import I64
 from outplay.compiler.types.symbols import atoms_of
 from outplay.compiler.types.traversal import within
-from outplay.compiler.types.values import assemble, is_number, items_of
+from outplay.compiler.types.values import assemble, is_number, items_of, known
 from outplay.compiler.unsupported import Unsupported
 
 _ADVICE = "copy the lists that you need from it"
+_PICKLING = ("__reduce__", "__reduce_ex__", "__getstate__", "__setstate__")
+_DEEP = ("__deepcopy__", *_PICKLING)
 _TWICE = "deepcopy() of data with one list in two places"
 
 
@@ -96,13 +100,18 @@ def _copy(code: Code, value: Value, /) -> Value:
         return _by_method(code, value)
     if own := special.call(code, "__copy__", value):
         return own
+    _require_plain_copy(code, special.classes_of(code, value)[0], _PICKLING)
     return value if isinstance(value.type, Record) else _of_object(code, value, lambda x, _: x)
 
 
 @implements(copy.deepcopy)
-def _deepcopy(code: Code, value: Value, /) -> Value:
+def _deepcopy(code: Code, value: Value, memo: Value = NONE, /) -> Value:
+    if known(memo) is not None:
+        raise Unsupported("deepcopy() with a memo", "leave the memo out")
     if copies.is_game(value):
         return game_calls.copy_of_game(code, value)
+    if comparison.family(code, value) == "object" and special.defines(code, value, "__deepcopy__"):
+        return special.call(code, "__deepcopy__", value, dicts.new(code, role="memo")) or NONE
     graphs.begin(code)
     return _deep(code, value, None, is_alone=True)
 
@@ -198,6 +207,8 @@ def _of_graph(code: Code, value: Value) -> Value:
     return graphs.copy_of(code, value)
 
 
-def _require_plain_copy(code: Code, kind: type) -> None:
-    if kind is FunctionType or special.own_method(code, kind, "__deepcopy__"):
+def _require_plain_copy(code: Code, kind: type, hooks: tuple[str, ...] = _DEEP) -> None:
+    if kind is FunctionType or any(special.own_method(code, kind, name) for name in hooks):
         raise Unsupported(f"a copy of {name_of(kind)}", _ADVICE)
+    if construction.own_new(code, kind.__mro__):
+        raise Unsupported(f"a copy of {name_of(kind)}, which has its own __new__", _ADVICE)

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -65,6 +66,7 @@ def tabulate_few(
     answers = [each for each in results if each is not _HOLE and each is not UNKNOWN]
     if not answers:
         code.fail(_REFUSED)
+    code.inference.note_copies(x for x in _strings(answers) if sys.intern(x) is not x)
     builder, index = code.builder, I64(0)
     for possible, index_of in domains:
         if len(possible) > 1:
@@ -76,6 +78,11 @@ def tabulate_few(
         return lift(answers[0], owner)
     filled = tuple(answers[0] if x is _HOLE or x is UNKNOWN else x for x in results)
     return look_up(code, filled, index, owner)
+
+
+def _strings(answers: list[Any]) -> list[str]:
+    rows = (each if type(each) in (list, tuple) else [each] for each in answers)
+    return [item for row in rows for item in row if type(item) is str]
 
 
 def _tried(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:

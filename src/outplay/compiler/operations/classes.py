@@ -10,6 +10,7 @@ from outplay.compiler.operations import (
     sequences,
     special,
 )
+from outplay.compiler.reading import data
 from outplay.compiler.reading.buffer_kinds import real_class
 from outplay.compiler.types.catalog import Value
 from outplay.compiler.types.symbols import atoms_of
@@ -21,7 +22,7 @@ def classes_of(code: Code, value: Value) -> list[type]:
     if is_number(value):
         return list(value.type.kinds)
     found: list[Any] = special.classes_of(code, value) or [real_class(sequences.kind_of(value))]
-    if None in found:
+    if None in found or any(map(data.is_stand_in, found)):
         raise Unsupported(f"the class of {value.type.noun}", "leave out this test")
     return found
 

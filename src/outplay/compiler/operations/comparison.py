@@ -17,6 +17,7 @@ from outplay.compiler.operations import (
     arithmetic,
     atoms,
     floats,
+    identity,
     integers,
     order,
     overloading,
@@ -270,15 +271,28 @@ def is_same(code: Code, a: Value, b: Value) -> Value:
             return arithmetic.compare(code, "==", a, b)
         if not a.type.kinds & b.type.kinds:
             return FALSE
+        if a.type.kinds == b.type.kinds == {int}:
+            return _if_equal(code, a, b, partial(identity.require_one_integer, code, a))
+    elif all(may_be_text):
+        return _if_equal(code, a, b, partial(identity.require_one_string, code, a, b))
     elif first == second == "object":
         return COMPARERS[first](code, "is", a, b)
     elif first == second and first in data.LISTS and (answer := _is_same_list(code, a, b)):
         return answer
     elif a.type is b.type is GAME:
         return TRUE
-    elif first != second and not all(may_be_text):
+    elif first != second:
         return FALSE
     raise Unsupported(f"`is` between {a.type.noun} and {b.type.noun}", "compare with == instead")
+
+
+def _if_equal(code: Code, a: Value, b: Value, require: Callable[[], None]) -> Value:
+    if any(special.defines(code, each, "__eq__") for each in (a, b)):
+        raise Unsupported(f"`is` between {a.type.noun} and {b.type.noun}", "compare with ==")
+    are_equal = compare(code, "==", a, b)
+    if known(are_equal) is not False:
+        code.only_if(are_equal.ir, require)
+    return are_equal
 
 
 def _is_same_list(code: Code, *lists: Value) -> Value | None:

@@ -16,6 +16,7 @@ from outplay.compiler.operations import (
     atoms,
     buffers,
     history,
+    identity,
     order,
     resizing,
     sequences,
@@ -260,7 +261,7 @@ def refill(code: Code, target: Value, items: Value) -> None:
 
 def concatenate(code: Code, a: Value, b: Value) -> Value:
     if type(known(a)) is type(known(b)) is str:
-        return lift(known(a) + known(b))
+        return identity.new_string(code, known(a) + known(b))
     if is_tuple(a) and is_tuple(b):
         return make_tuple([*items_of(a), *items_of(b)])
     result = collect(code, a, sequences.kind_of(a) or list)
@@ -274,7 +275,7 @@ def repeated(code: Code, sequence: Value, times: Value) -> Value:
     if is_tuple(sequence) and count is not UNKNOWN and count <= layout.MAX_SHORT_TUPLE:
         return make_tuple(items_of(sequence) * count)
     if type(text := known(sequence)) is str and count is not UNKNOWN and count <= _LONGEST_RUN:
-        return lift(text * count)
+        return identity.new_string(code, text * count)
     times = narrow(code, times, (-ANY_LENGTH.high, ANY_LENGTH.high), "a huge list")
     builder, access = code.builder, sequences.items(code, sequence)
     period = access.length().ir

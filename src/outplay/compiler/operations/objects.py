@@ -151,6 +151,16 @@ def _give_identity(code: Code, holder: Value) -> None:
     code.fail(VOID)
 
 
+def as_instance(code: Code, holder: Value) -> Value:
+    """For what only an object on the heap can do."""
+    if not isinstance(holder.type, Instance):
+        _give_identity(code, holder)
+    if holder.type.kind not in code.inference.objects.changed:
+        code.inference.objects.change(holder.type.kind)
+        code.fail(VOID)
+    return holder
+
+
 def finished(code: Code, instance: Value) -> Value:
     """A new object, as a record if the rules will never change it."""
     if varies(instance.type.kind) in code.unit.wide:

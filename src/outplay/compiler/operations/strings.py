@@ -11,7 +11,15 @@ from outplay.compiler.codegen.cases import by_cases, without_none
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.flow import Exits
 from outplay.compiler.codegen.words import bits_of, integer, narrow
-from outplay.compiler.operations import arithmetic, atoms, comparison, lists, sequences, special
+from outplay.compiler.operations import (
+    arithmetic,
+    atoms,
+    comparison,
+    identity,
+    lists,
+    sequences,
+    special,
+)
 from outplay.compiler.types.catalog import SIGNED, Int, Value
 from outplay.compiler.types.llvm import I64, IR
 from outplay.compiler.types.symbols import atoms_of
@@ -45,10 +53,10 @@ def append(code: Code, text: Value, more: Value) -> Value:
 
 def joined(code: Code, pieces: Iterable[Value]) -> Value:
     pieces = list(pieces)
-    if all(type(known(piece)) is str for piece in pieces):
-        return lift("".join(map(known, pieces)))
     if len(pieces) == 1:
         return pieces[0]
+    if all(type(known(piece)) is str for piece in pieces):
+        return identity.new_string(code, "".join(map(known, pieces)))
     text = lists.new(code, str)
     for piece in pieces:
         append(code, text, piece)

@@ -44,7 +44,7 @@ def checked_index(code: Code, index: Value, length: Value, raises: type | None =
     offset = bits_of(code, index)
     needs_check = not index.type.within((-length.type.low, length.type.low - 1))
     if needs_check and index.type.low < 0 < index.type.high and not code.catchers:
-        return _seldom_negative(code, offset, length.ir)
+        return _seldom_negative(code, offset, length.ir, raises)
     if index.type.low < 0:
         is_negative = builder.icmp_signed("<", offset, I64(0))
         offset = builder.select(is_negative, builder.add(offset, length.ir), offset)
@@ -53,13 +53,13 @@ def checked_index(code: Code, index: Value, length: Value, raises: type | None =
     return offset
 
 
-def _seldom_negative(code: Code, index: IR, length: IR) -> IR:
+def _seldom_negative(code: Code, index: IR, length: IR, raises: type | None) -> IR:
     """Most indexes that could be negative never are, so the usual case takes one comparison."""
     builder, offset = code.builder, code.local(I64)
     code.write(index, offset)
     with builder.if_then(builder.icmp_unsigned(">=", index, length), likely=False):
         wrapped = builder.add(index, length)
-        code.check(builder.icmp_unsigned("<", wrapped, length), OUT_OF_RANGE)
+        code.throw_unless(builder.icmp_unsigned("<", wrapped, length), raises, OUT_OF_RANGE)
         code.write(wrapped, offset)
     return code.read(I64, offset)
 

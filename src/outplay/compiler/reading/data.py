@@ -1,6 +1,7 @@
 """The sorts of Python data that compiled rules can hold, and what each is made of."""
 
 import dataclasses
+import re
 import sys
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Iterable, Iterator
@@ -16,7 +17,6 @@ from types import (
 from typing import Any
 
 from outplay.compiler.reading.buffer_kinds import ARRAYS
-from outplay.contract.copying import is_plain_class
 from outplay.contract.fields import fields_of
 
 SETS = (set, frozenset)
@@ -26,10 +26,11 @@ ROWS = (*LISTS, tuple, str, bytes)
 """The classes whose items lie side by side."""
 IMMUTABLE = (tuple, str, bytes, frozenset)
 
-_ATOMS = (NoneType, NotImplementedType, str, FunctionType, BuiltinFunctionType, object)
+_ATOMS = (NoneType, NotImplementedType, str, FunctionType, BuiltinFunctionType, object, re.Pattern)
 _READING = ("__len__", "__iter__", "__reversed__")
 _NUMBERS = frozenset({bool, int, float})
-_LIBRARIES = sys.stdlib_module_names | {"numpy"}
+_LIBRARIES = sys.stdlib_module_names | {"numpy", "scipy"}
+_HEAP_TYPE = 1 << 9
 
 
 def is_atom(value: Any) -> bool:
@@ -59,8 +60,18 @@ def is_object_class(kind: type) -> bool:
         return True
     if issubclass(kind, Enum | type) or is_from_library(kind):
         return False
-    # A frozen dataclass with slots has methods for pickling, which change nothing.
-    return is_plain_class(kind) or (is_frozen(kind) and vars(kind).get("__slots__") is not None)
+    return all(
+        base.__flags__ & _HEAP_TYPE and _is_made_in_python(base) for base in kind.__mro__[:-1]
+    )
+
+
+def _is_made_in_python(kind: type) -> bool:
+    return isinstance(vars(kind).get("__new__"), staticmethod | None)
+
+
+def is_stand_in(kind: type) -> bool:
+    """Whether compiled rules use this class in the place of a library's."""
+    return kind.__module__.startswith("outplay.compiler.")
 
 
 def is_stored(member: Any) -> bool:

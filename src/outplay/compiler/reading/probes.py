@@ -139,6 +139,12 @@ def replaced_methods(game: Any, kind: type) -> list[str]:
     return sorted(x for x in names if not data.is_stored(source.look_up_member(kind.__mro__, x)))
 
 
+def holds_copy_of(game: Any, text: str) -> bool:
+    """Whether the position has this string as another object than the interned one."""
+    held, interned = data.reachable(fields_of(game).values(), barrier=game), sys.intern(text)
+    return any(type(each) is str and each == text and each is not interned for each in held)
+
+
 def holds_field(game: Any, name: str) -> bool:
     """Whether the instance holds it, and not only its class."""
     path, _, name = name.rpartition(".")

@@ -82,12 +82,26 @@ def has_several_classes(code: Code, value: Value) -> bool:
 
 
 def _inherited(code: Code, parents: _Super, name: str) -> Value:
+    if name == "__new__":
+        return construction.new_of(code, parents.classes)
     if (member := _member(code, parents.classes, name)) is object.__setattr__:
         return closures.partly_applied(lift(member), [parents.receiver], {})
     if name != "__init__":
         return _bound(code, member, name, parents.receiver)
     initialise = partial(construction.initialise, code, parents.classes, parents.receiver)
     return Value(Deferred(call=lambda arguments, keywords, use: initialise(arguments, keywords)))
+
+
+def _initialise_first(
+    code: Code,
+    classes: tuple[type, ...],
+    arguments: functions.Arguments,
+    keywords: functions.Keywords,
+    use: Use,
+) -> Value:
+    if not arguments:
+        code.fail("a call with the wrong arguments")
+    return construction.initialise(code, classes, arguments[0], arguments[1:], keywords)
 
 
 def _of_own_class(code: Code, value: Value, name: str) -> Value | None:
@@ -99,6 +113,8 @@ def _of_own_class(code: Code, value: Value, name: str) -> Value | None:
     if name == "__class__":
         return lift(kind)
     member = special.member(code, kind, name)
+    if is_object and type(member) is cached_property:
+        return _cached(code, value, name, member)
     if is_object and not hasattr(type(member), "__set__") and _hides(code, value, name, member):
         return objects.get(code, value, name)
     code_in_it = getattr(member, "fget", getattr(member, "__func__", member))
@@ -117,6 +133,20 @@ def _of_own_class(code: Code, value: Value, name: str) -> Value | None:
     ):
         return None  # a method of `str` or `int`
     return atoms.tabulate(code, attrgetter(name), value)
+
+
+def _cached(code: Code, holder: Value, name: str, member: Any) -> Value:
+    """As in Python, the first result becomes an attribute of the object's own."""
+    instance = objects.as_instance(code, holder)
+
+    def compute() -> Value:
+        function = code.unit.assumptions.read(probes.wrapped, member)
+        result = closures.call(code, _method(function, instance), (), {}, Use.VALUE)
+        objects.put(code, instance, name, result)
+        return result
+
+    is_kept = objects.has_own(code, instance, name)
+    return choose(code, is_kept, partial(objects.get, code, instance, name), compute)
 
 
 def _hides(code: Code, holder: Value, name: str, member: Any) -> bool:
@@ -232,6 +262,10 @@ def _of_constant(code: Code, constant: Static, name: str) -> Value | None:
         return lift(members[name])
     if holder is object and name == "__setattr__":
         return lift(object.__setattr__)
+    if name == "__new__" and (holder is object or holder is tuple or construction.can_make(holder)):
+        return construction.new_of(code, holder.__mro__)
+    if name == "__init__" and (holder is object or construction.can_make(holder)):
+        return Value(Deferred(call=partial(_initialise_first, code, holder.__mro__)))
     if isinstance(holder, type) and data.is_from_library(holder):
         return registry.member_of_class(code, holder, name)
     if isinstance(holder, type):
@@ -317,11 +351,16 @@ def is_data(code: Code, target: Value, name: str) -> bool:
     )
 
 
-def super_of(frame: Frame) -> Value:
+def super_of(frame: Frame, nodes: list[ast.expr]) -> Value:
     code, names = frame.code, frame.function.__code__.co_varnames[:1]
-    owner = code.unit.assumptions.read(probes.outer_name, frame.function, "__class__")
-    receiver = frame.read(names[0]) if names else NONE
-    kind, *others = *special.classes_of(code, receiver), object
-    if owner not in kind.__mro__ or len(others) > 1:
+    if len(nodes) == 2:
+        owner, receiver = known(frame.evaluate(nodes[0])), frame.evaluate(nodes[1])
+    else:
+        owner = code.unit.assumptions.read(probes.outer_name, frame.function, "__class__")
+        receiver = frame.read(names[0]) if names and not nodes else NONE
+
+    is_class = isinstance(known(receiver), type)
+    kind, *others = *([known(receiver)] if is_class else special.classes_of(code, receiver)), object
+    if not any(owner is each for each in kind.__mro__) or len(others) > 1:
         raise Unsupported("super() outside an ordinary method", "name the base class instead")
     return Value(_Super(kind.__mro__[kind.__mro__.index(owner) + 1 :], receiver))

@@ -20,6 +20,7 @@ from outplay.compiler.syntax import (
     construction,
     dispatch,
     functions,
+    instance_dicts,
     local_caches,
     messages,
     refusals,
@@ -135,6 +136,8 @@ def _call(frame: Frame, node: ast.Call, use: Use) -> Value:
         if node.func.attr in ("write", "flush") and messages.is_stream(frame, node.func.value):
             messages.show(frame, node)
             return Value(Conflict("a use of what write() gives", "use len() of the text"))
+        if copied := _update_of_attributes(frame, node):
+            return copied
         holder, name = frame.evaluate(node.func.value), frame.mangled(node.func.attr)
         if logged := messages.of_logger(frame, holder, name, node):
             return logged
@@ -158,8 +161,8 @@ def _call(frame: Frame, node: ast.Call, use: Use) -> Value:
         return messages.show(frame, node)
     if known(callee) is typing.cast and len(node.args) == 2 and not node.keywords:
         return frame.evaluate(node.args[1])  # its type may be any expression
-    if known(callee) is super and not node.args:
-        return attributes.super_of(frame)
+    if known(callee) is super:
+        return attributes.super_of(frame, node.args)
     _require_callable(code, callee)  # before its arguments are refused instead
     if id(known(callee)) in spreads.TAKERS:
         return call(code, callee, *_arguments(frame, node, takes_any=True), use)
@@ -214,6 +217,17 @@ def _count_of_ones(frame: Frame, node: ast.Call) -> Value | None:
                 )
 
             return cases(code, frame.evaluate(number), count)
+    return None
+
+
+def _update_of_attributes(frame: Frame, node: ast.Call) -> Value | None:
+    match node:
+        case ast.Call(
+            ast.Attribute(ast.Attribute(target, "__dict__"), "update"),
+            [ast.Attribute(source, "__dict__")],
+            [],
+        ):
+            return instance_dicts.update(frame.code, *map(frame.evaluate, (target, source)))
     return None
 
 

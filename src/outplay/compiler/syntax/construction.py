@@ -7,13 +7,13 @@ from types import SimpleNamespace
 from typing import Any
 
 from outplay.compiler.codegen.code import Code
-from outplay.compiler.operations import atoms, dicts, objects, special
+from outplay.compiler.operations import atoms, dicts, objects, sequences, special
 from outplay.compiler.reading import data, key_hash, probes
-from outplay.compiler.syntax import functions, logs
+from outplay.compiler.syntax import closures, functions, logs
 from outplay.compiler.syntax.frame import Use
 from outplay.compiler.syntax.functions import Arguments, Keywords
-from outplay.compiler.types.catalog import NONE, Owner, Value
-from outplay.compiler.types.values import is_number, lift, make_tuple
+from outplay.compiler.types.catalog import NONE, Deferred, Owner, Value
+from outplay.compiler.types.values import is_number, known, lift, make_tuple
 from outplay.compiler.unsupported import Unsupported
 from outplay.game import Game
 
@@ -32,16 +32,19 @@ def make(code: Code, kind: Any, arguments: Arguments, keywords: Keywords) -> Val
         raise Unsupported(f"{kind.__name__}, whose metaclass has __call__", "use a function")
     if isinstance(kind, EnumType):
         return _member(code, kind, *arguments, *keywords.values())
-    if data.is_named_tuple(kind):
-        if "_fields" not in vars(next(base for base in kind.__mro__ if "__new__" in vars(base))):
-            raise Unsupported(f"{kind.__name__}, which has its own __new__", "use a function")
+    if data.is_named_tuple(kind) and special.own_method(code, kind, "__init__"):
+        raise Unsupported(f"{kind.__name__}, which has its own __init__", "use a function")
+    if maker := own_new(code, kind.__mro__):
+        made = special.CALL[0](code, _with_keywords(maker, keywords), [lift(kind), *arguments])
+        if special.classes_of(code, made) != [kind]:
+            raise Unsupported(
+                f"{kind.__name__}.__new__, which gives another class", "use a function"
+            )
         if special.own_method(code, kind, "__init__"):
-            raise Unsupported(f"{kind.__name__}, which has its own __init__", "use a function")
-        names = special.member(code, kind, "_fields")
-        defaults = special.member(code, kind, "_field_defaults")
-        given = {name: lift(value, _DEFAULT) for name, value in defaults.items()}
-        given |= _by_name(code, names, names, arguments, keywords)
-        return make_tuple([given.get(name) or _wrong_call(code) for name in names], kind)
+            initialise(code, kind.__mro__, made, arguments, keywords)
+        return made
+    if data.is_named_tuple(kind):
+        return _named_tuple(code, kind, arguments, keywords)
     if kind is SimpleNamespace:
         return _namespace(code, arguments, keywords)
     require_plain(code, kind)
@@ -51,6 +54,49 @@ def make(code: Code, kind: Any, arguments: Arguments, keywords: Keywords) -> Val
     instance = objects.new(code, kind)
     initialise(code, kind.__mro__, instance, arguments, keywords)
     return objects.finished(code, instance)
+
+
+def _with_keywords(function: Any, keywords: Keywords) -> Value:
+    return closures.partly_applied(lift(function), (), keywords)
+
+
+def own_new(code: Code, classes: Sequence[type]) -> Any:
+    member = code.unit.assumptions.read(probes.class_member, "__new__", *classes)
+    is_own = isinstance(member, staticmethod) and special.is_own(member.__func__)  # type: ignore[arg-type]
+    return member.__func__ if is_own else None
+
+
+def new_of(code: Code, classes: Sequence[type]) -> Value:
+    """`__new__`, as the first of these classes that has one gives it."""
+    if maker := own_new(code, classes):
+        return lift(maker)
+    owner = next(base for base in classes if "__new__" in vars(base))
+
+    def call(arguments: Arguments, keywords: Keywords, use: Use) -> Value:
+        kind, rest = known(arguments[0]) if arguments else None, arguments[1:]
+        if not can_make(kind) or isinstance(kind, EnumType) or not issubclass(kind, owner):
+            raise Unsupported("this call to __new__", "call the class")
+        if owner is tuple and len(rest) == 1 and not keywords:
+            return make_tuple(sequences.unpack(code, rest[0], len(kind._fields)), kind)
+        if data.is_named_tuple(owner):
+            return _named_tuple(code, kind, rest, keywords)
+        if rest or keywords or data.is_named_tuple(kind):
+            _wrong_call(code)
+        require_plain(code, kind)
+        code.inference.objects.change(kind)
+        return objects.new(code, kind)
+
+    return Value(Deferred(call=call))
+
+
+def _named_tuple(code: Code, kind: type, arguments: Arguments, keywords: Keywords) -> Value:
+    names = special.member(code, kind, "_fields")
+    base = next(each for each in kind.__mro__ if "_fields" in vars(each))
+    maker = special.member(code, base, "__new__").__func__
+    defaults = reversed(code.unit.assumptions.read(probes.defaults, maker))
+    given = {name: lift(x, _DEFAULT) for name, x in zip(reversed(names), defaults, strict=False)}
+    given |= _by_name(code, names, names, arguments, keywords)
+    return make_tuple([given.get(name) or _wrong_call(code) for name in names], kind)
 
 
 def _only_stores(code: Code, kind: Any) -> bool:

@@ -11,7 +11,7 @@ from outplay.compiler.codegen.code import DeadEnd
 from outplay.compiler.codegen.flow import RESULT, Edge, Loop, Register, Variables
 from outplay.compiler.operations import iterators, order, sequences
 from outplay.compiler.operations.agreement import Agreement
-from outplay.compiler.syntax import set_loops
+from outplay.compiler.syntax import exceptions, set_loops
 from outplay.compiler.syntax.assignments import assign
 from outplay.compiler.syntax.comprehensions import generator_of
 from outplay.compiler.syntax.displays import evaluate_to_read
@@ -44,7 +44,9 @@ def _if(frame: Frame, node: ast.If) -> None:
 @handles(ast.Assert)
 def _assert(frame: Frame, node: ast.Assert) -> None:
     if not sys.flags.optimize:
-        frame.branch_on(node.test, lambda: None, lambda: frame.code.fail("an assertion"))
+        message = [node.msg] if node.msg else []
+        fail = partial(exceptions.throw, frame, AssertionError, message, "an assertion")
+        frame.branch_on(node.test, lambda: None, fail)
 
 
 @handles(ast.Return)

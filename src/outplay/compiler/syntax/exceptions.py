@@ -8,11 +8,13 @@ import ast
 import contextlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from types import FunctionType
 from typing import Any
 
-from outplay.compiler.codegen.code import DeadEnd
+from outplay.compiler.codegen.code import CAUGHT_AFAR, Code, DeadEnd
 from outplay.compiler.codegen.flow import RESULT, Edge
-from outplay.compiler.syntax import refusals
+from outplay.compiler.operations import special
+from outplay.compiler.syntax import messages, refusals
 from outplay.compiler.syntax.frame import Frame, handles
 from outplay.compiler.syntax.scopes import own_nodes
 from outplay.compiler.types.catalog import UNBOUND, Conflict, Deferred, Value
@@ -20,7 +22,6 @@ from outplay.compiler.types.traversal import holds
 from outplay.compiler.types.values import known
 from outplay.compiler.unsupported import Unsupported
 
-_USUAL = (IndexError, KeyError, ValueError, ZeroDivisionError, StopIteration)
 _CAUGHT = Value(Conflict("a use of the exception that was caught", "leave out its name"))
 
 
@@ -79,18 +80,40 @@ def _classes(frame: Frame, nodes: list[ast.expr]) -> tuple[type, ...]:
 @handles(ast.Raise)
 def _raise(frame: Frame, node: ast.Raise) -> None:
     match node:
-        case ast.Raise(ast.Name() as name, None):
-            message: list[ast.expr] = []
-        case ast.Raise(ast.Call(ast.Name() as name, message, []), None):
+        case ast.Raise(ast.Call(name, message, []), None):
             pass
+        case ast.Raise(ast.expr() as name, None):
+            message = []
         case _:
             frame.code.fail("an exception")
-    is_plain = all(isinstance(each, ast.Constant) for each in message) and frame.is_global(name.id)
-    if frame.code.catchers and is_plain:
-        exception = known(frame.evaluate(name))
-        if any(exception is each for each in _USUAL):
-            frame.code.throw(exception, "an exception")
-    frame.code.fail("an exception")
+    if not frame.code.catchers:
+        frame.code.fail("an exception", [CAUGHT_AFAR])
+    exception = known(frame.evaluate(name)) if _is_name(name) else None
+    if not _is_plain(frame.code, exception):
+        frame.code.fail("an exception")
+    throw(frame, exception, message, "an exception")
+
+
+def _is_name(node: ast.expr) -> bool:
+    return _is_name(node.value) if isinstance(node, ast.Attribute) else isinstance(node, ast.Name)
+
+
+def _is_plain(code: Code, kind: Any) -> bool:
+    """Whether it is a class of exception that takes any arguments, and only keeps them."""
+    if not (isinstance(kind, type) and issubclass(kind, Exception)):
+        return False
+    makers = [special.member(code, kind, name) for name in ("__new__", "__init__")]
+    is_built_in = not any(isinstance(each, FunctionType | staticmethod) for each in makers)
+    return is_built_in and not issubclass(
+        kind, UnicodeError | OSError | SyntaxError | ExceptionGroup
+    )
+
+
+def throw(frame: Frame, exception: Any, message: list[ast.expr], what: str) -> None:
+    """No handler can read the message, so its text is never made."""
+    for part in message if frame.code.catchers else ():
+        messages.pass_over(frame, part)
+    frame.code.throw(exception, what)
 
 
 @handles(ast.Try)

@@ -8,10 +8,11 @@ from outplay.compiler.codegen.code import Code
 from outplay.compiler.operations import comparison, copies, objects, special
 from outplay.compiler.reading import data
 from outplay.compiler.syntax import attributes
-from outplay.compiler.types.catalog import GAME, Copy, Value
+from outplay.compiler.types.catalog import GAME, NONE, Copy, Value
 from outplay.compiler.types.symbols import are_all
 from outplay.compiler.types.values import known
 from outplay.compiler.unsupported import Unsupported
+from outplay.contract.fields import slot_names
 
 
 def named(code: Code, name: Value, use: Callable[[str], Value]) -> Value:
@@ -51,3 +52,21 @@ def get(code: Code, holder: Value, name: Value) -> Value:
 
 def put(code: Code, holder: Value, name: Value, value: Value) -> None:
     _entry(code, holder, name, lambda one, text: attributes.store(code, one, text, value))
+
+
+@by_cases()
+def update(code: Code, target: Value, source: Value) -> Value:
+    """`target.__dict__.update(source.__dict__)`, the quick way to a shallow copy."""
+    kinds = special.classes_of(code, target)
+    is_alike = comparison.family(code, target) == "object" and kinds == special.classes_of(
+        code, source
+    )
+    if not is_alike or slot_names(kinds[0]):
+        raise Unsupported("an update of __dict__ from another class", "assign each attribute")
+    target, source = (objects.as_instance(code, each) for each in (target, source))
+    for name in list(source.type.cells):
+        code.only_if(
+            objects.has_own(code, source, name),
+            lambda name=name: objects.put(code, target, name, objects.get(code, source, name)),  # type: ignore[misc]
+        )
+    return NONE

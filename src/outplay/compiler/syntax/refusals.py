@@ -6,7 +6,6 @@ from typing import Any
 from outplay.compiler.reading import data
 from outplay.compiler.types.catalog import name_of
 from outplay.compiler.unsupported import USE_PLAIN_DATA, Randomness, Unsupported
-from outplay.contract import copying
 
 _OUTER = "a change to an outer variable", "keep what changes in an attribute of the game"
 _IMPORT = "an import inside a function", "move it to the top of the file"
@@ -56,9 +55,6 @@ def _oddity(kind: type) -> Unsupported | None:
         if base.__module__ in ("builtins", "collections", "numpy"):
             construct = f"{kind.__name__}, which inherits from {base.__name__}"
             return Unsupported(construct, f"let it hold {name_of(base)} in an attribute instead")
-        if names := sorted(vars(base).keys() & copying.CUSTOM_COPYING):
-            advice = "remove that; for __new__, use a function that makes the object"
-            return Unsupported(f"{kind.__name__}, which has its own {names[0]}", advice)
     return None
 
 

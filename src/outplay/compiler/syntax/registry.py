@@ -5,6 +5,7 @@ An implementation takes the `Code` and then the call's own arguments, as compile
 
 import functools
 import inspect
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -14,6 +15,7 @@ from outplay.compiler.codegen.cases import cases
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.operations import comparison, lookup, sequences
 from outplay.compiler.types.catalog import NONE, RNG, Deferred, Int, Product, Union, Value
+from outplay.compiler.types.symbols import are_all
 from outplay.compiler.types.values import known
 from outplay.compiler.unsupported import Unsupported
 
@@ -108,6 +110,8 @@ def _receiver(value: Value) -> Any:
         return int if type_.kinds <= {int, bool} else None
     if isinstance(known(value), np.ufunc):
         return np.ufunc
+    if are_all(type_, re.Pattern):
+        return re.Pattern
     kind = sequences.kind_of(value) or lookup.kind_of(value)
     return kind or (
         RNG if type_ is RNG else type_.kind if isinstance(type_, Product) else type(type_)

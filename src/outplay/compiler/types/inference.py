@@ -3,7 +3,7 @@
 A pass in which nothing widened has checked every type against every store, so its code is right.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 from outplay.compiler.types.arena import ArenaTypes
@@ -43,6 +43,11 @@ class Inference(Passes):
 
     def widen(self, old: Any, new: Any) -> Any:
         return widened(old, new, both_ends=True)
+
+    def note_copies(self, texts: Iterable[str]) -> None:
+        new = set(texts) - self.symbols.copied
+        self.symbols.copied |= new
+        self.is_stale |= not new.isdisjoint(self.symbols.compared)
 
     def variety_of(self, name: str) -> Variety | None:
         return self.variety if self.variety and name in self.variety.fields else None

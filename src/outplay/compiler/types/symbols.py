@@ -14,6 +14,10 @@ class Symbols:
         self._numbers: dict[Hashable, int] = {data.atom_key(None): 0}
         self.namesakes: dict[str, list[Hashable]] = {}
         """The atoms that keys know by each name."""
+        self.compared: set[str] = set()
+        """The strings that `is` takes to be one object each."""
+        self.copied: set[str] = set()
+        """The strings of which there may be several objects."""
 
     def number(self, atom: Any) -> int:
         return self._numbers.setdefault(data.atom_key(atom), len(self._numbers))

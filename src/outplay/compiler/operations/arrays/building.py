@@ -1,6 +1,7 @@
 """Lists, tuples and ranges, nested to any depth, as the arrays that NumPy makes of them."""
 
 import warnings
+from collections import deque
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,7 +19,7 @@ from outplay.compiler.types.llvm import I64
 from outplay.compiler.types.values import UNKNOWN, is_number, items_of, known, lift, make_tuple
 from outplay.compiler.unsupported import Unsupported
 
-_SEQUENCES = (list, tuple, range, np.ndarray)
+_SEQUENCES = (list, tuple, range, deque, np.ndarray)
 _RESIZED = "a list from tolist() that has changed its length"
 _RAGGED = "an array whose rows differ in length"
 
