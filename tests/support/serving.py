@@ -10,9 +10,9 @@ from outplay.web.registry import Registry
 
 
 @contextlib.contextmanager
-def serving(*games, bots=(), trust=None, **limits):
+def serving(*games, bots=(), options=(), trust=None, **limits):
     """Its URL, with no closing slash. Games are GAME strings or positions; see `Limits`."""
-    with running(create_app(Registry(games, bots), Limits(**limits), trust)) as url:
+    with running(create_app(Registry(games, bots, options), Limits(**limits), trust)) as url:
         yield url
 
 

@@ -48,8 +48,8 @@ def test_a_position_is_text_and_never_a_file(api, tmp_path):
     [
         ("go", {"options": {"playouts": 1}}, "no option 'playouts'"),
         ("chess", {"options": {"fen": 1}}, "no option 'fen'"),
-        ("go", {"options": {"size": "nim.py"}}, "`options.size`"),
-        ("go", {"options": {"size": True}}, "`options.size`"),
+        ("go", {"options": {"size": "nim.py"}}, "size must be a whole number"),
+        ("go", {"options": {"size": True}}, "size must be a whole number"),
         ("go", {"options": {"size": 20}}, "from 2 to 19"),
         ("go", {"options": {"size": 9.5}}, "whole number"),
         ("go", {"options": {"size": 5, "handicap": 4}}, "handicap on 5x5"),

@@ -192,7 +192,20 @@ def test_a_saved_game_of_go_names_the_winner_of_the_count(api):
     one_dead = SETTLED.replace("OO.X/", "OO../")
     request = {"position": f"{one_dead} b komi=7.5", "moves": ["pass", "pass"]}
     assert api.ok("position", "go", **request)["payoffs"] == [-1, 1]
-    assert "RE[B+]" in api.ok("save", "go", **request)["text"]
+    assert "RE[B+1.5]" in api.ok("save", "go", **request)["text"]
+    alive = api.ok("count", "go", **request, mark="A5")
+    assert (alive["dead"], alive["result"]) == ([], "W+1.5")
+    assert "RE[W+1.5]" in api.ok("save", "go", **request, dead=[])["text"]
+    assert "no point of this board" in api.refused("count", "go", **request, dead=["Z99"])
+
+
+def test_a_move_is_judged_for_the_first_player(api):
+    """Against a corner, only the centre holds the draw."""
+    lost, held = (api.ok("judge", "tictactoe", moves=["a1", reply]) for reply in ("a2", "b2"))
+    assert lost == {"mark": "blunder", "loss": 0.5, "better": "b2", "before": 0, "after": 1}
+    assert (held["mark"], held["better"], held["after"]) == (None, None, 0)
+    assert api.ok("judge", "twentyone", moves=["roll", "7"])["loss"] is None
+    assert "no move to judge" in api.refused("judge", "chess")
 
 
 def test_lines_give_the_runners_up_the_values_that_minimax_finds():

@@ -29,6 +29,8 @@ def with_result(
 def with_count(saved: SavedGame, count: FinalCount) -> SavedGame:
     """The rules alone may name the wrong winner, as Go's do by taking every stone to be alive."""
     first = (count.score > 0) + (count.score == 0) / 2
-    if not count.reason and saved.heading.points == (first, 1 - first):
+    if not count.reason and not count.result and saved.heading.points == (first, 1 - first):
         return saved
-    return saved.with_heading(points=(first, 1 - first), ending="", reason=count.reason)
+    return saved.with_heading(
+        points=(first, 1 - first), ending="", reason=count.reason, result=count.result or None
+    )

@@ -27,6 +27,13 @@ def serve(
         list[str] | None,
         typer.Option(metavar="[NAME=]BOT", help="Also offer this bot, as in deep=auto:depth=12."),
     ] = None,
+    allow_option: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=A,B|LOW..HIGH",
+            help="Let players choose this option of each GAME that has it, as in players=2..4.",
+        ),
+    ] = None,
     allow_origin: Annotated[
         list[str] | None,
         typer.Option(metavar="ORIGIN", help="Let this site's pages call the API."),
@@ -57,7 +64,7 @@ def serve(
     origins = tuple(map(guards.read_origin, allow_origin or ()))
     hosts = (*map(guards.read_host, allow_host or ()), host.lower())
     with contextlib.redirect_stdout(sys.stderr):  # what a game prints is no result
-        registry = Registry(games or (), bot or ())
+        registry = Registry(games or (), bot or (), allow_option or ())
     with server.listen(host, port) as listener:
         is_open = not server.is_loopback(listener)
         app = create_app(registry, limits, guards.Trust(hosts, origins, is_open), warms_up=True)

@@ -5,7 +5,7 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 from outplay.contract import hooks
-from outplay.errors import RulesError
+from outplay.errors import InputError, RulesError
 
 
 class FinalCount(NamedTuple):
@@ -15,17 +15,30 @@ class FinalCount(NamedTuple):
     owners: dict[str, int]
     dead: list[str]
     reason: str
+    result: str
+    """As a record writes it, such as B+3.5."""
 
 
-def count_of(game: Any) -> FinalCount:
-    given = hooks.copy_of(game).outplay_count()
+def count_of(game: Any, dead: list[str] | None = None, cell: str | None = None) -> FinalCount:
+    """With the game's own choice of dead pieces, or else these; and after a click on `cell`."""
+    if dead is None:
+        count = _checked(game, "outplay_count", hooks.copy_of(game).outplay_count())
+        return count if cell is None else count_of(game, count.dead, cell)
+    if not hooks.defines(game, "outplay_recount"):
+        raise InputError(f"In {type(game).__name__}, players do not mark what is dead.")
+    return _checked(game, "outplay_recount", hooks.copy_of(game).outplay_recount(list(dead), cell))
+
+
+def _checked(game: Any, hook: str, given: Any) -> FinalCount:
     try:
-        count = FinalCount(**{"ownership": {}, "owners": {}, "dead": [], "reason": "", **given})
+        blank = {"ownership": {}, "owners": {}, "dead": [], "reason": "", "result": ""}
+        count = FinalCount(**{**blank, **given})
         is_sound = (
             math.isfinite(count.score)
             and all(isinstance(share, Real) for share in count.ownership.values())
             and all(owner in (0, 1) for owner in count.owners.values())
             and isinstance(count.dead, list | tuple)
+            and isinstance(count.result, str)
             and all(
                 isinstance(name, str)
                 for name in (*count.ownership, *count.owners, *count.dead, count.reason)
@@ -35,8 +48,8 @@ def count_of(game: Any) -> FinalCount:
         is_sound = False
     if not is_sound:
         raise RulesError(
-            f"{type(game).__name__}.outplay_count() must return a dict with a number under "
+            f"{type(game).__name__}.{hook}() must return a dict with a number under "
             '"score", and at most "owners" and "ownership" by cells\' names, a list of names under '
-            f'"dead", and a "reason". It returned {given!r:.200}.'
+            f'"dead", a "reason" and a "result". It returned {given!r:.200}.'
         )
     return count

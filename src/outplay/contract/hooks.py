@@ -53,6 +53,7 @@ HOOKS: dict[str, tuple[str, ...]] = {
     "outplay_prior": ("move",),
     "outplay_choose": ("moves", "search"),
     "outplay_count": (),
+    "outplay_recount": ("dead", "cell"),
 }
 
 _ADAPTERS = {

@@ -28,6 +28,7 @@ _UNSEARCHED = (
     "from_text",
     "outplay_choose",
     "outplay_count",
+    "outplay_recount",
 )
 SEARCHED = ("turn", *(hook for hook in hooks.HOOKS if hook not in _UNSEARCHED))
 

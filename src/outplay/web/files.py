@@ -110,11 +110,12 @@ def _replayed(
         options = parse_options(transcript.game.partition(":")[2])
         if file_format == "sgf":
             start, options = _sgf_start(entry, options)
-        elif entry.options:
-            start = entry.start_with(options := entry.checked(options))
-        elif options == entry.fixed:
-            start, options = entry.start_with({}), {}
+        elif entry.unchosen(options) == entry.unchosen(entry.fixed):
+            options = entry.checked({k: v for k, v in options.items() if k in entry.options})
+            start = entry.start_with(options)
         else:
+            if entry.options:
+                entry.checked({k: v for k, v in options.items() if k not in entry.fixed})
             raise InputError(f"it was played with other options than {entry.title} has here.")
     except InputError as error:
         raise InputError(f"{transcript.place}: {error}") from None
@@ -177,8 +178,9 @@ async def save(request: Request, body: schemas.SaveRequest) -> schemas.Saved:
         return ended, course.game
 
     saved, game = await positions.at(request, body, headed)
-    if hooks.defines(game, "outplay_count") and game.is_over() and saved.heading.result is None:
-        count = await work.search(request, lambda _: counting.count_of(game))
+    is_open = saved.heading.result is None or body.dead is not None
+    if hooks.defines(game, "outplay_count") and game.is_over() and is_open:
+        count = await work.search(request, lambda _: counting.count_of(game, body.dead))
         saved = endings.with_count(saved, count)
     is_long = len(saved.moves) > positions.LONG_REPLAY
     text = await work.quick(request, lambda _: files.written(filename, game, [saved]), is_long)

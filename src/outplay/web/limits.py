@@ -4,6 +4,9 @@ import os
 from dataclasses import dataclass
 
 MAX_MOVES = 2000
+MAX_DEAD = 2500
+"""The cells of the largest picture."""
+MAX_OPTIONS = 16
 MAX_SETUPS = 100
 MAX_LINES = 10
 MAX_MOVE_LENGTH = 200

@@ -36,6 +36,7 @@ async def games(request: Request) -> schemas.Catalogue:
             options=[schemas.Option(name=k, **v._asdict()) for k, v in entry.options.items()],
             file_format=entry.file_format,
             has_count=hooks.defines(entry.start, "outplay_count"),
+            has_recount=hooks.defines(entry.start, "outplay_recount"),
         )
         for entry in registry.games.values()
     ]
@@ -159,13 +160,12 @@ async def judge(request: Request, body: schemas.PositionRequest) -> schemas.Verd
 
 
 @router.post("/count")
-async def count(request: Request, body: schemas.PositionRequest) -> schemas.Count:
+async def count(request: Request, body: schemas.CountRequest) -> schemas.Count:
     """The final count of a game such as Go: who owns each point, what is dead, and the score."""
     entry = positions.entry_of(request, body.game)
     if not hooks.defines(entry.start, "outplay_count"):
         raise InputError(f"{entry.title} has no count: that is for a game such as Go.")
     game = await positions.at(request, body, lambda course: course.game)
-    found = await work.search(request, lambda _: counting.count_of(game))
-    return schemas.Count(
-        ownership=found.ownership, owners=found.owners, dead=found.dead, score=found.score
-    )
+    lane = work.search if body.dead is None else work.quick
+    found = await lane(request, lambda _: counting.count_of(game, body.dead, body.mark))
+    return schemas.Count(**found._asdict())

@@ -11,6 +11,7 @@ from fastapi import Request
 
 from outplay.analysis import board
 from outplay.contract import chance, hooks, notation
+from outplay.contract.json_fields import fields_as_json
 from outplay.contract.pictures import picture_of
 from outplay.contract.repetition import History
 from outplay.errors import IllegalMoveError, InputError, LimitError
@@ -19,7 +20,7 @@ from outplay.formats.transcript import apply_edit, barred_move, from_text, text_
 from outplay.text import plain_typography
 from outplay.web import work
 from outplay.web.limits import MAX_MOVES, MAX_SETUPS
-from outplay.web.registry import Entry
+from outplay.web.registry import Entry, is_built_in
 from outplay.web.schemas import Position, PositionRequest
 
 T = TypeVar("T")
@@ -100,6 +101,7 @@ class Course:
             weights=chance.weights_of(game, legal) if turn == hooks.CHANCE else None,
             text=board.draw(game).plain,
             picture=picture_of(game),
+            fields=None if is_built_in(game) else fields_as_json(game),
         )
 
 
@@ -186,9 +188,8 @@ def _start(entry: Entry, body: PositionRequest) -> Course:
     else:
         text = plain_typography(text).strip()
         start = from_text(hooks.copy_of(entry.start), text, repr(text[:80]), entry.fixed)
-    written = ",".join(f"{key}={value}" for key, value in options.items())
-    name = f"{entry.saved_as}:{written}" if written else entry.saved_as
-    course = Course(SavedGame(name, start, start_text=text), hooks.copy_of(start), History([start]))
+    saved = SavedGame(entry.saved_as(options), start, start_text=text)
+    course = Course(saved, hooks.copy_of(start), History([start]))
     for edit in _edits_in(body).get(0, ()):
         course.edit(edit)
     return course

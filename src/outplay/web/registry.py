@@ -1,11 +1,12 @@
 """The games and bots that were named at start-up. A request can only choose among them."""
 
+import inspect
 import itertools
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from outplay.bots.levels import STRENGTHS
 from outplay.contract import hooks
@@ -16,7 +17,8 @@ from outplay.loading import files
 from outplay.loading.bots import recipe
 from outplay.loading.games import split_spec
 from outplay.loading.options import parse_options
-from outplay.text import suggestion
+from outplay.text import construct, suggestion
+from outplay.web.game_options import Option, Range, options_of, read_allowed
 
 TITLES = {
     "chess": "Chess",
@@ -31,19 +33,8 @@ BOTS = (*STRENGTHS, "auto", "uct", "random")
 _NAMED_BOT = re.compile(r"\s*(\w[\w .+-]{0,39}?)\s*=(.*)", re.DOTALL)
 
 
-class Range(NamedTuple):
-    default: float
-    min: float
-    max: float
-    step: float = 1
-
-    def holds(self, value: Any) -> bool:
-        is_number = type(value) in (int, float)
-        return is_number and self.min <= value <= self.max and value % self.step == 0
-
-
 # Rules are compiled anew for each value of a constant, so these are few. Komi is no constant.
-OPTIONS = {
+OPTIONS: dict[str, dict[str, Option]] = {
     "go": {
         "size": Range(19, 2, 19),
         "komi": Range(7.5, -361, 361, 0.5),
@@ -53,51 +44,86 @@ OPTIONS = {
 }
 
 
+def is_built_in(game: Game) -> bool:
+    return type(game).__module__.startswith("outplay.")
+
+
 @dataclass(frozen=True, eq=False)
 class Entry:
     name: str
     title: str
     start: Game
-    saved_as: str
-    """As `SavedGame.game`."""
+    kind: str
+    """As `SavedGame.game`, without the options."""
     fixed: Mapping[str, Any] = field(default_factory=dict)
     """The options in its GAME string."""
-    options: Mapping[str, Range] = field(default_factory=dict)
+    options: Mapping[str, Option] = field(default_factory=dict)
     """Those that a request may choose."""
 
     @property
     def is_users(self) -> bool:
-        return not type(self.start).__module__.startswith("outplay.")
+        return not is_built_in(self.start)
 
     @property
     def file_format(self) -> str | None:
         return file_format_of(self.start)
 
-    def checked(self, options: Mapping[str, Any]) -> dict[str, float]:
+    def checked(self, options: Mapping[str, Any]) -> dict[str, Any]:
         for key, value in options.items():
             if (allowed := self.options.get(key)) is None:
                 advice = suggestion(key[:40], self.options)
                 raise InputError(f"{self.name} has no option {key!r:.40} here. {advice}")
             if not allowed.holds(value):
-                steps = "a whole number" if allowed.step == 1 else f"a multiple of {allowed.step}"
-                raise InputError(
-                    f"{key} must be {steps} from {allowed.min} to {allowed.max}, "
-                    f"but is {value!r:.40}."
-                )
-        return {key: int(v) if v % 1 == 0 else v for key, v in sorted(options.items())}
+                raise InputError(f"{key} must be {allowed}, but is {value!r:.40}.")
+        return {key: self.options[key].own(value) for key, value in sorted(options.items())}
+
+    def unchosen(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        return {key: value for key, value in options.items() if key not in self.options}
+
+    def saved_as(self, options: Mapping[str, Any]) -> str:
+        written = ",".join(f"{key}={value!r}" for key, value in {**self.fixed, **options}.items())
+        return f"{self.kind}:{written}" if written else self.kind
 
     def start_with(self, options: Mapping[str, Any]) -> Game:
-        game: Game = type(self.start)(**options) if options else hooks.copy_of(self.start)
-        return game
+        if not options:
+            return hooks.copy_of(self.start)  # type: ignore[no-any-return]
+        try:
+            return construct(type(self.start), self.title, {**self.fixed, **options})
+        except ValueError as error:
+            if isinstance(error, InputError):
+                raise
+            chosen = ", ".join(f"{key}={value}" for key, value in options.items())
+            raise InputError(f"{self.title} cannot start with {chosen}: {error}") from error
+
+    def allowing(self, allowed: Mapping[str, list[Any]]) -> "Entry":
+        """Each value is tried now, so that the person who has named it hears of a refusal."""
+        options = options_of(type(self.start), self.fixed, allowed)
+        if not options:
+            return self
+        defaults = {name: option.default for name, option in options.items()}
+        for name, option in options.items():
+            for value in option.choices:
+                self.start_with(defaults | {name: value})
+        start, fixed = self.start_with(defaults), {**self.fixed, **defaults}
+        return replace(self, start=start, fixed=fixed, options={**self.options, **options})
 
 
 class Registry:
-    def __init__(self, games: Iterable[str | Game] = (), bots: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        games: Iterable[str | Game] = (),
+        bots: Iterable[str] = (),
+        options: Iterable[str] = (),
+    ) -> None:
         """Games are GAME strings or starting positions. A bot is BOT, or NAME=BOT."""
         self.games: dict[str, Entry] = {}
-        for game in (*games, *TITLES):
-            entry = self._entry(game)
+        allowed = read_allowed(options)
+        for game in games:
+            entry = self._entry(game, allowed).allowing(allowed)
             self.games.setdefault(entry.name, entry)
+        _require_taken(allowed, self.games.values())
+        for name in TITLES:
+            self.games.setdefault(name, self._entry(name, {}))
         extra: dict[str, Any] = {}
         for name, make in map(_bot_maker, bots):
             if extra.setdefault(name, make) is not make:
@@ -105,7 +131,7 @@ class Registry:
         self.bots = dict(map(_bot_maker, BOTS)) | extra
         """Each makes a new bot, since searches run at once."""
 
-    def _entry(self, game: str | Game) -> Entry:
+    def _entry(self, game: str | Game, allowed: Mapping[str, object]) -> Entry:
         spec = game if isinstance(game, str) else type(game).__name__
         start = files.start_of(game) if isinstance(game, str) else game
         hooks.validate(start)
@@ -113,16 +139,16 @@ class Registry:
             return Entry(name, TITLES[name], start, name, options=OPTIONS.get(name, {}))
         source, _, written = split_spec(spec)
         fixed, class_name = parse_options(written), type(start).__name__
-        is_built_in = isinstance(game, str) and source.lower() in TITLES
-        stem = source.lower() if is_built_in else class_name.lower()
-        title = TITLES[stem] if is_built_in else re.sub("(?<=[a-z])(?=[A-Z])", " ", class_name)
+        is_named = isinstance(game, str) and source.lower() in TITLES
+        stem = source.lower() if is_named else class_name.lower()
+        title = TITLES[stem] if is_named else re.sub("(?<=[a-z])(?=[A-Z])", " ", class_name)
         # Text may be a path, which is not for clients to see.
-        if shown := [f"{key}={v}" for key, v in fixed.items() if not re.search("['\"]", repr(v))]:
+        public = {k: v for k, v in fixed.items() if not re.search("['\"]", repr(v))}
+        if shown := [f"{key}={value}" for key, value in public.items() if key not in allowed]:
             title += f" ({', '.join(shown)})"
         names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
         name = next(name for name in names if name not in self.games and name not in TITLES)
-        saved_as = files.name_of(spec, start) if isinstance(game, str) else class_name
-        return Entry(name, title, start, saved_as, fixed)
+        return Entry(name, title, start, stem if is_named else class_name, fixed)
 
     def game(self, name: str) -> Entry:
         if name not in self.games:
@@ -132,6 +158,14 @@ class Registry:
     def require_bot(self, name: str) -> None:
         if name not in self.bots:
             raise InputError(f"Unknown bot {name!r:.60}. {suggestion(name, self.bots)}")
+
+
+def _require_taken(allowed: Iterable[str], entries: Collection[Entry]) -> None:
+    taken = [name for entry in entries for name in inspect.signature(type(entry.start)).parameters]
+    for name in allowed:
+        if name not in taken:
+            hint = suggestion(name, taken) if entries else "Name the GAME whose option it is."
+            raise InputError(f"No GAME that is named here has an option {name!r:.40}. {hint}")
 
 
 def _bot_maker(text: str) -> tuple[str, Any]:

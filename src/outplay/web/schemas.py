@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema
 
 from outplay.contract.hooks import MAX_PLAYERS
 from outplay.result import Bound
@@ -11,6 +11,8 @@ from outplay.web import limits
 Name = Annotated[str, Field(max_length=limits.MAX_NAME_LENGTH)]
 MoveText = Annotated[str, Field(max_length=limits.MAX_MOVE_LENGTH)]
 Amount = Annotated[float, Field(strict=True)]
+Setting = Annotated[Any, WithJsonSchema({"type": ["number", "boolean", "string"]})]
+"""`Entry.checked` says what is wrong with one."""
 Number = float | Literal["inf", "-inf"]
 
 
@@ -55,7 +57,7 @@ class PositionRequest(Body):
 
     game: Name
     """A name from /api/games."""
-    options: Annotated[dict[Name, Amount], Field(max_length=16)] = {}
+    options: Annotated[dict[Name, Setting], Field(max_length=limits.MAX_OPTIONS)] = {}
     """Only those that /api/games lists for the game."""
     position: Annotated[str, Field(max_length=limits.MAX_POSITION_LENGTH)] | None = None
     """The start as text, such as a FEN. It takes the place of `options`."""
@@ -83,7 +85,19 @@ class SearchRequest(PositionRequest):
     """How many of the best moves get exact values, where `auto` would use alpha-beta."""
 
 
-class SaveRequest(PositionRequest):
+class CountedRequest(PositionRequest):
+    dead: Annotated[list[Name], Field(max_length=limits.MAX_DEAD)] | None = None
+    """The cells whose pieces the players take to be dead. By default the game judges."""
+
+
+class CountRequest(CountedRequest):
+    model_config = _examples({"game": "go", "options": {"size": 9}, "moves": ["E5"], "mark": "E5"})
+
+    mark: Name | None = None
+    """A cell whose piece, with any that share its fate, changes from alive to dead or back."""
+
+
+class SaveRequest(CountedRequest):
     model_config = _examples({"game": "chess", "moves": ["e4"], "players": ["human", "hard"]})
 
     players: Annotated[list[Name], Field(max_length=MAX_PLAYERS)] = []
@@ -113,10 +127,12 @@ class Error(Answer):
 
 class Option(Answer):
     name: str
-    default: int | float
-    min: int | float
-    max: int | float
-    step: int | float
+    default: bool | int | float | str
+    min: int | float | None = None
+    max: int | float | None = None
+    step: int | float | None = None
+    choices: list[bool | int | float | str] | None = None
+    """An option has either these, or `min`, `max` and `step`."""
 
 
 class GameInfo(Answer):
@@ -127,6 +143,8 @@ class GameInfo(Answer):
     """Null for a game that is saved as outplay's own JSON."""
     has_count: bool
     """Whether /api/count takes it."""
+    has_recount: bool
+    """Whether it takes `dead` and `mark` too."""
 
 
 class LimitsInfo(Answer):
@@ -161,6 +179,8 @@ class Position(Answer):
     text: str
     picture: dict[str, Any] | None
     """What the game's picture hook draws."""
+    fields: dict[str, Any] | None
+    """The attributes of a game of your own. Null for a built-in game."""
 
 
 class Candidate(Answer):
@@ -235,6 +255,8 @@ class Count(Answer):
     dead: list[str]
     score: float
     """The first player's lead, without the dead pieces."""
+    result: str
+    """As a record writes it, such as B+3.5. It is empty in a game that has no such form."""
 
 
 class Loaded(Answer):

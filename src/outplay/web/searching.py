@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import itertools
 import math
 import threading
 from collections.abc import Callable, Iterator
@@ -100,9 +101,8 @@ class Searcher:
         scale = self.scale(self._registry.games[body.game], game.num_players)
         if scale is None:
             return schemas.Verdict()
-        bot, seconds = Auto(), min(SECONDS_A_MOVE, self._limits.seconds)
-        asked = schemas.SearchRequest(game=body.game, position=body.position, seconds=seconds)
-        self._hold_to_limits(bot, asked, game)
+        limits = self._limits
+        bot = Auto(seconds=min(SECONDS_A_MOVE, limits.seconds), memory_mb=limits.memory_mb)
         verdict = Judge(bot, scale).verdict(len(body.moves), game, move, history)
         said = schemas.Verdict(mark=verdict.mark, loss=verdict.loss, better=verdict.better)
         is_known = verdict.player == 0 or scale.total is not None
@@ -115,9 +115,10 @@ class Searcher:
     def scale(self, entry: Entry, players: int) -> Scale | None:
         """One for all of a game's positions, so that a graph's points can be compared."""
         if (entry, players) not in self._scales:
-            start = entry.start_with({"players": players} if "players" in entry.options else {})
-            is_alike = start.num_players == players
-            self._scales[entry, players] = scale_of(start, start) if is_alike else None
+            changes = ({name: v} for name, option in entry.options.items() for v in option.choices)
+            starts = map(entry.start_with, itertools.chain([{}], changes))
+            start = next((each for each in starts if each.num_players == players), None)
+            self._scales[entry, players] = None if start is None else scale_of(start, start)
         return self._scales[entry, players]
 
 

@@ -53,7 +53,8 @@ class Walk(outplay.Game):
 @pytest.fixture(scope="module")
 def server():
     names = ("nim", "hex", "domineering", "twenty_one")
-    with serving(*(str(EXAMPLES / f"{name}.py") for name in names), Walk()) as url:
+    games = (str(EXAMPLES / f"{name}.py") for name in names)
+    with serving(*games, Walk(), options=["players=2..3"]) as url:
         yield url
 
 
@@ -80,6 +81,10 @@ def test_chance_is_drawn_for_the_player_and_undone_with_the_move(wide_page):
     expect(wide_page.get_by_label("Position")).to_have_text(f"totals: {pips}  0")
     button(wide_page, "Undo").click()
     expect_moves(wide_page, "")
+    button(wide_page, "New game").click()
+    wide_page.locator("dialog").get_by_label("Players").select_option("3")
+    button(wide_page, "Start").click()
+    expect(wide_page.get_by_label("Position")).to_have_text("totals: 0  0  0")
 
 
 def test_the_examples_with_pictures_are_played_by_clicks(page):
@@ -89,6 +94,7 @@ def test_the_examples_with_pictures_are_played_by_clicks(page):
     visit(page, "hex", " ".join(f"d{row} a{row}" for row in range(1, 7)))
     play(page, "d7")
     expect(status(page)).to_have_text("Red wins.")
+    expect(page.locator(".board .labels text")).to_have_text(list("1234567abcdefg"))
     assert fits_the_screen(page)
 
 

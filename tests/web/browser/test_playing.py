@@ -16,6 +16,7 @@ from tests.web.browser.driving import (
     note,
     play,
     press,
+    saved_text,
     status,
     visit,
 )
@@ -118,15 +119,24 @@ def test_go_on_the_large_board_is_aimed_first_by_finger(page):
     assert fits_the_screen(page)
 
 
-def test_two_passes_end_go_with_a_count(page):
+def test_two_passes_end_go_with_a_count_in_which_a_click_marks_a_dead_chain(page):
     walls = " ".join(f"C{row} D{row}" for row in range(1, 10))
     visit(page, "go", f"{walls} B2 G3 B8 G7 A5 pass B5 A1", size=9)
     press(button(page, "pass").first)
     expect(note(page)).to_contain_text("Another pass ends the game")
     press(button(page, "pass").first)
-    expect(status(page)).to_have_text("White wins by 34.5.")
-    expect(note(page)).to_have_text("Area: Black 27, White 54. Komi 7.5. Taken off: 1 dead stone.")
+    expect(status(page)).to_have_text("White wins by 34.5 (W+34.5).")
+    expect(note(page)).to_contain_text("Area: Black 27, White 54. Komi 7.5. Taken off: 1 dead")
     expect_cell(page, "A1", "dead, counts for black")
+
+    play(page, "D5")
+    assert cells_that_are(page, "dead") == {"A1", *(f"D{row}" for row in range(1, 10))}
+    play(page, "D9")
+    play(page, "A1")
+    page.reload()
+    # Black is left its 13 stones and the 7 points above them. White has 54 points, A1 and komi.
+    expect(status(page)).to_have_text("White wins by 42.5 (W+42.5).")
+    assert "RE[W+42.5]" in saved_text(page, "SGF")
 
 
 def test_pinpoint_has_hands_jokers_patterns_and_reversals(page):

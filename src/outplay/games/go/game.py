@@ -209,6 +209,9 @@ class Go(Rules):
     def outplay_count(self) -> dict[str, Any]:
         return territory.count(self)
 
+    def outplay_recount(self, dead: list[str], cell: str | None) -> dict[str, Any]:
+        return territory.recount(self, dead, cell)
+
     # Text.
 
     def format_move(self, move: int) -> str:

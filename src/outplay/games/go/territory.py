@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING, Any, Literal
 
 import outplay
+from outplay.errors import InputError
 from outplay.games.go import grid, text
 from outplay.games.go.grid import BLACK, EMPTY, WHITE, Place
 
@@ -48,10 +49,30 @@ def ownership(
 def count(game: Go) -> dict[str, Any]:
     """The final count, as `outplay_count` gives it."""
     shares = ownership(game)
-    dead = dead_by(game, shares)
+    return _count(game, dead_by(game, shares), shares)
+
+
+def recount(game: Go, names: list[str], clicked: str | None) -> dict[str, Any]:
+    """A chain lives or dies as a whole, and a click on one changes which it does."""
+
+    def chain_at(name: str) -> int:
+        place = grid.named_place(name)
+        if place is None or not 0 <= min(place) <= max(place) < game.size:
+            raise InputError(f"{name!r:.40} is no point of this board.")
+        return game.chain[game.move_at(*place)]
+
+    chains = set(map(chain_at, names)) ^ ({chain_at(clicked)} if clicked is not None else set())
+    stones = (point for point in game.points if game.chain[point] and game.chain[point] in chains)
+    dead = sorted(grid.place_of(game.size, point) for point in stones)
+    shares = {grid.place_of(game.size, point): 0.0 for point in game.points}
+    return _count(game, dead, shares | {p: SIGNS[owner] for p, owner in game.owners(dead).items()})
+
+
+def _count(game: Go, dead: list[Place], shares: dict[Place, float]) -> dict[str, Any]:
     score = game.score(dead)
     return {
         "score": score,
+        "result": text.result(score),
         "ownership": {grid.name_of(place): share for place, share in shares.items()},
         "owners": {grid.name_of(place): owner for place, owner in game.owners(dead).items()},
         "dead": list(map(grid.name_of, dead)),

@@ -29,7 +29,7 @@ export class Board {
   /** The cell that a finger has pointed to, on a board too fine for one tap to be trusted. */
   aimed = null;
 
-  /** Calls `onMove(move, isDragged)`, and `onPicking()` whenever what can be chosen changes. */
+  /** Calls `onMove(move, isDragged)`, `onMark(name)` for a piece in a count, and `onPicking()` whenever what can be chosen changes. */
   constructor(listeners) {
     this.listeners = listeners;
     this.layers = Object.fromEntries(LAYERS.map((name) => [name, svg("g", { class: `${name}-layer` })]));
@@ -42,8 +42,8 @@ export class Board {
   }
 
   /** `before` is the picture in which `move` was made. `mover` is the piece of who may move now. */
-  show({ picture, before, move, mover, canMove, isFlipped, isAnimated, count }) {
-    Object.assign(this, { picture, mover, count, aimed: null, hovered: null });
+  show({ picture, before, move, mover, canMove, canMark, isFlipped, isAnimated, count }) {
+    Object.assign(this, { picture, mover, count, canMark, aimed: null, hovered: null });
     this.layout = new Layout(picture, isFlipped);
     this.changes = changesBetween(before, move, picture);
     this.picking = new Picking(canMove ? picture.clicks : {}, this.liked);
@@ -102,10 +102,14 @@ export class Board {
     fill(this.layers.targets, marks.drawTargets(layout, picking));
     [...this.buttons.children].forEach((button, index) => {
       button.setAttribute("aria-label", this.describe(index));
-      button.classList.toggle("legal", this.targets.has(index));
+      button.classList.toggle("legal", this.targets.has(index) || this.isMarkable(index));
     });
     this.drawGhost();
     this.listeners.onPicking();
+  }
+
+  isMarkable(index) {
+    return Boolean(this.canMark && this.picture.cells[index]?.piece);
   }
 
   describe(index) {
@@ -145,6 +149,7 @@ export class Board {
   /** `choice` is a cell's index, or the name of a piece in the tray. */
   choose(choice, isDragged = false) {
     this.aimed = null;
+    if (this.isMarkable(choice)) return this.listeners.onMark(cellName(this.picture, choice));
     const move = this.picking.choose(choice);
     if (this.picking.held) this.liked = pieceName(this.picking.held);
     if (move === null) this.drawPicking();

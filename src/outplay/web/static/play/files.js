@@ -72,9 +72,9 @@ export function filesPanel(session, signal) {
   }
 
   async function save() {
-    const { moves, seats, names, resigned, source } = session.record;
+    const { moves, seats, names, resigned, dead, source } = session.record;
     const players = seats.map((seat, player) => names[player] || (source && seat === HUMAN ? "" : seatName(seat)));
-    const request = { ...session.request(moves), players, resigned, record: source };
+    const request = { ...session.request(moves), players, resigned, dead, record: source };
     const { filename, text } = await waiting(() => post("/api/save", request, signal), signal);
     const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
     html("a", { href, download: filename }).click();

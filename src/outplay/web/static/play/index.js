@@ -22,7 +22,7 @@ export async function mount(element, link, signal) {
   const leaving = new AbortController();
   signal.addEventListener("abort", () => leaving.abort());
   try {
-    const { record, view } = link.includes("?") ? linked(link) : { record: freshRecord(link) };
+    const { record, view } = link.includes("?") ? linked(link) : { record: freshRecord(link, server) };
     const game = server.games.find(({ name }) => name === record.game);
     if (!game) throw new Error(`This server has no game called “${record.game}”.`);
     const session = new Session(game, server);
@@ -47,10 +47,13 @@ function linked(link) {
   return { record: known ?? newRecord({ ...shared, isBegun: true }), view };
 }
 
-function freshRecord(name) {
-  const game = new URLSearchParams(`game=${name}`).get("game");
+function freshRecord(link, server) {
+  const game = new URLSearchParams(`game=${link}`).get("game");
   const { options = FIRST_OPTIONS[game] ?? {}, seats = [] } = setting(`setup.${game}`, {});
-  return newRecord({ game, options, seats });
+  // The server may since have been started with other options.
+  const offered = server.games.find((each) => each.name === game)?.options ?? [];
+  const isOffered = ([key, value]) => offered.some(({ name, choices }) => name === key && (!choices || choices.includes(value)));
+  return newRecord({ game, options: Object.fromEntries(Object.entries(options).filter(isOffered)), seats });
 }
 
 /** Keeps the address bar and the recent games up to date. */

@@ -100,11 +100,15 @@ export function stop(session) {
   else session.setPaused(true);
 }
 
-export async function countUp(session, signal) {
-  const report = begin(session, "count");
+/** With `mark`, after a click on that cell. The players' choice of dead pieces then holds. */
+export async function countUp(session, signal, mark) {
+  const { record, isAtEnd } = session;
+  const report = mark ? () => {} : begin(session, "count");
   const silence = setTimeout(() => report({ isSilent: true }), SILENCE_MS);
-  const counting = post("/api/count", session.request(), signal, () => report({ isBusy: true }));
+  const dead = mark ? session.count.dead : isAtEnd ? record.dead : null;
+  const counting = post("/api/count", { ...session.request(), dead, mark }, signal, () => report({ isBusy: true }));
   session.count = await counting.finally(() => clearTimeout(silence));
+  if (mark) record.dead = session.count.dead;
   session.isAnimated = false;
   session.tell("position");
 }

@@ -59,6 +59,10 @@ export class Session extends EventTarget {
     return this.position.is_over && this.game.has_count;
   }
 
+  get canMark() {
+    return Boolean(this.count) && this.isAtEnd && this.game.has_recount;
+  }
+
   /** Who would give up by Resign: the only person, or else the one to move. */
   get resigner() {
     const people = this.record.seats.flatMap((seat, player) => (seat === HUMAN ? [player] : []));
@@ -247,6 +251,13 @@ export class Session extends EventTarget {
     if (hadHuman !== this.hasHuman) this.isPaused = hadHuman;
     if (player === this.record.resigned) this.record.resigned = null;
     this.#show(this, false);
+  }
+
+  /** As with a move, a second click must not replace the first. */
+  markDead(cell) {
+    if (this.#isMoving) return;
+    this.run((signal) => countUp(this, signal, cell));
+    this.#isMoving = true;
   }
 
   resign(player) {

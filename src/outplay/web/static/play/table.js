@@ -18,6 +18,7 @@ export function tablePanel(session) {
   const board = new Board({
     onMove: (move, isDragged) => session.play(move, !isDragged),
     onPicking: drawTray,
+    onMark: (cell) => session.markDead(cell),
   });
   const frame = html("div", { class: "board-frame" }, board.element);
   let [offered, columns] = [null, 1];
@@ -39,6 +40,7 @@ export function tablePanel(session) {
       move: position.moves[comparedWith?.moves.length],
       mover: picture.players[position.turn]?.piece,
       canMove: canMove(),
+      canMark: session.canMark,
       isFlipped: isFlipped(session),
       isAnimated: session.isAnimated,
       count: session.count && countOn(picture, session.count),

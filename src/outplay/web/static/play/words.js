@@ -33,7 +33,7 @@ export function outcome(session) {
   if (position.payoffs?.length === 1) return `Finished, with ${figure(position.payoffs[0])}.`;
   if (names.length === position.num_players) return "A draw.";
   if (names.length > 1) return `A draw between ${names.join(" and ")}.`;
-  return count ? `${names[0]} wins by ${figure(Math.abs(count.score))}.` : `${names[0]} wins.`;
+  return count ? `${names[0]} wins by ${Math.abs(count.score)}${count.result && ` (${count.result})`}.` : `${names[0]} wins.`;
 }
 
 /** For the list of recent games, at the end of the game. It is empty for one that is unfinished. */
@@ -84,11 +84,11 @@ export function subline(session) {
   return position.picture ? position.picture.note : lastMove(session);
 }
 
-function countInWords({ count, position }) {
+function countInWords({ count, position, canMark }) {
   const area = (player) => Object.values(count.owners).filter((owner) => owner === player).length;
   const areas = [0, 1].map((player) => `${playerName(position, player)} ${area(player)}`).join(", ");
   const dead = count.dead.length ? ` Taken off: ${counted(count.dead.length, "dead stone")}.` : "";
-  return `Area: ${areas}. ${position.picture?.note ?? ""}${dead}`;
+  return `Area: ${areas}. ${position.picture?.note ?? ""}${dead}${canMark ? " Click a stone to mark it dead or alive." : ""}`;
 }
 
 export function lastMove({ before, position }) {
