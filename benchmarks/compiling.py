@@ -17,7 +17,7 @@ DEALS = 20
 
 def new_deal():
     def first_search(seed):
-        game = kind(seed=seed)
+        game = kind(deal=seed)
         return seconds(lambda: outplay.load_bot("medium:seed=1,compile=true").search(game))
 
     kind = type(outplay.load_game(GEMS))

@@ -12,7 +12,9 @@ from enum import Enum
 
 from outplay.compiler.driver.translation import Translation
 from outplay.compiler.hooks.program import EXPORTS, NativeRules, Program
+from outplay.compiler.types.catalog import Instance, Record
 from outplay.compiler.types.packing import Misfit
+from outplay.compiler.types.traversal import within
 from outplay.contract import hooks
 from outplay.contract.fields import fields_of
 from outplay.native import machine_code
@@ -37,7 +39,7 @@ def compiled(game, wide=frozenset()):
     return Program.of(unit, code, ""), unit.lists_in_any_order
 
 
-def outline(value, met):
+def outline(value, met, is_read=lambda kind, name: True):
     """Equal only for data that Python's rules could not tell apart, but by a number's class."""
     if isinstance(value, Enum | str | type) or value is None or callable(value):
         return type(value), value
@@ -46,14 +48,15 @@ def outline(value, met):
     if isinstance(value, int | float):
         return value
     if isinstance(value, set | frozenset):
-        return frozenset(Counter(outline(item, dict(met)) for item in value).items())
+        return frozenset(Counter(outline(item, dict(met), is_read) for item in value).items())
     if isinstance(value, list | tuple | deque | dict):
         items = value.items() if isinstance(value, dict) else value
-        return type(value), *(outline(item, met) for item in items)
+        return type(value), *(outline(item, met, is_read) for item in items)
     if id(value) in met:
         return "again", type(value)
     met = met | {id(value): None}
-    return type(value), *((k, outline(x, met)) for k, x in sorted(fields_of(value).items()))
+    own = sorted(each for each in fields_of(value).items() if is_read(type(value), each[0]))
+    return type(value), *((name, outline(x, met, is_read)) for name, x in own)
 
 
 class SideBySide:
@@ -104,7 +107,7 @@ class SideBySide:
             self._both("play", lambda: position.play(move), code)  # noqa: B023
             self._ply += 1
             self._compare_position(position)
-            if not self.program.suits(copy.deepcopy(position)):
+            if not self.program.suits(hooks.copy_of(position)):
                 self.unsuited += 1
             elif rng.random() < 0.2:  # as the next search would begin
                 self._native.set_root(position)
@@ -129,9 +132,19 @@ class SideBySide:
             names = {name.partition(".")[0] for name in self.program.layout.offsets}
             names = sorted(names & fields_of(position).keys() - set(position.ignore_fields))
             values = [getattr(position, name) for name in names]
-            key, meaning = self._both("key", lambda: outline(values, {id(position): None}))
+            key, meaning = self._both(
+                "key", lambda: outline(values, {id(position): None}, self._is_read)
+            )
         earlier = self._keys.setdefault(key, meaning)
         self._require(earlier == meaning, "one key for two positions", earlier, meaning)
+
+    def _is_read(self, kind, name):
+        """An attribute that no rule reads is no part of the position."""
+        held = within(*(cell.type for cell in self.program.layout.cells.values()))
+        forms = [each for each in held if isinstance(each, Instance | Record) and each.kind is kind]
+        names = [getattr(each, "names", None) or getattr(each, "cells", ()) for each in forms]
+        names += [[path.rpartition(".")[2] for path in self.program.layout.cells if "." in path]]
+        return any(name in each for each in names)
 
     def _compare_position(self, position):
         layout = self.program.layout

@@ -62,8 +62,8 @@ class Unpacker:
         is_inside = 0 <= start <= len(self._arena)
         return self._arena[start : start + size] if is_inside else ctypes.string_at(address, size)
 
-    def _meaning(self, type_: Any, packed: bytes) -> Any:
-        if isinstance(type_, List | Set | Dict | Instance) and has_identity(type_):
+    def _meaning(self, type_: Any, packed: bytes, is_numbered: bool = False) -> Any:
+        if is_numbered or (isinstance(type_, List | Set | Dict | Instance) and has_identity(type_)):
             if (address := _number(packed[:8])) in self._met:
                 return "again", self._met[address]
             self._met[address] = len(self._met)
@@ -81,7 +81,10 @@ class Unpacker:
             case Product(items):
                 return type_.kind, list(map(self._meaning, items, _split(items, packed)))
             case Union(variants):
-                return self._meaning(variants[packed[0]], packed[1:])
+                # A constant list is packed as one of the position's own, where that has a variant.
+                kind = getattr(form := variants[packed[0]], "kind", None)
+                twins = (x for x in variants if isinstance(x, List | Set | Dict) and x.kind is kind)
+                return self._meaning(form, packed[1:], any(map(has_identity, twins)))
             case List() | Span() | Inline():
                 return type_.kind, self._table([type_], [packed], type_)
             case Instance():
