@@ -117,6 +117,7 @@ return Base(n) + Joker(n), Base(n) + Heir(n), Joker(n) + Joker(n), n + Base(1), 
 return Base(n) == Joker(7), Base(n) != Joker(7), Base(1) < Heir(1), Heir(1) < Base(1)
 x = Joker(n) if n < 9 else Base(n) :: x += Base(0) :: return x
 a, b = Pair(n, 1), Pair(1, n) :: return a < b, a > b, a <= b, a == b, a != b, (1, 1) == a, max(a, b)
+import heapq :: row = [Pair(n, 3), Pair(1, 2)] :: return heapq.nlargest(1, row), heapq.nlargest(n, row), heapq.nsmallest(1, row)
 a, b = Level(n % 2), Level.LOW :: return a < b, a > b, 1 < a, 1 > a, 1 + a, 1.5 + a, True + a, a + b
 class A(Enum): ::     B = 2 ::     def __eq__(a, b): return True ::     def __iter__(a): yield 1 => return list(A.B)
 return Lower(n) > Lower(1), Lower(n) < Lower(1), Ranked(n) == Lower(n)

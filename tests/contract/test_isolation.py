@@ -8,6 +8,7 @@ import pytest
 
 import outplay
 from outplay.contract import luck
+from outplay.loading.positions import play_texts
 from tests.support.sources import module_from
 
 COINS = """
@@ -69,6 +70,7 @@ ENTRIES = {
     "uct": lambda game: outplay.UCT(simulations=50, compile=False).search(game),
     "perft": lambda game: outplay.perft(game, 4),
     "after": lambda game: game.after(0),
+    "moves as text": lambda game: play_texts(game, ["0"]),
     "explain": lambda game: outplay.explain.search(game, depth=4),
     "match": lambda game: outplay.match(game, ["random", "random"], games=2),
 }

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from outplay.contract import fingerprints, hooks, notation
+from outplay.contract import fingerprints, hooks, isolation, notation
 from outplay.errors import InputError
 from outplay.formats.saved import (
     NULL_MOVE,
@@ -85,6 +85,8 @@ class Transcript:
             logging.getLogger("outplay").warning(
                 f"outplay: {self.place} began at another position, or the game's code has changed."
             )
+        if self.steps:
+            isolation.vet(game)
         saved = _Replay(self, game).run(plies)
         for doubt in dict.fromkeys(self.doubts):
             logging.getLogger("outplay").warning(f"outplay: {self.place}: {one_line(doubt)}")

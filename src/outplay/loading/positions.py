@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from outplay.contract import hooks
+from outplay.contract import hooks, isolation
 from outplay.errors import InputError, UnreadableMoveError
 from outplay.formats.files import format_of
 from outplay.formats.saved import SavedGame
@@ -79,6 +79,8 @@ def _playing(game: Game, texts: Iterable[str]) -> Iterator[Any]:
             return
         except InputError as error:
             raise type(error)(f"Move {number}: {error}") from None
+        if number == 1:
+            isolation.vet(game)
         yield move
         game.play(move)
 

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from fastapi import Request
 
 from outplay.analysis import board
-from outplay.contract import chance, hooks, notation
+from outplay.contract import chance, hooks, isolation, notation
 from outplay.contract.json_fields import fields_as_json
 from outplay.contract.pictures import picture_of
 from outplay.contract.repetition import History
@@ -80,6 +80,7 @@ class Course:
 
     def play(self, move: Any) -> None:
         self.require_room()
+        isolation.vet(self.game)
         self.saved = self.saved.then(move, text_of(self.game, move))
         if move is NULL_MOVE:
             self.game.skip_turn()

@@ -65,6 +65,9 @@ def nsmallest(n: int, iterable: Any, key: Any = None) -> Any:
 
 
 def nlargest(n: int, iterable: Any, key: Any = None) -> Any:
+    if n == 1:  # Python then asks `>`, and not `<`
+        items = list(iterable)
+        return [max(items, key=key)] if items else []
     return sorted(iterable, key=key, reverse=True)[:n] if n > 0 else []
 
 
