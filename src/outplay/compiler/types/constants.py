@@ -20,6 +20,7 @@ class Constants:
         self._tables: dict[int, tuple[Any, Inline]] = {}
         self._layouts: dict[Hashable, Inline] = {}
         self._packed: dict[Hashable, bytes] = {}
+        self._rings: dict[int, tuple[Any, bool]] = {}
         self._columns: dict[int, tuple[Any, list[Any]]] = {}
 
     def table_layout(self, constant: Static) -> Inline:
@@ -68,6 +69,16 @@ class Constants:
         if data.is_object_class(kind):
             return self.record_of(constant).type
         return layout.array_type(constant) if layout.is_array(value) else constant
+
+    def is_in_a_ring(self, type_: Any) -> bool:
+        """Whether it is a field's object that leads back to itself: as a value, it has no end."""
+        if not isinstance(type_, Static) or not type_.owner.is_field:
+            return False
+        if id(value := type_.value) not in self._rings:
+            inner = data.contents_of(value) if data.is_object_class(type(value)) else ()
+            held = data.reachable(inner, self._finder.objects.game)
+            self._rings[id(value)] = value, any(each is value for each in held)
+        return self._rings[id(value)][1]
 
     def record_of(self, constant: Static) -> Any:
         self._finder.objects.copy_constant(constant)

@@ -24,7 +24,6 @@ from outplay.compiler.types.catalog import (
     Part,
     Product,
     Range,
-    Record,
     Set,
     Span,
     Static,
@@ -83,7 +82,6 @@ class Joiner:
         self._symbols = symbols
         self._objects = objects
         self._constants = constants
-        self._nesting = 0
 
     def join(self, a: Any, b: Any) -> Type:
         """It equals `a` if that already holds `b`."""
@@ -122,9 +120,9 @@ class Joiner:
         )
 
         def opened(type_: Any) -> Any:
-            if isinstance(type_, Part):
-                self._objects.box(type_.kind)
-                return Instance(type_.kind, self._passes.attributes[type_.kind])
+            if isinstance(type_, Part) or self._constants.is_in_a_ring(type_):
+                self._objects.box(kind := getattr(type_, "kind", None) or type(type_.value))
+                return Instance(kind, self._passes.attributes[kind])
             if not isinstance(type_, Static):
                 return type_
             is_whole = type(constant := type_.value) is tuple and not are_rows
@@ -171,8 +169,6 @@ class Joiner:
                 return Int(min(a.low, b.low), max(a.high, b.high), a.kinds | b.kinds)
             case Int() | Float(), _:
                 return Float(a.kinds | b.kinds)
-            case Record(), _:
-                return self._join_records(a, b)
             case Product(), _:
                 return a.having(map(require, map(self.join, a.items, b.items)))
             case Range(), _:
@@ -188,17 +184,6 @@ class Joiner:
                 a.cell.share_with(b.cell)
                 return _join_rows(a, b)
         return self._symbols.type_of([*atoms_of(a), *atoms_of(b)])  # type: ignore[no-any-return]
-
-    def _join_records(self, a: Record, b: Record) -> Type:
-        """Constant objects that lead back to each other have no end as values."""
-        if self._nesting > discovery.MAX_NESTING // 2:
-            self._objects.box(a.kind)
-            return Instance(a.kind, self._passes.attributes[a.kind])
-        self._nesting += 1
-        try:
-            return a.having(map(require, map(self.join, a.items, b.items)))
-        finally:
-            self._nesting -= 1
 
 
 def _join_rows(a: List | Span | Inline, b: Any) -> Type:
