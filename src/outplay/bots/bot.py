@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, ClassVar, Literal, Protocol, Self, TypeVar
 
-from outplay.bots import options
+from outplay.bots import options, spares
 from outplay.bots.clock import Clock, allowance
 from outplay.bots.context import SearchContext
 from outplay.bots.scope import ANY_GAME, Scope
@@ -164,11 +164,14 @@ class Bot:
         budget = (total - min(total / 8, STACKS_BYTES)) * share
         conditions = self.reuse and (task.identity, budget, self._options(), task.conditions)
         old_conditions, searcher = kept.pop(kind, (None, None))
+        shape = task.has_plain_binding and (kind, task.identity, budget)
         if not self.reuse or conditions != old_conditions:
-            searcher = kind(task, budget)
+            searcher = spares.take(shape) or kind(task, budget)
         yield searcher
         if self.reuse:
             kept[kind] = conditions, searcher
+        elif shape and hasattr(searcher, "forget") and searcher.forget():
+            spares.keep(shape, searcher)
         else:
             searcher.close()
 

@@ -1,6 +1,7 @@
 """Checks on the options that bots take."""
 
 import math
+from dataclasses import Field
 from numbers import Integral, Real
 from typing import Any
 
@@ -43,6 +44,12 @@ def between(name: str, value: Any, least: float, most: float) -> float:
     if not is_number or not least <= value <= most:
         raise _refusal(name, f"a number, from {least:,.10g} to {most:,.10g}", value)
     return float(value)
+
+
+def tunable(field: "Field[Any]", value: Any) -> float:
+    """A value for a field of one of the engine's configs."""
+    check = whole if field.type is int else between
+    return check(field.name, value, *field.metadata["range"])
 
 
 def _refusal(name: str, wanted: str, value: Any) -> InputError:

@@ -89,6 +89,11 @@ class Task:
     def is_compiled(self) -> bool:
         return self._program is not None
 
+    @property
+    def has_plain_binding(self) -> bool:
+        """Whether `bind` gives rules that hold nothing of this task's but its position."""
+        return self.is_compiled and not self._repeated_keys
+
     def carry_out(self, work: Callable[[], T]) -> T:
         """Do the work, and do it again on other rules each time that compiled ones fault."""
         with self.deadline.paused():

@@ -59,8 +59,8 @@ class UCT(Tunables, Bot):
         self.threads = options.whole("threads", self.threads, most=options.MAX_THREADS)
         for number in fields(Tunables):
             name, value = number.name, getattr(self, number.name)
-            if value is not None or name not in _SUITED:
-                setattr(self, name, _checked(name, value, number.type, **number.metadata))
+            if value is not number.default and (value is not None or name not in _SUITED):
+                setattr(self, name, options.tunable(number, value))
         options.one_of("leaf", self.leaf, LEAVES)
         options.one_of("selection", self.selection, SELECTIONS)
         options.one_of("final_move", self.final_move, FINAL_MOVES)
@@ -113,11 +113,3 @@ class UCT(Tunables, Bot):
                 stop.set()
         if thought:
             thought.result()  # raises what the rules have raised
-
-
-def _checked(name: str, value: Any, kind: Any, least: Any, most: Any) -> float:
-    if kind is int:
-        return options.whole(name, value, least, most)
-    if options.amount(name, value, most) < least:
-        raise InputError(f"{name} must be at least {least}, but is {value}.")
-    return float(value)

@@ -1,23 +1,19 @@
 """The attributes of an object, whether they live in a `__dict__` or in `__slots__`."""
 
+from functools import lru_cache
 from types import MemberDescriptorType
 from typing import Any
-from weakref import WeakKeyDictionary
-
-_SLOT_NAMES: WeakKeyDictionary[type, tuple[str, ...]] = WeakKeyDictionary()
 
 
-def slot_names(cls: type) -> tuple[str, ...]:
-    names = _SLOT_NAMES.get(cls)
-    if names is None:
-        names = _SLOT_NAMES[cls] = tuple(
-            name
-            for base in reversed(cls.__mro__)
-            if "__slots__" in vars(base)
-            for name, member in vars(base).items()
-            if isinstance(member, MemberDescriptorType)
-        )
-    return names
+@lru_cache(maxsize=256)
+def slot_names(cls: Any) -> tuple[str, ...]:
+    return tuple(
+        name
+        for base in reversed(cls.__mro__)
+        if "__slots__" in vars(base)
+        for name, member in vars(base).items()
+        if isinstance(member, MemberDescriptorType)
+    )
 
 
 def fields_of(instance: object) -> dict[str, Any]:

@@ -63,6 +63,9 @@ _ADAPTERS = {
 }
 _NUMBERS = (int, float, Real, Decimal)
 _defaults: set[object] = set()
+_validated: dict[type, list[Any]] = {}
+"""For each class, its hooks as they were when last found to be of the right form."""
+_CLASSES_KEPT = 64
 
 
 def default(method: F) -> F:
@@ -89,8 +92,13 @@ def validate(game: Any) -> None:
     if not any(vars(base).get("copy") in _defaults for base in reversed(cls.__mro__)):
         raise _not_a_game(cls)
     require_unhidden(game)
-    for hook in HOOKS:
-        _validate_hook(game, hook)
+    methods = [getattr(cls, hook, None) for hook in HOOKS]
+    if methods != _validated.get(cls):
+        for hook in HOOKS:
+            _validate_hook(game, hook)
+        if len(_validated) >= _CLASSES_KEPT:
+            _validated.clear()
+        _validated[cls] = methods
     players = game.num_players
     if not (hasattr(players, "__index__") and 1 <= players <= MAX_PLAYERS):
         raise RulesError(

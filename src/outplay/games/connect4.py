@@ -159,7 +159,7 @@ class ConnectFour(Game):
         """A position from its rows, or from the columns played, such as `4453`."""
         marks = "".join(text.upper().replace("/", "").split())
         if not marks or marks.isdecimal():
-            return cls().after(*marks)
+            return cls()._with_columns(marks)
         if len(marks) != ROWS * COLUMNS or not set(marks) <= set("XO."):
             raise InputError(
                 "a Connect Four position is the columns played, as in 4453, "
@@ -176,6 +176,17 @@ class ConnectFour(Game):
         if has_four(game.mover):
             raise InputError(f"play went on after {'XO'[game.turn]} had won")
         return game
+
+    def _with_columns(self, columns: str) -> Self:
+        """As `after`, which is left to say what is wrong, but quick enough for a file of them."""
+        for column in map(int, columns):
+            if (
+                not (0 < column <= COLUMNS and self.playable() & column_cells(column))
+                or self.is_over()
+            ):
+                return type(self)().after(*columns)
+            self.play(column)
+        return self
 
     def outplay_picture(self) -> dict[str, Any]:
         bits = {divmod(place, COLUMNS): _cell(place) for place in range(ROWS * COLUMNS)}

@@ -29,8 +29,7 @@ def config_reader(tunables: Any) -> Callable[[object], Config]:
             return USUAL_CONFIG
         config = Config.from_buffer_copy(USUAL_CONFIG)
         for field, value in zip(known, values, strict=True):
-            check = options.whole if field.type is int else options.between
-            setattr(config, field.name, check(field.name, value, *field.metadata["range"]))
+            setattr(config, field.name, options.tunable(field, value))
         return config
 
     return config_of

@@ -22,6 +22,7 @@ from outplay.result import Bound, Candidate, Line, Result
 from outplay.runtime.deadline import Job
 
 USUAL_ROOT_MOVES = 64
+LIGHT_USE_BYTES = 2**20
 _BOUNDS: dict[int, Bound] = {
     table.EXACT: "exact",
     table.LOWER_BOUND: "at_least",
@@ -73,6 +74,12 @@ class Searcher:
     def close(self) -> None:
         self.binding.memory.used += self.bytes_used
         self.binding.close()
+
+    def forget(self) -> bool:
+        """Become as good as new, unless that would tie up much memory. Says whether it has."""
+        self._meaning = None
+        del self.task
+        return self.bytes_used <= LIGHT_USE_BYTES
 
     def start(self, task: Task, kind: Kind, plan: Plan) -> None:
         self.task, self.plan, search = task, plan, self.search

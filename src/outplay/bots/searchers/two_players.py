@@ -97,6 +97,9 @@ class AlphaBetaSearcher(MinimaxSearcher):
         self._dismiss_helpers()
         super().close()
 
+    def forget(self) -> bool:
+        return not self._helpers and super().forget()
+
     def start(self, task: Task, kind: Kind, plan: Plan) -> None:
         threads = plan.threads if plan.table and task.is_compiled else 1
         if plan.nodes:

@@ -8,8 +8,9 @@ import ast
 import itertools
 import operator
 from collections.abc import Callable, Iterator
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from outplay.compiler.reading import source
 from outplay.compiler.syntax.scopes import scope_of
@@ -39,16 +40,25 @@ class PayoffRange(NamedTuple):
     """Whether there are only a win, a loss and perhaps a draw halfway between."""
 
 
+_self_contained: WeakKeyDictionary[CodeType, PayoffRange] = WeakKeyDictionary()
+"""Of the methods whose own text settles it."""
+
+
 def payoff_range(game: Any) -> PayoffRange | None:
     payoff = source.look_up_member(type(game).__mro__, "payoff")
+    if isinstance(payoff, FunctionType) and (known := _self_contained.get(payoff.__code__)):
+        return known
     try:
-        values = _Reader(game, payoff, 0).result()
+        values = (reader := _Reader(game, payoff, 0)).result()
     except (_Unknown, Unsupported):
         return None
     if not values or not all(abs(value) < 1e300 for value in values):
         return None
     lowest, highest = float(min(values)), float(max(values))
-    return PayoffRange(lowest, highest, values <= {lowest, (lowest + highest) / 2, highest})
+    known = PayoffRange(lowest, highest, values <= {lowest, (lowest + highest) / 2, highest})
+    if not reader.looks_outside:
+        _self_contained[payoff.__code__] = known
+    return known
 
 
 class _Reader:
@@ -58,6 +68,7 @@ class _Reader:
         if not isinstance(method, FunctionType):
             raise _Unknown
         self.game, self.method, self.depth = game, method, depth
+        self.looks_outside = False
         self.definition = source.definition_of(method)
         self.scope = scope_of(self.definition)
         if self.scope.is_generator or self.scope.rebinds_outer or not self.definition.args.args:
@@ -80,6 +91,8 @@ class _Reader:
         return values
 
     def _each_value(self, node: ast.expr) -> Iterator[float]:
+        is_outer_name = isinstance(node, ast.Name) and node.id not in self.scope.names
+        self.looks_outside |= is_outer_name or isinstance(node, ast.Call)
         match node:
             case ast.Constant(value):
                 yield _number(value)

@@ -13,6 +13,7 @@ MAX_HISTORY = 2000
 
 
 def tunable(default: float, least: float, most: float) -> Any:
+    """A field of a config, which is also an option of a bot."""
     return field(default=default, repr=False, metadata={"range": (least, most)})
 
 
