@@ -45,6 +45,7 @@ PARTLY_PUBLIC = {
     "explain.bandit().strategies": lambda: explain.bandit([0.1, 0.2], pulls=2).strategies["ucb1"],
     "pgn.read()": lambda: saved.SavedGame("chess", outplay.load_game("chess")),
     "epd.read()": lambda: epd.Entry("", {}, 1),
+    "SearchContext": lambda: Telling().context_of(outplay.load_game("tictactoe")),
     "Chess": lambda: outplay.load_game("chess"),
     "Checkers": lambda: outplay.load_game("checkers"),
     "Go": lambda: outplay.load_game("go:size=5"),
@@ -52,7 +53,17 @@ PARTLY_PUBLIC = {
     'load_bot("uci")': lambda: BOTS["uci"],
 }
 """Only the members that the reference lists for them are public."""
-SEEN_ONLY_AS_RESULTS = (explain.Explanation, explain.Step)
+SEEN_ONLY_AS_RESULTS = (explain.Explanation, explain.Step, outplay.SearchContext)
+
+
+class Telling(outplay.Bot):
+    def context_of(self, game):
+        self.search(game)
+        return self.context
+
+    def choose(self, context):
+        self.context = context
+        return context.moves[0]
 
 
 def reference(heading):
@@ -101,7 +112,9 @@ def _all_members(cls):
         [each.name for each in dataclasses.fields(cls)] if dataclasses.is_dataclass(cls) else []
     )
     others = [name for name in dir(cls) if not name.startswith("_") and name not in fields]
-    return others if cls in BOTS.values() else [*fields, *others]
+    if cls in BOTS.values():
+        return [name for name in others if name != "choose"]  # which is for a user's bot
+    return [*fields, *others]
 
 
 def _members(owner, thing, names):

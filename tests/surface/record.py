@@ -1,9 +1,11 @@
 """Compares what is public with `record.txt`. Run as a module, it adds what is new to that file."""
 
+import re
 import textwrap
 from collections import defaultdict
 from pathlib import Path
 
+from tests.support.shared import ROOT
 from tests.surface import commands, names, routes
 
 RECORD = Path(__file__).with_name("record.txt")
@@ -21,8 +23,17 @@ WIDTH = 100
 
 
 def surveyed():
-    """Each public thing as a pair: its owner, and a word."""
-    return list(dict.fromkeys(entry for survey in SURVEYS for entry in survey()))
+    """Each public thing as a pair: its owner, and a word. What the docs never name is private."""
+    pages = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
+    manual = "".join(page.read_text(encoding="utf-8") for page in pages)
+    shown = {*re.findall(r"[-\w]+", manual), *re.findall(r"\w+", manual)}
+
+    def is_shown(word):
+        name = re.search(r"[-\w]+", re.sub(r"^\d+:", "", word))
+        return not name or name[0].isupper() or name[0] in shown  # capitals only hold a place
+
+    entries = (entry for survey in SURVEYS for entry in survey())
+    return list(dict.fromkeys(entry for entry in entries if is_shown(entry[1])))
 
 
 def entries_in(text):

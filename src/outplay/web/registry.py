@@ -13,6 +13,7 @@ from outplay.contract import hooks
 from outplay.errors import InputError
 from outplay.formats.saved import file_format_of
 from outplay.game import Game
+from outplay.games import SERVED_OPTIONS, TITLES
 from outplay.loading import files
 from outplay.loading.bots import recipe
 from outplay.loading.games import split_spec
@@ -20,27 +21,14 @@ from outplay.loading.options import parse_options
 from outplay.text import construct, suggestion
 from outplay.web.game_options import Option, Range, options_of, read_allowed
 
-TITLES = {
-    "chess": "Chess",
-    "checkers": "Checkers",
-    "go": "Go",
-    "pinpoint": "Pinpoint",
-    "connect4": "Connect Four",
-    "tictactoe": "Tic-tac-toe",
-}
 BOTS = (*STRENGTHS, "auto", "uct", "random")
 
 _NAMED_BOT = re.compile(r"\s*(\w[\w .+-]{0,39}?)\s*=(.*)", re.DOTALL)
 
 
-# Rules are compiled anew for each value of a constant, so these are few. Komi is no constant.
 OPTIONS: dict[str, dict[str, Option]] = {
-    "go": {
-        "size": Range(19, 2, 19),
-        "komi": Range(7.5, -361, 361, 0.5),
-        "handicap": Range(0, 0, 9),
-    },
-    "pinpoint": {"players": Range(2, 2, 4)},
+    name: {key: Range(*limits) for key, limits in options.items()}
+    for name, options in SERVED_OPTIONS.items()
 }
 
 

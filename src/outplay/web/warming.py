@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from outplay.contract import chance, hooks
+from outplay.games import USUAL_STARTS
 from outplay.web.failures import Refusal
 from outplay.web.registry import Entry, Registry
 from outplay.web.schemas import SearchRequest
@@ -18,8 +19,6 @@ BOTS = ("hard", "auto", "uct", "expert")
 SECONDS = 0.05
 LONGEST_DEAL = 100
 """The rolls that may come before a first move."""
-STARTS = {"go": [{"size": 9}, {"size": 19}]}
-"""The options to warm up with, for a game that is compiled anew for each."""
 
 
 async def warm_up(registry: Registry, searcher: Searcher, lanes: Lanes) -> None:
@@ -35,7 +34,7 @@ async def warm_up(registry: Registry, searcher: Searcher, lanes: Lanes) -> None:
 
 def _starts(registry: Registry) -> Iterator[tuple[Entry, dict[str, int]]]:
     for entry in registry.games.values():
-        for options in STARTS.get(entry.name, [{}]):
+        for options in USUAL_STARTS.get(entry.name, [{}]):
             yield entry, options
 
 
