@@ -64,10 +64,13 @@ def test_a_bound_is_not_taken_for_a_tie(seed):
 
 
 def test_alpha_is_carried_across_root_moves():
-    read = []
-    result = outplay.AlphaBeta(depth=2, compile=False).search(Tree([[3, 5], [2, 9]], read))
+    result = outplay.AlphaBeta(depth=2, compile=False).search(Tree([[3, 5], [2, 9]]))
     assert result.value == 3
-    assert set(read) == {3, 5, 2}
+    # Each move is played in both iterations. The leaf 9 is never read.
+    assert [(each.bound, each.visits) for each in result.candidates] == [
+        ("exact", 4),
+        ("at_most", 3),
+    ]
 
 
 class MoveAgain(outplay.Game):
@@ -277,13 +280,11 @@ def test_the_callers_position_never_changes(bot):
 
 
 def test_the_clock_is_read_within_an_iteration():
-    calls = []
-
     class Sleepy(Nested):
         def evaluate(self, player):
-            calls.append(time.sleep(0.001))
-            return len(calls) % 7
+            time.sleep(0.001)
+            return 0
 
-    outplay.Minimax(seconds=0.1, compile=False).search(Sleepy(-1))
-    # Each call takes at least 1 ms, so this holds however slow the machine is.
-    assert len(calls) <= 102
+    result = outplay.Minimax(seconds=0.1, compile=False).search(Sleepy(-1))
+    # Each leaf takes at least 1 ms, so this holds however slow the machine is. Others are few.
+    assert result.nodes <= 102 + 7

@@ -70,9 +70,8 @@ class Noisy(Estimated):
 class Tree(outplay.Game):
     """Nested lists of the first player's payoffs. The players alternate."""
 
-    def __init__(self, tree, read=None):
+    def __init__(self, tree):
         self.tree, self.turn = tree, 0
-        self.read = (read if read is not None else []).append
 
     def moves(self):
         return range(len(self.tree)) if isinstance(self.tree, list) else []
@@ -81,7 +80,6 @@ class Tree(outplay.Game):
         self.tree, self.turn = self.tree[move], 1 - self.turn
 
     def payoff(self, player):
-        self.read(self.tree)
         return self.tree if player == 0 else -self.tree
 
 

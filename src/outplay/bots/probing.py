@@ -1,8 +1,9 @@
 """Finds what kind of game this is: by random play, and by what a search then meets."""
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
+from outplay.bots import spares
 from outplay.bots.scope import MetChance, SumVaries, shows_chance
 from outplay.bots.task import Task
 from outplay.compiler.driver.payoff_range import payoff_range
@@ -37,17 +38,32 @@ class Kind(NamedTuple):
         return self.is_rivalry and not self.has_chance
 
 
+class _Prober:
+    def __init__(self, task: Task) -> None:
+        self.search: Any = Probe(payoffs=small_array(float, count=hooks.MAX_PLAYERS))
+        self.binding = task.bind(Probe)
+        self.binding.embed_in(self.search)
+
+    def close(self) -> None:
+        self.binding.close()
+
+
 def probe(task: Task, games: int = GAMES) -> Kind:
-    search = Probe(games=games, payoffs=small_array(float, count=hooks.MAX_PLAYERS))
-    binding = task.bind(Probe)
-    binding.embed_in(search)
+    shape = task.has_plain_binding and (_Prober, task.identity)
+    prober = spares.take(shape) or _Prober(task)
+    binding, search = prober.binding, prober.search
+    search.games, search.endings.count, search.rules.met_chance = games, 0, False
     binding.set_root(task.game)
     search.rules.random_state = _RANDOM_STATE
     with task.deadline.until(task.deadline.elapsed + TIME_SHARE * task.deadline.limit):
         task.run([(binding, search)])
-    binding.close()
     has_chance = search.rules.met_chance or shows_chance(task.game)
-    return Kind(task.game.num_players, has_chance, Endings.from_buffer_copy(search.endings))
+    kind = Kind(task.game.num_players, has_chance, Endings.from_buffer_copy(search.endings))
+    if shape:
+        spares.keep(shape, prober)
+    else:
+        prober.close()
+    return kind
 
 
 def _counts_draws(game: object) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from typing import Any
 
-MAX_SPARES = 4
+MAX_SPARES = 6
 
 _spares: dict[Hashable, Any] = {}
 
