@@ -14,7 +14,7 @@ from outplay.compiler.unsupported import Unsupported
 from outplay.contract import quiet
 from tests.compiler import test_iterators, test_random_functions
 from tests.support import function_cases, random_arrays, random_programs
-from tests.support.generated import programs, references, set_order, special_methods
+from tests.support.generated import idioms, programs, references, set_order, special_methods
 from tests.support.native_calls import NativeFunction
 from tests.support.native_games import SideBySide
 from tests.support.sources import module_from
@@ -53,6 +53,7 @@ GENERATORS = {
     "references": Generator(references.game, deals=5),
     "special-methods": _of_branches(special_methods),
     "set-order": _of_branches(set_order),
+    "idioms": _of_branches(idioms),
     "expressions": Generator(random_programs.expression_function, random_programs.arguments),
     "statements": Generator(random_programs.statement_function, random_programs.arguments),
     "number-games": Generator(random_programs.game_class),
@@ -88,10 +89,10 @@ def trial(name, seed, tally):
     try:
         if branches := GENERATORS[name].branches:
             every = list(itertools.product(range(branches), range(3), range(3)))
-            calls, stops = _call(module.function, every, defers=True)
+            calls, stops = call_all(module.function, every, defers=True)
         elif arguments:
             rng = random.Random(seed)
-            calls, stops = _call(module.function, [arguments(rng) for _ in range(CALLS)])
+            calls, stops = call_all(module.function, [arguments(rng) for _ in range(CALLS)])
         else:
             games = SideBySide(module.Generated()).play_games(GAMES)
             calls, stops = games.calls, games.stops
@@ -116,9 +117,9 @@ def _search(game):
     return full.compiled
 
 
-def _call(function, calls, wide=frozenset(), defers=False):
+def call_all(function, calls, wide=frozenset(), defers=False):
     """As a search would, it compiles again after a guess has failed."""
     native = NativeFunction(function, calls, wide, defers)
     stops = [native.stops[-1] for each in calls if native.answers(each) == (True, False)]
     wider = wide.union(*(check.widens for check in stops))
-    return _call(function, calls, wider, defers) if wider != wide else (len(calls), stops)
+    return call_all(function, calls, wider, defers) if wider != wide else (len(calls), stops)

@@ -10,7 +10,7 @@ from outplay.compiler.codegen.variants import alternatives
 from outplay.compiler.codegen.words import bits_of, integer
 from outplay.compiler.reading import data
 from outplay.compiler.reading.buffer_kinds import class_of
-from outplay.compiler.types import layout
+from outplay.compiler.types import layout, packing
 from outplay.compiler.types.catalog import (
     INTEGER_KINDS,
     NEVER,
@@ -43,7 +43,10 @@ def in_memory(code: Code, value: Value) -> Value:
     if data.is_object_class(kind):
         return inference.constants.record_of(constant)  # type: ignore[no-any-return]
     if layout.is_array(constant.value):
-        return Value(layout.array_type(constant), (code.constant_data(constant.value.tobytes()),))
+        array = inference.constants.opened(constant)
+        code.unit.require_fixed_objects(array)
+        in_place = InlineArray(array.kind, constant.value.shape, is_loose=True)
+        return Value(array, (code.constant_data(packing.pack(in_place, constant.value)),))
     return value
 
 

@@ -163,7 +163,8 @@ def _description(thing: Any) -> Any:
     if isinstance(thing, property):
         return type(thing), thing.fget, thing.fset
     if isinstance(thing, np.ndarray | np.generic):
-        return type(thing), thing.dtype, thing.shape, thing.strides, thing.tobytes()
+        contents = thing.tolist() if thing.dtype.hasobject else thing.tobytes()
+        return type(thing), thing.dtype, thing.shape, thing.strides, contents
     if isinstance(thing, re.Pattern):
         return thing.pattern, thing.flags
     if isinstance(thing, Enum):

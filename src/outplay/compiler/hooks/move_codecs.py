@@ -33,6 +33,8 @@ TOO_WIDE = "a move that needs more than 64 bits"
 
 ITEM_BITS = (4, 6, 8, 16)
 """For each number in a tuple of any length. The next is tried when a number does not fit."""
+ITEM_LENGTHS = (2, 3, 4)
+"""The same for a tuple within such a tuple, as each square of a path is."""
 
 
 def wider_items(bits: int) -> str:
@@ -40,18 +42,26 @@ def wider_items(bits: int) -> str:
     return f"the items of a move > {bits} bits"
 
 
-def codec_for(type_: Any, item_bits: int, is_item: bool = False) -> "_Codec":
+def longer_items(length: int) -> str:
+    """As `Check.widens`."""
+    return f"the tuples in a move > {length} items"
+
+
+def codec_for(type_: Any, wide: frozenset[str], is_item: bool = False) -> "_Codec":
     match type_:
         case Int():
-            return _Number(type_, item_bits if is_item else None)
+            bits = next((n for n in ITEM_BITS if wider_items(n) not in wide), ITEM_BITS[-1])
+            return _Number(type_, bits if is_item else None)
         case Symbol():
             return _Atom(type_)
         case Tuple(items) | Record(items):
-            return _Fields(type_, [codec_for(item, item_bits, is_item) for item in items])
+            return _Fields(type_, [codec_for(item, wide, is_item) for item in items])
         case Union(variants):
-            return _Choice(type_, [codec_for(each, item_bits, is_item) for each in variants])
+            return _Choice(type_, [codec_for(each, wide, is_item) for each in variants])
         case List():
-            return _Run(type_, codec_for(type_.cell.type, item_bits, is_item=True))
+            length = next((n for n in ITEM_LENGTHS if longer_items(n) not in wide), None)
+            item = codec_for(type_.cell.type, wide, is_item=True)
+            return _Run(type_, item, length if is_item else None)
     return _Codec(type_)
 
 
@@ -220,18 +230,24 @@ class _Choice(_Codec):
 class _Run(_Codec):
     bits = 64
 
-    def __init__(self, type_: List, item: _Codec) -> None:
+    def __init__(self, type_: List, item: _Codec, most_items: int | None) -> None:
         super().__init__(type_)
         self._item = item
         item.fit(ITEM_BITS[-1] * 2)
         self._step = max(item.bits, 1)
+        self._widens: list[str] = []
+        if most_items is not None:
+            self.fit(most_items * self._step + 1)
+            self._widens = [longer_items(most_items)]
 
     def fit(self, bits: int) -> None:
         self.bits = min(self.bits, bits)
 
     def pack(self, code: Code, value: Value) -> IR:
         builder, access, packed = code.builder, sequences.items(code, value), code.local(I64)
-        length = narrow(code, access.length(), (0, (self.bits - 1) // self._step), TOO_WIDE)
+        length = narrow(
+            code, access.length(), (0, (self.bits - 1) // self._step), TOO_WIDE, self._widens
+        )
         code.write(builder.shl(I64(1), builder.mul(length.ir, I64(self._step))), packed)
 
         def add(at: IR) -> None:

@@ -10,7 +10,7 @@ from outplay.compiler.codegen.cases import by_cases
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.conversion import convert
 from outplay.compiler.codegen.memory import in_memory
-from outplay.compiler.hooks.move_codecs import ITEM_BITS, codec_for, wider_items
+from outplay.compiler.hooks.move_codecs import codec_for
 from outplay.compiler.operations import lists, sequences
 from outplay.compiler.types.catalog import NEVER, Int, List, Record, Tuple, Value
 from outplay.compiler.types.llvm import IR
@@ -45,8 +45,7 @@ def as_move(code: Code, value: Value, role: Any = None) -> Value:
 class MoveFormat:
     def __init__(self, type_: Any, wide: frozenset[str] = frozenset()) -> None:
         self.type = type_
-        item_bits = next((n for n in ITEM_BITS if wider_items(n) not in wide), ITEM_BITS[-1])
-        self._codec = codec_for(type_, item_bits)
+        self._codec = codec_for(type_, wide)
         self._codec.fit(64)
 
     def pack(self, code: Code, move: Value) -> IR:

@@ -8,8 +8,6 @@ list or an object that is met again counts by its number, so one row twice is no
 import functools
 from collections.abc import Callable, Sequence
 
-import numpy as np
-
 from outplay.compiler.codegen.cases import cases
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.flow import choose
@@ -202,7 +200,7 @@ def _summed(
 
 
 def _of_array(code: Code, array: Value) -> IR:
-    builder, salt = code.builder, I64(salts.of(np.dtype(array.type.kind).name))
+    builder, salt = code.builder, I64(salts.of(array.type.kind.__name__))
     for length in views.shape_of(array):
         salt = _plus(code, length.ir, salt, I64(salts.of("axis")))
     if has_identity(array.type):

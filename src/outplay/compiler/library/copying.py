@@ -51,6 +51,7 @@ from outplay.compiler.types.catalog import (
     Value,
     name_of,
 )
+from outplay.compiler.types.dtypes import holds_objects
 from outplay.compiler.types.llvm import I64
 from outplay.compiler.types.symbols import atoms_of
 from outplay.compiler.types.traversal import within
@@ -130,7 +131,9 @@ def _deep(code: Code, value: Value, role: Any, is_alone: bool) -> Value:
         if _holds_one_twice([constant.value] * (2 - is_alone)):
             _require_boxed(code, frozenset({constant.owner}))
         return _of_lone(code, value, role)
-    if isinstance(value.type, List | Instance) or (isinstance(value.type, Array) and not is_alone):
+    if isinstance(value.type, List | Instance) or (
+        isinstance(value.type, Array) and (not is_alone or holds_objects(value.type.kind))
+    ):
         return _of_graph(code, value)
     if isinstance(value.type, Product):
         is_hashed = isinstance(value.type, Set | Dict)

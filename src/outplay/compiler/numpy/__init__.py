@@ -5,6 +5,7 @@ from outplay.compiler.numpy import (
     derived,  # noqa: F401
     extremes,  # noqa: F401
     joining,  # noqa: F401
+    neighbourhoods,  # noqa: F401
     padding,  # noqa: F401
     plain_data,  # noqa: F401
     products,  # noqa: F401

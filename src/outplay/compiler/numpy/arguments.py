@@ -1,6 +1,7 @@
 """The arguments that many of NumPy's functions share: axes, shapes, dtypes and flags."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from outplay.compiler.operations import sequences, views
 from outplay.compiler.operations.arrays.building import as_array, is_array_like
 from outplay.compiler.syntax import registry
 from outplay.compiler.syntax.registry import implements, method
+from outplay.compiler.types import dtypes
 from outplay.compiler.types.catalog import (
     BOOLEAN_KINDS,
     FLOAT_KINDS,
@@ -107,6 +109,16 @@ def dtype(value: Value | None) -> type | None:
         raise Unsupported("an array of this dtype", "use an integer, bool or float dtype")
     kind: type = found.type
     return kind
+
+
+def any_dtype(code: Code, value: Value | None, width: int = 0) -> Any:
+    """Strings and objects too. `width` is that of `str` itself, if it does not go by the items."""
+    with suppress(TypeError, ValueError):
+        found = np.dtype(given := constant(value, "a dtype"))
+        found = np.dtype(f"U{width}") if found.kind == "U" and not found.itemsize else found
+        if given is not None and dtypes.is_stored(found) and found.itemsize:
+            return dtypes.kind_for(code.inference, found)
+    return dtype(value)
 
 
 def at_least_1d(code: Code, value: Value, any_kind: bool = False) -> Value:

@@ -1,16 +1,20 @@
 """New arrays: from items, from other arrays, and filled in."""
 
 import functools
+from typing import Any
 
 import numpy as np
 
 from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.flow import choose
 from outplay.compiler.codegen.words import narrow
 from outplay.compiler.numpy import arguments
 from outplay.compiler.numpy.shapes import DIAGONAL, diagonal
 from outplay.compiler.operations import (
     arithmetic,
     arrays,
+    comparison,
+    elements,
     lists,
     views,
 )
@@ -18,25 +22,28 @@ from outplay.compiler.operations import array_memory as memory
 from outplay.compiler.operations.arithmetic import ADD
 from outplay.compiler.operations.arrays import storing
 from outplay.compiler.operations.arrays.building import (
+    MAY_BE_EMPTY,
     Flat,
+    any_array,
     as_array,
-    dtype_of,
     is_array_like,
 )
 from outplay.compiler.syntax import registry
 from outplay.compiler.syntax.registry import implements, method
-from outplay.compiler.types.catalog import INTEGER_KINDS, NONE, Value, limits_of
+from outplay.compiler.types import dtypes
+from outplay.compiler.types.catalog import INTEGER_KINDS, NONE, List, Span, Value, limits_of
 from outplay.compiler.types.values import lift, make_tuple
 from outplay.compiler.unsupported import Unsupported
 
 
 @implements(np.asarray)
 def _asarray(code: Code, items: Value, /, dtype: Value | None = None) -> Value:
-    is_same = arrays.is_array(items) and arguments.dtype(dtype) in (
-        None,
-        as_array(code, items).type.kind,
-    )
-    return items if is_same else _array(code, items, dtype)
+    if not arrays.is_array(items):
+        return _array(code, items, dtype)
+    kind, own = arguments.any_dtype(code, dtype), any_array(code, items).type.kind
+    if isinstance(own, dtypes.Mixed) and kind in own.kinds:
+        raise dtypes.depends_on_path()
+    return items if kind in (None, own) else _array(code, items, dtype)
 
 
 @implements(np.array)
@@ -47,10 +54,17 @@ def _array(
     if isinstance(items.type, Flat):
         # Some versions of NumPy give a view here, even when they are asked for a copy.
         raise Unsupported("an array made from `.flat`", "use .flatten()")
-    kind = arguments.dtype(dtype)
-    array = as_array(code, items, kind)
-    is_new = not arrays.is_array(items) and not array.type.owners
-    return array if is_new else memory.copy(code, array, kind, keeps_order=True)
+    kind = arguments.any_dtype(code, dtype)
+
+    def made() -> Value:
+        array = any_array(code, items, kind)
+        is_new = not arrays.is_array(items) and not array.type.owners
+        return array if is_new else memory.copy(code, array, kind, keeps_order=True)
+
+    if MAY_BE_EMPTY not in code.unit.wide or not isinstance(items.type, List | Span):
+        return made()
+    has_items = comparison.truth(code, items).ir
+    return choose(code, has_items, made, lambda: memory.new(code, kind or np.float64, [lift(0)]))
 
 
 def _require_copy(copy: Value | None) -> None:
@@ -67,14 +81,17 @@ def _fromiter(code: Code, items: Value, /, dtype: Value) -> Value:
 
 
 implements(np.copy)(lambda code, items, /: _array(code, items))
-method("copy", np.ndarray)(lambda code, array, /: memory.copy(code, as_array(code, array)))
+method("copy", np.ndarray)(lambda code, array, /: memory.copy(code, any_array(code, array)))
 
 
 @method("astype", np.ndarray)
 def _astype(code: Code, array: Value, /, dtype: Value, *, copy: Value | None = None) -> Value:
     _require_copy(copy)
     return memory.copy(
-        code, as_array(code, array), arguments.dtype(dtype) or np.float64, keeps_order=True
+        code,
+        any_array(code, array),
+        arguments.any_dtype(code, dtype) or np.float64,
+        keeps_order=True,
     )
 
 
@@ -87,35 +104,57 @@ def _filled(code: Code, result: Value, filling: Value) -> Value:
 
 @implements(np.full)
 def _full(code: Code, shape: Value, fill_value: Value, dtype: Value | None = None) -> Value:
-    kind = arguments.dtype(dtype) or dtype_of(arguments.at_least_1d(code, fill_value))
+    given = fill_value if is_array_like(fill_value) else make_tuple([fill_value])
+    kind = arguments.any_dtype(code, dtype, width=1) or any_array(code, given).type.kind
     return _filled(code, memory.new(code, kind, arguments.shape(code, shape)), fill_value)
 
 
 @implements(np.full_like)
 def _full_like(code: Code, model: Value, /, fill_value: Value, dtype: Value | None = None) -> Value:
-    model = as_array(code, model)
-    kind = arguments.dtype(dtype) or model.type.kind
+    model = any_array(code, model)
+    kind = arguments.any_dtype(code, dtype, width=1) or model.type.kind
+    if isinstance(kind, dtypes.Mixed):
+        fill_value = elements.fit_for_all(code, fill_value, kind)
     return _filled(code, memory.new(code, kind, views.shape_of(model), [model]), fill_value)
 
 
-def _uniform(number: int, code: Code, shape: Value, dtype: Value | None = None) -> Value:
-    return _full(code, shape, lift(number), lift(arguments.dtype(dtype) or float))
+def _first_value(number: int | None, kind: Any) -> Value:
+    """That of `zeros` or `ones`, or for None that of `empty`."""
+    if dtypes.holds_objects(kind):
+        return lift(number)
+    return lift("" if isinstance(kind, dtypes.Stored) and not number else number or 0)
 
 
-def _uniform_like(number: int, code: Code, model: Value, /, dtype: Value | None = None) -> Value:
-    return _full_like(code, model, lift(number), dtype)
+def _uniform(number: int | None, code: Code, shape: Value, dtype: Value | None = None) -> Value:
+    kind = arguments.any_dtype(code, dtype, width=1) or np.float64
+    result = memory.new(code, kind, arguments.shape(code, shape))
+    return _filled(code, result, _first_value(number, kind))
 
 
-implements(np.zeros, np.empty)(functools.partial(_uniform, 0))
+def _uniform_like(
+    number: int | None, code: Code, model: Value, /, dtype: Value | None = None
+) -> Value:
+    kind = arguments.any_dtype(code, dtype, width=1) or any_array(code, model).type.kind
+    return _full_like(code, model, _first_value(number, kind), dtype)
+
+
+implements(np.empty)(functools.partial(_uniform, None))
+implements(np.zeros)(functools.partial(_uniform, 0))
 implements(np.ones)(functools.partial(_uniform, 1))
-implements(np.zeros_like, np.empty_like)(functools.partial(_uniform_like, 0))
+implements(np.empty_like)(functools.partial(_uniform_like, None))
+implements(np.zeros_like)(functools.partial(_uniform_like, 0))
 implements(np.ones_like)(functools.partial(_uniform_like, 1))
 
 
 @method("fill", np.ndarray)
 def _fill(code: Code, array: Value, number: Value, /) -> Value:
-    array = as_array(code, array)
-    storing.assign(code, array, memory.cast(code, number, array.type.kind))
+    array = any_array(code, array)
+    is_plain = not isinstance(array.type.kind, dtypes.Elements) or is_array_like(number)
+    storing.assign(
+        code,
+        array,
+        memory.cast(code, number, as_array(code, array).type.kind) if is_plain else number,
+    )
     return NONE
 
 
@@ -163,14 +202,14 @@ def _fill_diagonal(code: Code, array: Value, /, val: Value) -> Value:
 
 @implements(np.diag)
 def _diag(code: Code, array: Value, /, k: Value | None = None) -> Value:
-    array = as_array(code, array)
+    array = any_array(code, array)
     if len(array.type.axes) > 2:
         raise Unsupported("np.diag() on more than two axes", "use np.diagonal()")
     if len(array.type.axes) == 2:
         return views.read_only(diagonal(code, array, k), DIAGONAL)
     spare = arithmetic.absolute(code, arguments.whole(code, k or lift(0)))
     side = arithmetic.calculate(code, ADD, views.axis_length(array, 0), spare)
-    result = _uniform(0, code, make_tuple([side, side]), lift(array.type.kind))
+    result = _uniform(0, code, make_tuple([side, side]), lift(as_array(code, array).type.kind))
     line = diagonal(code, result, k)
     memory.for_each(code, [array, line], lambda source, target: memory.fill(code, target, source))
     return result

@@ -13,7 +13,7 @@ from outplay.compiler.operations import arrays
 from outplay.compiler.operations.arrays.building import as_array, as_operand, dtype_of
 from outplay.compiler.syntax.functions import standing_in
 from outplay.compiler.syntax.registry import implements
-from outplay.compiler.types.catalog import Value
+from outplay.compiler.types.catalog import INTEGER_KINDS, Value
 from outplay.compiler.types.values import is_number, lift
 from outplay.compiler.unsupported import Unsupported
 
@@ -150,3 +150,29 @@ def _apply_along_axis(code: Code, func1d: Value, axis: Value, arr: Value) -> Val
         if len(results.type.axes) == 1:
             return results
     raise Unsupported("this call to np.apply_along_axis()", "use a comprehension")
+
+
+def _packed(bits: Any) -> Any:
+    result = np.zeros((bits.size + 7) // 8, np.uint8)
+    for at, bit in enumerate(bits.flat):
+        if bit:
+            result[at >> 3] |= 128 >> (at & 7)
+    return result
+
+
+def _unpacked(packed: Any) -> Any:
+    result = np.zeros(8 * packed.size, np.uint8)
+    for at, byte in enumerate(packed.flat):
+        for place in range(8):
+            result[8 * at + place] = byte >> (7 - place) & 1
+    return result
+
+
+def _on_bits(stand_in: Any, kinds: Any, code: Code, array: Value, /) -> Value:
+    if (array := as_array(code, array)).type.kind not in kinds:
+        code.fail("an array of the wrong dtype")
+    return standing_in(stand_in)(code, array)
+
+
+implements(np.packbits)(partial(_on_bits, _packed, INTEGER_KINDS))
+implements(np.unpackbits)(partial(_on_bits, _unpacked, {np.uint8}))

@@ -7,7 +7,7 @@ import numpy as np
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.words import integer
 from outplay.compiler.numpy.arguments import function_and_method
-from outplay.compiler.numpy.reductions import prepared, reduce, size_along
+from outplay.compiler.numpy.reductions import of_any_dtype, prepared, reduce, size_along
 from outplay.compiler.numpy.scalars import ordered
 from outplay.compiler.operations import (
     arithmetic,
@@ -56,8 +56,8 @@ def _extreme(sign: str) -> registry.Implementation:
     return implementation
 
 
-function_and_method(np.min, np.amin)(_extreme("<"))
-function_and_method(np.max, np.amax)(_extreme(">"))
+function_and_method(np.min, np.amin)(of_any_dtype(np.min)(_extreme("<")))
+function_and_method(np.max, np.amax)(of_any_dtype(np.max)(_extreme(">")))
 
 
 def _place_of_extreme(
@@ -69,7 +69,7 @@ def _place_of_extreme(
     *,
     keepdims: Value | None = None,
 ) -> Value:
-    array, axes = prepared(code, array, axis)
+    array, axes = prepared(code, array, axis, any_kind=True)
     if axis and is_tuple(axis):
         code.fail("several axes for argmin() or argmax()")
     count = size_along(code, array, axes)

@@ -22,6 +22,7 @@ from outplay.compiler.operations.arithmetic import MODULO, SUBTRACT
 from outplay.compiler.operations.arrays import reshaping
 from outplay.compiler.operations.arrays.building import (
     as_array,
+    as_index_array,
     as_operand,
     is_array_like,
 )
@@ -157,7 +158,7 @@ def _delete(code: Code, array: Value, /, obj: Value, axis: Value | None = None) 
     array, along = arguments.along(code, as_array(code, array), axis, None)
     stays = memory.new(code, np.bool_, [views.axis_length(array, along)])
     memory.fill(code, stays, lift(True))
-    index = as_array(code, obj, any_kind=True) if is_array_like(obj) else arguments.whole(code, obj)
+    index = as_index_array(code, obj) if is_array_like(obj) else arguments.whole(code, obj)
     arrays.set_item(code, stays, [index], lift(False))
     rest = arrays.get_item(code, array, _on_axis(along, stays))
     return memory.loosened(rest) if len(rest.type.axes) > 1 else rest

@@ -11,20 +11,25 @@ from outplay.compiler.numpy import arguments
 from outplay.compiler.operations import (
     arithmetic,
     arrays,
+    atoms,
     lists,
     sequences,
 )
 from outplay.compiler.operations import array_memory as memory
 from outplay.compiler.operations.arrays.building import (
+    any_array,
     as_array,
 )
 from outplay.compiler.syntax.registry import method
 from outplay.compiler.types.catalog import Float, Value
-from outplay.compiler.types.values import is_tuple, items_of, lift
+from outplay.compiler.types.dtypes import holds_objects
+from outplay.compiler.types.values import is_number, is_tuple, items_of, lift
 from outplay.compiler.unsupported import Unsupported
 
 
 def _plain(code: Code, number: Value) -> Value:
+    if not is_number(number):
+        return atoms.tabulate(code, str, number)
     kinds = arithmetic.result_kinds(_item_of, number.type.kinds)
     if isinstance(number.type, Float):
         return Value(Float(kinds), number.parts)
@@ -59,13 +64,15 @@ def _item(code: Code, array: Value, /, *index: Value) -> Value:
 
 @method("tolist", np.ndarray)
 def _tolist(code: Code, array: Value, /) -> Value:
-    array = as_array(code, array)
+    array = any_array(code, array)
     result = lists.new(code, role=len(array.type.axes))
 
     def visit(item: Value) -> None:
-        lists.push(
-            code, result, _tolist(code, item) if arrays.is_array(item) else _plain(code, item)
-        )
+        if len(array.type.axes) > 1:
+            item = _tolist(code, item)
+        elif not holds_objects(array.type.kind):
+            item = _plain(code, item)
+        lists.push(code, result, item)
 
     sequences.iterate(code, array, visit)
     if array.type.axes[0].is_fixed:

@@ -1,5 +1,6 @@
 """Sums, tests and extremes, over a whole array or along some of its axes."""
 
+import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -19,12 +20,14 @@ from outplay.compiler.operations import array_memory as memory
 from outplay.compiler.operations.arithmetic import ADD, MULTIPLY
 from outplay.compiler.operations.arrays import reshaping, sums
 from outplay.compiler.operations.arrays.building import (
+    any_array,
     as_array,
 )
 from outplay.compiler.syntax import registry
 from outplay.compiler.syntax.registry import implements
+from outplay.compiler.types import dtypes
 from outplay.compiler.types.catalog import FLOAT_KINDS, INTEGER_KINDS, SIGNED, Int, Value, limits_of
-from outplay.compiler.types.values import lift
+from outplay.compiler.types.values import is_number, lift
 from outplay.compiler.unsupported import Unsupported
 
 Reduction = Callable[[Value], Value]
@@ -62,6 +65,34 @@ def prepared(
 ) -> tuple[Value, list[int]]:
     array = as_array(code, array, any_kind=any_kind)
     return array, arguments.axes(axis, len(array.type.axes))
+
+
+def of_any_dtype(function: Any) -> Callable[[registry.F], registry.F]:
+    """For a reduction whose value is the same whichever dtype a mixed array has."""
+
+    def decorate(implementation: Any) -> Any:
+        @functools.wraps(implementation)
+        def general(code: Code, array: Value, /, *others: Value, **keywords: Value) -> Value:
+            array = any_array(code, array)
+            if not isinstance(mixed := array.type.kind, dtypes.Mixed):
+                return implementation(code, array, *others, **keywords)  # type: ignore[no-any-return]
+            if len(others) > 1 or keywords.keys() - {"axis", "keepdims"}:
+                raise dtypes.depends_on_path()
+            widest = as_array(code, array, any_kind=True)
+            if mixed.widest is np.float64:  # so that a sum of integers is exact
+                memory.for_each(code, [widest], functools.partial(_require_modest, code))
+            result = implementation(code, widest, *others, **keywords)
+            kind = dtypes.either(type(function(np.ones(1, each))) for each in mixed.kinds)
+            return (memory.cast if is_number(result) else memory.copy)(code, result, kind)
+
+        return general
+
+    return decorate
+
+
+def _require_modest(code: Code, place: Value) -> None:
+    size = arithmetic.absolute(code, views.scalar_or_view(code, place))
+    memory.require(code, size, "<", lift(2.0**32), "a huge number in an array of no certain dtype")
 
 
 def _total_kind(array: Value, dtype: Value | None) -> type:
@@ -106,6 +137,7 @@ def _order_of_sum(array: Value, axes: Sequence[int]) -> str | None:
 
 
 @function_and_method(np.sum)
+@of_any_dtype(np.sum)
 def _sum(
     code: Code,
     array: Value,

@@ -12,7 +12,7 @@ from outplay.compiler.numpy.arguments import function_and_method
 from outplay.compiler.operations import array_memory as memory
 from outplay.compiler.operations import arrays, lists, views
 from outplay.compiler.operations.arithmetic import ADD, MODULO, calculate
-from outplay.compiler.operations.arrays.building import as_array
+from outplay.compiler.operations.arrays.building import as_array, as_index_array
 from outplay.compiler.syntax.functions import standing_in
 from outplay.compiler.syntax.registry import implements
 from outplay.compiler.types.catalog import Value
@@ -67,7 +67,7 @@ def _repeat(code: Code, array: Value, /, repeats: Value, axis: Value | None = No
 
 
 def _indexes(code: Code, given: Value, name: str, ndim: int) -> Value:
-    array = as_array(code, given, any_kind=True)
+    array = as_index_array(code, given)
     kind = np.dtype(array.type.kind)
     if kind.kind not in "iu" or not np.can_cast(kind, np.intp) or len(array.type.axes) != ndim:
         raise Unsupported(f"{name}() with {array.type.noun}", f"give it {ndim}-D signed integers")

@@ -21,11 +21,14 @@ from outplay.compiler.operations import (
 from outplay.compiler.operations import array_memory as memory
 from outplay.compiler.operations.arrays import sums
 from outplay.compiler.operations.arrays.building import (
+    any_array,
+    any_operand,
     as_array,
     as_operand,
 )
 from outplay.compiler.operations.arrays.traversal import require_fit, unravel, weighted, where_true
 from outplay.compiler.syntax.registry import implements
+from outplay.compiler.types import dtypes
 from outplay.compiler.types.catalog import INTEGER_KINDS, Int, Value
 from outplay.compiler.types.llvm import I64
 from outplay.compiler.types.values import is_number, known, lift, make_tuple
@@ -65,7 +68,7 @@ def _steps(code: Code, shape: Sequence[Value]) -> list[Value]:
 def _where(code: Code, condition: Value, /, *choices: Value) -> Value:
     if not choices:
         return _nonzero(code, condition)
-    operands = [as_operand(code, each) for each in (condition, *choices)]
+    operands = [any_operand(code, each) for each in (condition, *choices)]
     if len(choices) != 2 or not any(map(arrays.is_array, operands)):
         raise Unsupported("np.where() with these arguments", "for numbers, use `x if test else y`")
     _, *given = (arrays.element_kinds(code, each) for each in operands)
@@ -73,7 +76,7 @@ def _where(code: Code, condition: Value, /, *choices: Value) -> Value:
     require_fit(code, operands[1:], kinds)
 
     def pick(test: Value, *numbers: Value) -> Value:
-        yes, no = (memory.cast(code, number, next(iter(kinds))) for number in numbers)
+        yes, no = (memory.cast(code, number, dtypes.either(kinds)) for number in numbers)
         return arithmetic.select(code, comparison.truth(code, test), yes, no)
 
     return arrays.elementwise(code, operands, kinds, pick)
@@ -106,7 +109,7 @@ def _isin(code: Code, array: Value, members: Value, /, *, invert: Value | None =
 def _array_equal(code: Code, a: Value, b: Value, /) -> Value:
     if (known(a) is None and arrays.is_array(b)) or (known(b) is None and arrays.is_array(a)):
         return lift(False)
-    a, b = (as_array(code, each, any_kind=True) for each in (a, b))
+    a, b = (any_array(code, each, any_kind=True) for each in (a, b))
     are_alike = comparison.compare(
         code, "==", *(make_tuple(views.shape_of(each)) for each in (a, b))
     )
@@ -116,7 +119,12 @@ def _array_equal(code: Code, a: Value, b: Value, /) -> Value:
             code, arithmetic.AND, so_far, arithmetic.compare(code, "==", x, y)
         )
 
+    both = functools.partial(arithmetic.calculate, code, arithmetic.AND)
+
     def are_equal() -> Value:
+        if any(isinstance(each.type.kind, dtypes.Elements) for each in (a, b)):
+            same = arrays.compare(code, "==", a, b)
+            return comparison.truth(code, sums.fold(code, [same], lift(np.True_), both))
         return comparison.truth(code, sums.fold(code, [a, b], lift(np.True_), note))
 
     if known(are_alike) is False:
@@ -142,7 +150,7 @@ def _ndindex(code: Code, first: Value, /, *others: Value) -> Value:
 
 @implements(np.ndenumerate)
 def _ndenumerate(code: Code, array: Value, /) -> Value:
-    array = as_array(code, array, any_kind=True)
+    array = any_array(code, array, any_kind=True)
 
     def run(body: sequences.Body) -> None:
         def visit(index: list[Value], place: Value) -> None:

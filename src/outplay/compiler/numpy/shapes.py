@@ -19,9 +19,10 @@ from outplay.compiler.operations import array_memory as memory
 from outplay.compiler.operations.arithmetic import ADD, MODULO, SUBTRACT
 from outplay.compiler.operations.arrays import reshaping
 from outplay.compiler.operations.arrays.building import (
-    as_array,
+    any_array,
 )
 from outplay.compiler.syntax.registry import attribute, implements, method
+from outplay.compiler.types import dtypes
 from outplay.compiler.types.catalog import SIGNED, Int, Value
 from outplay.compiler.types.values import UNKNOWN, known, lift, make_tuple
 from outplay.compiler.unsupported import Unsupported
@@ -31,24 +32,30 @@ DIAGONAL = "a read-only diagonal"
 
 def _describes(name: str, describe: Callable[[Code, Value], Value]) -> None:
     def implementation(code: Code, array: Value, /) -> Value:
-        return describe(code, as_array(code, array))
+        return describe(code, any_array(code, array))
 
     attribute(name, np.ndarray)(implementation)
     if name in ("shape", "ndim", "size"):
         implements(getattr(np, name))(implementation)
 
 
+def _dtype(code: Code, array: Value) -> Value:
+    if isinstance(kind := array.type.kind, dtypes.Mixed):
+        raise dtypes.depends_on_path()
+    return lift(kind.real if isinstance(kind, dtypes.Stored) else np.dtype(kind))
+
+
 _describes("shape", lambda code, array: make_tuple(views.shape_of(array)))
 _describes("ndim", lambda code, array: lift(len(array.type.axes)))
 _describes("size", memory.size_of)
-_describes("dtype", lambda code, array: lift(np.dtype(array.type.kind)))
+_describes("dtype", _dtype)
 _describes("flat", arrays.elements)
 
 
 @attribute("T", np.ndarray)
 @implements(np.transpose)
 def _transpose(code: Code, array: Value, /, axes: Value | None = None) -> Value:
-    array = as_array(code, array)
+    array = any_array(code, array)
     ndim = len(array.type.axes)
     order = arguments.axes(axes, ndim)
     if len(order) != ndim:
@@ -69,7 +76,7 @@ def _swapped(array: Value, first: int, second: int) -> Value:
 
 @function_and_method(np.swapaxes)
 def _swapaxes(code: Code, array: Value, first: Value, second: Value, /) -> Value:
-    array = as_array(code, array)
+    array = any_array(code, array)
     return _swapped(
         array, *(arguments.axis(each, len(array.type.axes)) for each in (first, second))
     )
@@ -83,7 +90,7 @@ def _flipped(code: Code, array: Value, *axes: int) -> Value:
 
 @implements(np.flip)
 def _flip(code: Code, array: Value, /, axis: Value | None = None) -> Value:
-    array = as_array(code, array)
+    array = any_array(code, array)
     return _flipped(code, array, *arguments.axes(axis, len(array.type.axes)))
 
 
@@ -93,7 +100,7 @@ implements(np.fliplr)(lambda code, array, /: _flip(code, array, lift(1)))
 
 @implements(np.rot90)
 def _rot90(code: Code, array: Value, /, k: Value | None = None, axes: Value | None = None) -> Value:
-    array = as_array(code, array)
+    array = any_array(code, array)
     plane = arguments.axes(axes, len(array.type.axes), default=(0, 1))
     if len(plane) != 2 or (axes and known(axes) is None):
         raise Unsupported("np.rot90() with these axes", "give two")
@@ -144,16 +151,16 @@ def _diagonal(
     axis1: Value | None = None,
     axis2: Value | None = None,
 ) -> Value:
-    return views.read_only(diagonal(code, as_array(code, array), offset, axis1, axis2), DIAGONAL)
+    return views.read_only(diagonal(code, any_array(code, array), offset, axis1, axis2), DIAGONAL)
 
 
-method("flatten", np.ndarray)(lambda code, array, /: memory.flattened(code, as_array(code, array)))
-function_and_method(np.ravel)(lambda code, array, /: reshaping.ravel(code, as_array(code, array)))
+method("flatten", np.ndarray)(lambda code, array, /: memory.flattened(code, any_array(code, array)))
+function_and_method(np.ravel)(lambda code, array, /: reshaping.ravel(code, any_array(code, array)))
 
 
 @implements(np.reshape)
 def _reshape(code: Code, array: Value, shape: Value, /) -> Value:
-    array, what = as_array(code, array), "a reshape to another size"
+    array, what = any_array(code, array), "a reshape to another size"
     given = [arguments.whole(code, each) for each in arguments.members(code, shape)]
     free = next((at for at, length in enumerate(given) if known(length) == -1), None)
     lengths = [memory.as_length(code, length) for at, length in enumerate(given) if at != free]
@@ -174,7 +181,7 @@ def _reshape_method(code: Code, array: Value, first: Value, /, *others: Value) -
 
 @implements(np.expand_dims)
 def expand_dims(code: Code, array: Value, /, axis: Value) -> Value:
-    array = as_array(code, array)
+    array = any_array(code, array)
     shape = views.dimensions(array)
     shape.insert(arguments.axis(axis, len(shape) + 1), views.NEW_AXIS)
     return views.reshaped(array, array.ir, shape)
@@ -182,7 +189,7 @@ def expand_dims(code: Code, array: Value, /, axis: Value) -> Value:
 
 @function_and_method(np.squeeze)
 def _squeeze(code: Code, array: Value, /, axis: Value | None = None) -> Value:
-    array = as_array(code, array)
+    array = any_array(code, array)
     shape = views.dimensions(array)
     dropped = arguments.axes(axis, len(shape))
     if not arguments.is_given(axis):
@@ -198,7 +205,7 @@ def _squeeze(code: Code, array: Value, /, axis: Value | None = None) -> Value:
 
 @implements(np.moveaxis)
 def _moveaxis(code: Code, array: Value, /, source: Value, destination: Value) -> Value:
-    array = as_array(code, array)
+    array = any_array(code, array)
     order = list(range(len(array.type.axes)))
     start, end = (arguments.axis(each, len(order)) for each in (source, destination))
     order.insert(end, order.pop(start))
@@ -215,7 +222,7 @@ def _broadcast_to(code: Code, array: Value, /, shape: Value) -> Value:
 def sliding_windows(
     code: Code, array: Value, /, window_shape: Value, axis: Value | None = None
 ) -> Value:
-    array, sizes = as_array(code, array), arguments.shape(code, window_shape)
+    array, sizes = any_array(code, array), arguments.shape(code, window_shape)
     shape = views.dimensions(array)
     axes = arguments.axes(axis, len(shape))
     if len(axes) != len(sizes):

@@ -7,14 +7,15 @@ called loose: what depends on its order in memory is checked at run time, or dec
 import functools
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.conversion import convert
 from outplay.compiler.codegen.words import as_float, bits_of, integer, narrow
-from outplay.compiler.operations import arithmetic, comparison, floats, sequences, views
-from outplay.compiler.types import layout
+from outplay.compiler.operations import arithmetic, comparison, elements, floats, sequences, views
+from outplay.compiler.types import dtypes, layout
 from outplay.compiler.types.catalog import (
     INTEGER_KINDS,
     Array,
@@ -50,8 +51,8 @@ def size_of(code: Code, array: Value) -> Value:
     return product(code, views.shape_of(array))
 
 
-def item_size(kind: type) -> Value:
-    return lift(np.dtype(kind).itemsize)
+def item_size(kind: Any) -> Value:
+    return lift(dtypes.size_of(kind))
 
 
 def in_c_order(code: Code, lengths: Sequence[Value], step: Value) -> list[views.Dimension]:
@@ -128,8 +129,10 @@ def for_each_index(
     loop([], arrays)
 
 
-def cast(code: Code, number: Value, kind: type, wraps: bool = False) -> Value:
+def cast(code: Code, number: Value, kind: Any, wraps: bool = False) -> Value:
     """A number as a NumPy scalar. One that does not fit fails a check, unless it wraps around."""
+    if isinstance(kind, dtypes.Elements):
+        return elements.cast(code, number, kind)
     if not is_number(number):
         raise Unsupported(f"{number.type.noun} as an element of an array", "store numbers")
     kinds = frozenset({kind})
@@ -184,6 +187,7 @@ def fill(code: Code, target: Value, source: Value) -> None:
     """Copy a number, or an array of the same shape that lies elsewhere, into each element."""
     kind = target.type.kind
     if not isinstance(source.type, Array):
+        elements.require_unchanged(code, source, kind)
         number = cast(code, source, kind)
         for_each(code, [target], lambda place: views.write_scalar(code, place, number))
     elif (
@@ -192,10 +196,14 @@ def fill(code: Code, target: Value, source: Value) -> None:
         code.copy_bytes(
             target.ir, source.ir, product(code, [size_of(code, target), item_size(kind)]).ir
         )
+    elif source.type.kind is kind and isinstance(kind, dtypes.Elements):
+        size = item_size(kind).ir
+        for_each(code, [target, source], lambda to, origin: code.copy_bytes(to.ir, origin.ir, size))
     else:
 
         def visit(to: Value, origin: Value) -> None:
             number = views.scalar_or_view(code, origin)
+            elements.require_unchanged(code, number, kind)
             views.write_scalar(code, to, cast(code, number, kind, wraps=True))
 
         for_each(code, [target, source], visit)

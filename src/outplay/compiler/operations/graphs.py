@@ -8,13 +8,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from outplay.compiler.codegen import heap
 from outplay.compiler.codegen.code import Code, define_function, write_function
 from outplay.compiler.codegen.memory import item_places, load, store
 from outplay.compiler.operations import sequences, views
-from outplay.compiler.types import aliases, layout
+from outplay.compiler.types import aliases, dtypes, layout
 from outplay.compiler.types.catalog import Array, Instance, List, Product, Span, Union, Value
 from outplay.compiler.types.layout import CAPACITY, DATA, HEADER_BYTES, LENGTH
 from outplay.compiler.types.llvm import I8, I32, I64, IR, POINTER
@@ -85,7 +83,7 @@ def _extent(code: Code, number: IR) -> IR:
 
 def extent_of(code: Code, array: Value) -> tuple[IR, IR]:
     builder, (low, high) = code.builder, views.ends(code, array)
-    end = code.at(high, np.dtype(array.type.kind).itemsize)
+    end = code.at(high, dtypes.size_of(array.type.kind))
     for length in views.shape_of(array):
         is_empty = builder.icmp_signed("==", length.ir, I64(0))
         low, end = (builder.select(is_empty, array.ir, each) for each in (low, end))
@@ -209,4 +207,11 @@ def _copy_array(code: Code, array: Value) -> IR:
         size = code.distance(low, end)
         code.copy_bytes(copy := code.allocate(size), low, size)
         code.write(_biased(code, copy), _extent(code, number), 16)
+        if dtypes.holds_objects(kind := array.type.kind):
+            layout.require_slot(kind)
+            code.count(
+                lambda at: builder.icmp_signed("<", at, size),
+                lambda at: replace_by_copy(code, kind.item, code.at(copy, at)),
+                step=kind.size,
+            )
     return code.at(code.read(POINTER, _extent(code, number), 16), code.distance(low, array.ir))

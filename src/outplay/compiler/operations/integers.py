@@ -109,9 +109,14 @@ def shift_left(code: Code, a: Value, b: Value, may_stop: bool = True) -> Exact:
     if count.type.low < 64 and count.type.high > 127 and ARITHMETIC not in code.unit.wide:
         # Nothing bounds this count, but it is nearly always a square of a 64-bit board.
         count = narrow(code, count, (0, 63), TOO_LARGE, [ARITHMETIC])
-    count = narrow(code, count, (0, 127), TOO_LARGE)
+    if code.overflows is not None and count.type.high > 127:
+        # Under a mask, 128 places lose all the low bits, as any more would.
+        word = code.call("llvm.umin.i128", I128, bits_of(code, count, 128), I128(128))
+        count = integer(code, word, Int(min(count.type.low, 128), 128))
+    else:
+        count = narrow(code, count, (0, 127), TOO_LARGE)
     result = _corners(operator.lshift, a.type, count.type)
-    bits = max(_width(result), 128 if count.type.high > 63 else 64)
+    bits = max(_width(result), 64 << (count.type.high > 63) + (count.type.high > 127))
     return Exact(code.builder.shl(bits_of(code, a, bits), bits_of(code, count, bits)), result)
 
 

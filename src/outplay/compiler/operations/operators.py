@@ -201,7 +201,7 @@ def unary(code: Code, function: Callable[[Any], Any], value: Value) -> Value:
 @by_cases(1, 2)
 def compare(code: Code, sign: str, a: Value, b: Value) -> Value:
     if (is_array(a) or is_array(b)) and not overloading.is_compared_by_methods(code, sign, a, b):
-        return arrays.compare(code, sign, atoms.as_number(code, a), atoms.as_number(code, b))
+        return arrays.compare(code, sign, a, b)
     return comparison.compare(code, sign, a, b)
 
 
@@ -291,7 +291,7 @@ def _set_slice(code: Code, row: Value, cut: views.Slice, items: Value) -> None:
 
 @by_cases(2)
 def _set_in_array(code: Code, array: Value, indexes: list[Index], value: Value) -> Value:
-    arrays.set_item(code, array, indexes, atoms.as_number(code, value))
+    arrays.set_item(code, array, indexes, value)
     return NONE
 
 

@@ -8,9 +8,10 @@ import numpy as np
 from llvmlite import ir
 
 from outplay.compiler.codegen.code import Code
-from outplay.compiler.codegen.memory import array_of, axis_words
+from outplay.compiler.codegen.memory import array_of, axis_words, load, store
 from outplay.compiler.codegen.words import bits_of, integer, narrow
 from outplay.compiler.types.catalog import SIGNED, Axis, Float, Int, Owner, Value, limits_of
+from outplay.compiler.types.dtypes import Elements
 from outplay.compiler.types.llvm import F32, F64, I64, IR
 from outplay.compiler.types.values import UNKNOWN, known, lift
 
@@ -176,6 +177,8 @@ def scalar_or_view(code: Code, array: Value) -> Value:
     if array.type.axes:
         return array
     kind = array.type.kind
+    if isinstance(kind, Elements):
+        return load(code, kind.item, array.ir)
     if kind is np.float32:
         return Value(Float(frozenset({kind})), (code.builder.fpext(code.read(F32, array.ir), F64),))
     if kind is np.float64:
@@ -187,7 +190,10 @@ def scalar_or_view(code: Code, array: Value) -> Value:
 def write_scalar(code: Code, target: Value, number: Value) -> None:
     """Store a number, which has the array's own type, through a view with no axis."""
     kind = target.type.kind
-    if isinstance(number.type, Int):
+    if isinstance(kind, Elements):
+        code.clear_bytes(target.ir, I64(kind.size))  # equal positions have equal bytes
+        store(code, number, target.ir)
+    elif isinstance(number.type, Int):
         code.write(bits_of(code, number, 8 * np.dtype(kind).itemsize), target.ir)
     else:
         word = code.builder.fptrunc(number.ir, F32) if kind is np.float32 else number.ir

@@ -16,6 +16,8 @@ from types import (
 )
 from typing import Any
 
+import numpy as np
+
 from outplay.compiler.reading.buffer_kinds import ARRAYS
 from outplay.contract.fields import fields_of
 
@@ -26,7 +28,16 @@ ROWS = (*LISTS, tuple, str, bytes)
 """The classes whose items lie side by side."""
 IMMUTABLE = (tuple, str, bytes, frozenset)
 
-_ATOMS = (NoneType, NotImplementedType, str, FunctionType, BuiltinFunctionType, object, re.Pattern)
+_ATOMS = (
+    NoneType,
+    NotImplementedType,
+    str,
+    FunctionType,
+    BuiltinFunctionType,
+    object,
+    re.Pattern,
+    np.str_,
+)
 _READING = ("__len__", "__iter__", "__reversed__")
 _NUMBERS = frozenset({bool, int, float})
 _LIBRARIES = sys.stdlib_module_names | {"numpy", "scipy"}
@@ -90,6 +101,8 @@ def contents_of(value: Any) -> Iterable[Any]:
     kind = type(value)
     if kind in (list, tuple, deque, *SETS) or is_named_tuple(kind):
         return value  # type: ignore[no-any-return]
+    if kind is np.ndarray:
+        return list(value.flat) if value.dtype.kind == "O" else ()
     if kind in DICTS:
         return [*value, *value.values()]
     return fields_of(value).values() if is_object_class(kind) else ()

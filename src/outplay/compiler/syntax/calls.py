@@ -70,6 +70,8 @@ def call(
     if isinstance(type_, Closure) and isinstance(type_.target, closures.Partial):
         function, leading, named = type_.target.opened(items_of(callee))
         return call(code, function, [*leading, *arguments], {**named, **keywords}, use)
+    if isinstance(type_, Closure) and isinstance(type_.target, registry.BuiltIn):
+        return type_.target.call(code, items_of(callee)[0], arguments, keywords)
     if isinstance(type_, Closure):
         return closures.call(code, callee, arguments, keywords, use)
     if isinstance(type_, Deferred) and type_.call:
@@ -95,7 +97,7 @@ special.CALL.append(lambda code, callee, arguments: call(code, callee, arguments
 def _argument_counts(code: Code, callee: Value) -> range:
     """How many it may be given by position. Empty if that is not known, or has no limit."""
     type_ = callee.type
-    if isinstance(type_, Closure) and not isinstance(type_.target, closures.Partial):
+    if isinstance(type_, Closure) and isinstance(type_.target, closures.Bound | closures.Local):
         target, leading = type_.target.opened(code, items_of(callee))
         return spreads.counts_of(target, len(leading))
     if isinstance(type_, LocalFunction):

@@ -25,8 +25,9 @@ from outplay.compiler.types.catalog import (
     Tuple,
     Value,
 )
+from outplay.compiler.types.dtypes import holds_objects
 from outplay.compiler.types.llvm import I64, POINTER
-from outplay.compiler.types.traversal import holds
+from outplay.compiler.types.traversal import holds, within
 from outplay.compiler.types.values import items_of
 from outplay.compiler.types.widening import as_argument
 
@@ -163,7 +164,10 @@ def _invoke(code: Code, compiled: _Compiled, variables: Variables) -> Value:
 def _reaches_heap(code: Code, compiled: _Compiled) -> bool:
     rows = [Span] * code.inference.copies_game
     is_returned = holds(compiled.effects.result, List, Instance, Array, Copy, *rows)
-    return is_returned or holds(compiled.arguments, List, Instance)
+    kinds = (each.kind for each in within(compiled.arguments) if isinstance(each, Array))
+    return (
+        is_returned or holds(compiled.arguments, List, Instance) or any(map(holds_objects, kinds))
+    )
 
 
 def _room_for(code: Code, result: Any) -> Any:

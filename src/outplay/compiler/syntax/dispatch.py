@@ -62,7 +62,7 @@ def call_each(
 def _as_generator(code: Code, callee: Value) -> Value | None:
     if isinstance(function := known(callee), FunctionType) and not data.is_from_library(function):
         callee = closures.method(function)
-    if not isinstance(callee.type, Closure) or isinstance(callee.type.target, closures.Partial):
+    if not isinstance(getattr(callee.type, "target", None), closures.Bound | closures.Local):
         return None
     opened, _ = callee.type.target.opened(code, items_of(callee))
     return callee if opened.scope.is_generator else None

@@ -6,7 +6,10 @@ An implementation takes the `Code` and then the call's own arguments, as compile
 import functools
 import inspect
 import re
+import sys
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from types import FunctionType, MethodType
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,9 +17,9 @@ import numpy as np
 from outplay.compiler.codegen.cases import cases
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.operations import comparison, lookup, sequences
-from outplay.compiler.types.catalog import NONE, RNG, Deferred, Int, Product, Union, Value
+from outplay.compiler.types.catalog import NONE, RNG, Closure, Deferred, Int, Product, Union, Value
 from outplay.compiler.types.symbols import are_all
-from outplay.compiler.types.values import known
+from outplay.compiler.types.values import assemble, known
 from outplay.compiler.unsupported import Unsupported
 
 Implementation = Callable[..., Value]
@@ -26,6 +29,7 @@ F = TypeVar("F", bound=Implementation)
 _FUNCTIONS: dict[int, Implementation] = {}
 _METHODS: dict[tuple[Any, str], Implementation] = {}
 _PROPERTIES: dict[tuple[Any, str], Implementation] = {}
+_BY_NAME: dict[tuple[str, str], Implementation] = {}
 _TAKE_UNIONS: set[Implementation] = set()
 
 
@@ -39,6 +43,11 @@ def _registrar(table: dict[Any, Implementation], keys: Sequence[Any]) -> Callabl
 
 def implements(*functions: Any) -> Callable[[F], F]:
     return _registrar(_FUNCTIONS, [id(function) for function in functions])
+
+
+def implements_by_name(module: str, name: str) -> Callable[[F], F]:
+    """For a library that is loaded only if the rules use it."""
+    return _registrar(_BY_NAME, [(module, name)])
 
 
 def method(name: str, *receivers: Any) -> Callable[[F], F]:
@@ -66,6 +75,9 @@ def _stop_unless(code: Code, condition: Value, /) -> Value:
 
 
 def function_for(function: Any) -> Implementation | None:
+    for module, name in _BY_NAME if isinstance(function, FunctionType) else ():
+        if name == function.__name__ and getattr(sys.modules.get(module), name, None) is function:
+            return _BY_NAME[module, name]
     return _FUNCTIONS.get(id(function))
 
 
@@ -80,12 +92,20 @@ def member_of(code: Code, value: Value, name: str) -> Value | None:
         return _PROPERTIES[key](code, value)
     if key not in _METHODS:
         return None
+    return assemble(Closure((), MethodType, BuiltIn(key)), [value])
 
-    def call(arguments: Sequence[Value], keywords: Mapping[str, Value], use: object) -> Value:
-        code.note(value.type)
-        return apply(code, _METHODS[key], name, [value, *arguments], keywords)
 
-    return Value(Deferred("a method", call=call))
+@dataclass(frozen=True)
+class BuiltIn:
+    """The target of a method of a built-in type. The closure's one item is its receiver."""
+
+    key: tuple[Any, str]
+
+    def call(
+        self, code: Code, receiver: Value, arguments: Sequence[Value], keywords: Mapping[str, Value]
+    ) -> Value:
+        code.note(receiver.type)
+        return apply(code, _METHODS[self.key], self.key[1], [receiver, *arguments], keywords)
 
 
 def member_of_class(code: Code, kind: type, name: str) -> Value | None:

@@ -25,6 +25,7 @@ from outplay.compiler.types.catalog import (
 )
 from outplay.compiler.types.cells import Cell, Passes
 from outplay.compiler.types.discovery import TAG, Discovery, factory_of
+from outplay.compiler.types.dtypes import Stored
 from outplay.compiler.types.object_use import ObjectUse
 from outplay.compiler.types.symbols import Symbols
 from outplay.compiler.types.traversal import holds, variants_of
@@ -127,13 +128,18 @@ class ArenaTypes(Discovery):
         return Dict((tags, keys, items), kind, factory_of(values))
 
     def _of_arrays(self, arrays: list[Any]) -> Type:
-        kind, is_writable = arrays[0].dtype.type, all(each.flags.writeable for each in arrays)
+        kind, is_writable = self.elements_of(arrays), all(each.flags.writeable for each in arrays)
         return Array(
             kind,
             layout.c_axes(kind, arrays[0].shape),
             frozenset() if is_writable else frozenset({READ_ONLY}),
             is_loose=not all(each.flags.c_contiguous for each in arrays),
         )
+
+    def _admit_elements(self, kind: Stored, items: list[Any]) -> None:
+        if any(map(layout.is_array, items)):
+            super()._admit_elements(kind, items)
+        self._pending.append((kind.cell, items))
 
     def _of_instances(self, values: list[Any], kind: type) -> Type:
         new = [each for each in values if id(each) not in self._instances[kind]]

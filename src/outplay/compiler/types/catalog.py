@@ -340,7 +340,8 @@ class Axis:
 class Array(Type):
     """A NumPy array or a view of one: its address, then the lengths and strides that vary."""
 
-    kind: type
+    kind: Any
+    """A scalar type of NumPy's, or `dtypes.Elements`."""
     axes: tuple[Axis, ...]
     owners: Owners = frozenset()
     is_loose: bool = False
@@ -385,7 +386,7 @@ class Inline(Type):
 class InlineArray(Type):
     """The layout of a NumPy array within its container."""
 
-    kind: type
+    kind: Any
     shape: tuple[int, ...]
     is_loose: bool = False
     noun = "a NumPy array"

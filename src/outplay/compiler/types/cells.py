@@ -19,6 +19,8 @@ class Passes(ABC):
         """Whether code of this pass relied on a type that has since widened."""
         self.attributes: dict[type, dict[str, Cell]] = defaultdict(dict)
         """For each class, those that its instances on the heap have room for."""
+        self.elements: dict[Any, Any] = {}
+        """For each dtype of strings or objects, what its arrays hold."""
         self._bottom = bottom
         self._cells: dict[Hashable, Cell] = {}
 

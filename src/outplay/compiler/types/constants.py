@@ -7,7 +7,7 @@ from outplay.compiler.reading import bounded, data, key_hash
 from outplay.compiler.reading.assumptions import fingerprint
 from outplay.compiler.reading.buffer_kinds import class_of
 from outplay.compiler.types import discovery, layout, packing
-from outplay.compiler.types.catalog import Dict, Inline, Set, Span, Static
+from outplay.compiler.types.catalog import Array, Dict, Inline, Set, Span, Static
 from outplay.compiler.types.discovery import Discovery
 from outplay.compiler.types.traversal import within
 from outplay.compiler.types.values import lift, make_record
@@ -68,7 +68,14 @@ class Constants:
             )
         if data.is_object_class(kind):
             return self.record_of(constant).type
-        return layout.array_type(constant) if layout.is_array(value) else constant
+        return self._array_type(constant) if layout.is_array(value) else constant
+
+    def _array_type(self, constant: Static) -> Array:
+        with constant.owner.named_in_refusals():
+            layout.require_plain_array(value := constant.value)
+            kind = self._finder.elements_of([value])
+        axes, owners = layout.c_axes(kind, value.shape), frozenset({constant.owner})
+        return Array(kind, axes, owners, not value.flags.c_contiguous)
 
     def is_in_a_ring(self, type_: Any) -> bool:
         """Whether it is a field's object that leads back to itself: as a value, it has no end."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from outplay.compiler.reading import bounded, data, key_hash
 from outplay.compiler.reading.buffer_kinds import class_of
-from outplay.compiler.types import layout
+from outplay.compiler.types import dtypes, layout
 from outplay.compiler.types.catalog import (
     FLOAT_KINDS,
     GAME,
@@ -122,7 +122,20 @@ class Discovery:
 
     def _of_arrays(self, arrays: list[Any]) -> Type:
         is_loose = not all(array.flags.c_contiguous for array in arrays)
-        return InlineArray(arrays[0].dtype.type, arrays[0].shape, is_loose)
+        return InlineArray(self.elements_of(arrays), arrays[0].shape, is_loose)
+
+    def elements_of(self, arrays: list[Any]) -> Any:
+        """The kind of these arrays, which have one dtype."""
+        kind = dtypes.kind_for(self._passes, arrays[0].dtype)
+        if isinstance(kind, dtypes.Stored):
+            self._admit_elements(kind, [item for array in arrays for item in array.flat])
+        return kind
+
+    def _admit_elements(self, kind: dtypes.Stored, items: list[Any]) -> None:
+        if any(map(layout.is_array, items)):
+            raise Unsupported("an array of arrays", "use a list")
+        kind.cell.admit(self._coarsen(self.common(items, depth=1)))
+        layout.require_slot(kind)
 
     def _columns(self, rows: list[Any], depth: int) -> tuple[Type, ...]:
         return tuple(self.common(column, depth) for column in zip(*rows, strict=True))

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from outplay.compiler.reading import data
 from outplay.compiler.reading.probes import declared_history
 from outplay.compiler.types import layout
 from outplay.compiler.types.catalog import UNSIGNED, Array, Inline, Instance, Int, Set, Tuple, Type
@@ -139,6 +140,8 @@ def field_cell(inference: Inference, game: Any, name: str, use: FieldUse) -> Cel
     if name == use.history:
         return inference.new_cell(HISTORY_LENGTH)
     value, place = value_of(game, name), use.read[name]
+    if any(map(layout.holds_objects, data.reachable([value], barrier=game))):
+        use.box([name])
     if name not in use.boxed:
         try:
             type_ = _roomy(inference.layout_of(value, name))

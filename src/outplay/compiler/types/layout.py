@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from outplay.compiler.types import dtypes
 from outplay.compiler.types.catalog import (
     FLOAT_KINDS,
     INTEGER_KINDS,
@@ -17,11 +18,11 @@ from outplay.compiler.types.catalog import (
     Int,
     List,
     Product,
-    Static,
     Symbol,
     Union,
 )
 from outplay.compiler.types.cells import Cell, Trait
+from outplay.compiler.types.traversal import holds
 from outplay.compiler.unsupported import Unsupported
 
 MAX_SHORT_TUPLE = 8
@@ -40,7 +41,8 @@ def is_array(value: Any) -> bool:
 
 
 def require_plain_array(value: Any) -> None:
-    if value.dtype.type not in INTEGER_KINDS | FLOAT_KINDS or not value.dtype.isnative:
+    is_numeric = value.dtype.type in INTEGER_KINDS | FLOAT_KINDS and value.dtype.isnative
+    if not is_numeric and not dtypes.is_stored(value.dtype):
         raise Unsupported(
             f"a NumPy array of {value.dtype}", "use an integer, bool, float32 or float64 dtype"
         )
@@ -48,17 +50,19 @@ def require_plain_array(value: Any) -> None:
         raise Unsupported("a NumPy array with no axis", "use a number")
 
 
+def holds_objects(value: Any) -> bool:
+    return is_array(value) and value.dtype == dtypes.OBJECT
+
+
+def require_slot(kind: dtypes.Stored) -> None:
+    """That each element fits."""
+    if size_of(kind.item) > kind.size or holds(kind.item, Inline, InlineArray, Array):
+        raise Unsupported(f"{kind.item.noun} as an element of an array", "use a list")
+
+
 def c_axes(kind: type, lengths: Sequence[int]) -> tuple[Axis, ...]:
-    size = np.dtype(kind).itemsize
+    size = dtypes.size_of(kind)
     return tuple(Axis(n, size * math.prod(lengths[at + 1 :])) for at, n in enumerate(lengths))
-
-
-def array_type(constant: Static) -> Array:
-    with constant.owner.named_in_refusals():
-        require_plain_array(value := constant.value)
-    kind = value.dtype.type
-    owners = frozenset({constant.owner})
-    return Array(kind, c_axes(kind, value.shape), owners, not value.flags.c_contiguous)
 
 
 def as_number(type_: Any) -> Int | None:
@@ -81,7 +85,7 @@ def size_of(type_: Any) -> int:
         case Inline():
             return type_.is_ragged * LENGTH_BYTES + type_.capacity * size_of(type_.cell.type)
         case InlineArray(kind, shape):
-            return int(np.dtype(kind).itemsize * math.prod(shape))
+            return dtypes.size_of(kind) * math.prod(shape)
     return 8 * len(type_.parts)
 
 

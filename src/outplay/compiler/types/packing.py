@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from outplay.compiler.reading import bounded, data, key_hash
-from outplay.compiler.types import layout, logs
+from outplay.compiler.types import dtypes, layout, logs
 from outplay.compiler.types.catalog import (
     GAME,
     INTEGER_KINDS,
@@ -30,6 +30,7 @@ from outplay.compiler.types.catalog import (
     Symbol,
     Union,
 )
+from outplay.compiler.types.dtypes import Elements
 from outplay.compiler.types.layout import HEADER_BYTES, LENGTH_BYTES, size_of
 from outplay.compiler.types.traversal import has_identity
 from outplay.contract.fields import fields_of
@@ -88,15 +89,15 @@ class Packer:
                 return self._pack_row(type_, value)
             case InlineArray(kind, shape) if layout.is_array(value):
                 is_ordered = value.flags.c_contiguous or type_.is_loose
-                if value.dtype == kind and value.shape == shape and is_ordered:
-                    return bytes(value.tobytes())
+                if _has_kind(value, kind) and value.shape == shape and is_ordered:
+                    return self._pack_elements(kind, value)
             case List() if bounded.kind_of(value) is type_.kind:
                 return self._pack_lists(type_, value, [type_], [value])
             case Span() if bounded.kind_of(value) is type_.kind:
                 return self._pack_span(type_, value)
             case Instance() if type(value) is type_.kind:
                 return self._pack_instance(type_, value)
-            case Array() if layout.is_array(value) and value.dtype == type_.kind:
+            case Array() if layout.is_array(value) and _has_kind(value, type_.kind):
                 return self._pack_array(type_, value)
         if type_ is GAME and value is self._game:
             return b""
@@ -187,19 +188,28 @@ class Packer:
             self._fill(start, flags.to_bytes(8, sys.byteorder))
         return self.held[key].reference
 
+    def _pack_elements(self, kind: Any, value: Any) -> bytes:
+        """In C order."""
+        if not isinstance(kind, Elements):
+            return bytes(value.tobytes())
+        if size_of(item := kind.item) > kind.size:
+            raise Misfit
+        return b"".join([self.pack(item, each).ljust(kind.size, b"\0") for each in value.flat])
+
     def _pack_array(self, array: Array, value: Any) -> bytes:
-        strides = _strides_for(array, value)
+        strides, item_size = _strides_for(array, value), dtypes.size_of(array.kind)
         if (key := (id(value), strides)) not in self.held:
             reaches = [(length - 1) * by for length, by in zip(value.shape, strides, strict=True)]
-            size = (sum(map(abs, reaches)) + value.itemsize) * bool(value.size)
+            size = (sum(map(abs, reaches)) + item_size) * bool(value.size)
             block, first = bytearray(size), -sum(min(0, each) for each in reaches) * bool(size)
-            copy = np.ndarray(value.shape, value.dtype, block, first, strides) if size else value
+            self._hold(key, value, array, self._base + (start := self._allocate(size)) + first)
             if size:
-                copy[...] = value
-            if copy.tobytes() != value.tobytes():  # a stride of zero
-                raise Misfit
-            self._fill(start := self._allocate(size), bytes(block))
-            self._hold(key, value, array, self._base + start + first)
+                packed, slot = self._pack_elements(array.kind, value), f"V{item_size}"
+                copy = np.ndarray(value.shape, slot, block, first, strides)
+                copy[...] = np.frombuffer(packed, slot).reshape(value.shape)
+                if copy.tobytes() != packed:  # a stride of zero
+                    raise Misfit
+            self._fill(start, bytes(block))
         varying = (
             [length] * (not axis.is_fixed) + [stride] * (axis.stride is None)
             for axis, length, stride in zip(array.axes, value.shape, strides, strict=True)
@@ -220,14 +230,19 @@ def _is_constant(form: Any) -> bool:
     return isinstance(form.items[0] if isinstance(form, Set | Dict) else form, Span)
 
 
+def _has_kind(array: Any, kind: Any) -> bool:
+    return array.dtype in kind.dtypes if isinstance(kind, Elements) else bool(array.dtype == kind)
+
+
 def _strides_for(array: Array, value: Any) -> tuple[int, ...]:
     if value.ndim != len(array.axes) or not (value.flags.writeable or array.owners):
         raise Misfit
     strides = []
     packed = layout.c_axes(array.kind, value.shape)
-    for axis, length, own, usual in zip(
+    for axis, length, real, usual in zip(
         array.axes, value.shape, value.strides, packed, strict=True
     ):
+        own = real // value.itemsize * dtypes.size_of(array.kind)
         is_free = array.is_loose or length < 2 or not value.size
         stride = (usual.stride if is_free else own) if axis.stride is None else axis.stride
         fits = length == axis.length if axis.is_fixed else length <= axis.length

@@ -9,6 +9,7 @@ from outplay.compiler.types.catalog import (
     Array,
     Dict,
     Inline,
+    InlineArray,
     Instance,
     List,
     Maybe,
@@ -19,6 +20,7 @@ from outplay.compiler.types.catalog import (
     Union,
 )
 from outplay.compiler.types.cells import Cell, Trait
+from outplay.compiler.types.dtypes import Stored
 
 
 def variants_of(type_: Type) -> tuple[Any, ...]:
@@ -49,8 +51,8 @@ def within(*types: Any) -> Iterator[Any]:
                 pending += inner
             case Maybe(value):
                 pending.append(value)
-            case List() | Span() | Inline() | Instance():
-                cells = type_.cells.values() if isinstance(type_, Instance) else [type_.cell]
+            case List() | Span() | Inline() | Instance() | Array() | InlineArray():
+                cells = [type_.cell] if isinstance(type_, Span | Inline) else cells_of(type_)
                 pending += [cell.type for cell in cells if cell.root not in seen]
                 seen |= {cell.root for cell in cells}
 
@@ -74,9 +76,11 @@ def refers(type_: Any) -> bool:
 
 
 def cells_of(form: Any) -> list[Cell]:
-    """Those of one list, set, dict or instance on the heap."""
+    """Those of one list, set, dict or instance on the heap, or of an array."""
     if isinstance(form, Set | Dict):
         return [column.cell for column in form.items if isinstance(column, List)]
+    if isinstance(form, Array | InlineArray):
+        return [form.kind.cell] if isinstance(form.kind, Stored) else []
     if isinstance(form, Instance):
         return list(form.cells.values())
     return [form.cell] if isinstance(form, List) else []

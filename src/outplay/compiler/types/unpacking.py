@@ -8,7 +8,9 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from outplay.compiler.types import layout
+import numpy as np
+
+from outplay.compiler.types import dtypes, layout
 from outplay.compiler.types.catalog import (
     Array,
     Dict,
@@ -80,6 +82,8 @@ class Unpacker:
                 return type_.kind, self._table(items[1:], _split(items, packed)[1:], type_)
             case Product(items):
                 return type_.kind, list(map(self._meaning, items, _split(items, packed)))
+            case Union(variants) if _may_be_mixed(variants[packed[0]], variants):
+                return self._numbers(variants[packed[0]], packed[1:])  # type: ignore[arg-type]
             case Union(variants):
                 # A constant list is packed as one of the position's own, where that has a variant.
                 kind = getattr(form := variants[packed[0]], "kind", None)
@@ -130,8 +134,22 @@ class Unpacker:
             shape.append(axis.length if axis.is_fixed else next(words))
             stride = next(words) if axis.stride is None else axis.stride
             addresses = [start + at * stride for start in addresses for at in range(shape[-1])]
-        size = array.kind(0).itemsize
-        return shape, b"".join(self._read(address, size) for address in addresses)
+        slots = [self._read(address, dtypes.size_of(array.kind)) for address in addresses]
+        if isinstance(array.kind, dtypes.Elements):
+            return shape, [self._meaning(array.kind.item, slot) for slot in slots]
+        return shape, b"".join(slots)
+
+    def _numbers(self, array: Array, packed: bytes) -> Any:
+        """Whatever its dtype, which a mixed array does not know."""
+        shape, items = self._elements(array, packed)
+        if not isinstance(items, list):
+            return shape, np.frombuffer(items, array.kind).tolist()
+        return shape, [float.fromhex(each) if isinstance(each, str) else each for each in items]
+
+
+def _may_be_mixed(form: Any, variants: Sequence[Any]) -> bool:
+    is_numeric = isinstance(form, Array) and not isinstance(form.kind, dtypes.Stored)
+    return is_numeric and any(isinstance(getattr(x, "kind", None), dtypes.Mixed) for x in variants)
 
 
 def _split(types: Sequence[Any], packed: bytes) -> list[bytes]:

@@ -1,8 +1,11 @@
 """Constants into compiled values, and back."""
 
+import functools
 import sys
 from collections.abc import Iterable
 from typing import Any
+
+import numpy as np
 
 from outplay.compiler.reading import data
 from outplay.compiler.types.catalog import (
@@ -40,11 +43,18 @@ def lift(constant: Any, owner: Owner = Static.owner) -> Value:
         bounds = make_tuple(map(lift, (constant.start, constant.stop, constant.step)))
         if all(bound.within(SIGNED) for bound in bounds.type.items):
             return Value(Range(bounds.type), bounds.parts)
+    if kind is np.str_:
+        return Value(Static(_interned(constant)))
     if data.is_atom(constant):
         return Value(Static(sys.intern(constant) if kind is str else constant))
     if data.is_named_tuple(kind):
         return make_tuple([lift(item, owner) for item in constant], kind)
     return Value(Static(constant, owner))
+
+
+@functools.cache
+def _interned(text: np.str_) -> np.str_:
+    return text
 
 
 def require_not_huge(low: int, high: int) -> None:

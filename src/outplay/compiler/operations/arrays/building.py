@@ -1,26 +1,46 @@
 """Lists, tuples and ranges, nested to any depth, as the arrays that NumPy makes of them."""
 
+import functools
 import warnings
 from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from outplay.compiler.codegen.cases import cases
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.memory import in_memory
 from outplay.compiler.codegen.words import narrow
 from outplay.compiler.operations import array_memory as memory
-from outplay.compiler.operations import sequences, views
+from outplay.compiler.operations import atoms, comparison, sequences, special, views
 from outplay.compiler.operations.arrays import reshaping
-from outplay.compiler.types import layout
-from outplay.compiler.types.catalog import Deferred, List, Tuple, Value
+from outplay.compiler.types import dtypes, layout
+from outplay.compiler.types.catalog import (
+    NONE,
+    Deferred,
+    Float,
+    Int,
+    List,
+    Span,
+    Tuple,
+    Union,
+    Value,
+)
+from outplay.compiler.types.dtypes import Elements, Mixed, Stored
 from outplay.compiler.types.llvm import I64
+from outplay.compiler.types.symbols import atoms_of
+from outplay.compiler.types.traversal import variants_of
 from outplay.compiler.types.values import UNKNOWN, is_number, items_of, known, lift, make_tuple
 from outplay.compiler.unsupported import Unsupported
 
 _SEQUENCES = (list, tuple, range, deque, np.ndarray)
 _RESIZED = "a list from tolist() that has changed its length"
+_EMPTY = "an array made from an empty list"
+MAY_BE_EMPTY = "arrays from empty lists"
+"""As `Check.widens`: `np.array` must also give what it does for an empty list."""
 _RAGGED = "an array whose rows differ in length"
 
 
@@ -40,6 +60,24 @@ def is_array_like(value: Value) -> bool:
 
 
 def as_array(code: Code, value: Value, kind: type | None = None, any_kind: bool = False) -> Value:
+    """As `any_array`, for what takes only numbers of one dtype, unless that is no matter."""
+    array = any_array(code, value, kind, any_kind)
+    if isinstance(found := array.type.kind, Mixed) and any_kind:
+        return memory.copy(code, array, found.widest, keeps_order=True)
+    if isinstance(found, Elements):
+        raise dtypes.refusal(found)
+    return array
+
+
+def as_index_array(code: Code, value: Value, kind: type | None = None) -> Value:
+    """Its dtype matters only in that bools are a mask."""
+    array = any_array(code, value, kind, any_kind=True)
+    if isinstance(array.type.kind, Mixed) and np.bool_ in array.type.kind.kinds:
+        raise dtypes.depends_on_path()
+    return as_array(code, array, any_kind=True)
+
+
+def any_array(code: Code, value: Value, kind: Any = None, any_kind: bool = False) -> Value:
     """An array as it is, or a sequence as one of this dtype.
 
     An empty list gives floats, so it fails a check unless `any_kind` says that this is no matter.
@@ -65,6 +103,10 @@ def as_operand(code: Code, value: Value) -> Value:
     return as_array(code, value) if is_array_like(value) else value
 
 
+def any_operand(code: Code, value: Value) -> Value:
+    return any_array(code, value) if is_array_like(value) else value
+
+
 def as_short_tuple(code: Code, value: Value) -> Value | None:
     """A list from `tolist` as a tuple that can be a move, until a check shows that it has grown."""
     length = value.type.cell.first_length if isinstance(value.type, List) else None
@@ -80,11 +122,12 @@ def dtype_of(value: Value) -> type:
     kinds = value.type.kinds if is_number(value) else {value.type.kind}
     found: set[type] = {np.dtype(kind).type for kind in kinds}
     if len(found) != 1:
-        raise Unsupported("an array whose dtype depends on the path taken", "use int() or float()")
+        raise dtypes.depends_on_path()
     return found.pop()
 
 
-def _constant_array(code: Code, items: Any, kind: type | None) -> Any:
+def _constant_array(code: Code, items: Any, kind: Any) -> Any:
+    kind = kind.real if isinstance(kind, Stored) else None if isinstance(kind, Mixed) else kind
     try:
         with warnings.catch_warnings(action="ignore"):
             return np.array(items, kind)
@@ -92,43 +135,109 @@ def _constant_array(code: Code, items: Any, kind: type | None) -> Any:
         code.fail("items that make no array")
 
 
-def _survey(
-    code: Code, value: Value, kind: type | None, may_be_empty: bool
-) -> tuple[list[Value], type]:
+def _survey(code: Code, value: Value, kind: Any, may_be_empty: bool) -> tuple[list[Value], Any]:
     """The shape, going by the first item at each depth, and the dtype."""
-    if is_number(value):
-        return [], kind or dtype_of(value)
-    if is_array(value) or sequences.kind_of(value) not in _SEQUENCES or known(value) is not UNKNOWN:
-        array = as_array(code, value, kind)
+    if isinstance(value.type, Union):
+        return _survey_variants(code, value, kind, may_be_empty)
+    if not is_array_like(value):
+        return [], kind or _kind_of_item(code, value)
+    if is_array(value) or isinstance(value.type, Flat) or known(value) is not UNKNOWN:
+        array = any_array(code, value, kind)
         return views.shape_of(array), kind or array.type.kind
     if isinstance(value.type, Tuple):
         shapes, kinds = zip(
             *(_survey(code, item, kind, may_be_empty) for item in items_of(value)), strict=True
         )
-        return [lift(len(shapes)), *shapes[0]], _promoted(kinds)
+        return [lift(len(shapes)), *shapes[0]], functools.reduce(partial(_promoted, code), kinds)
     access = sequences.items(code, value)
-    length, first = memory.as_length(code, access.length()), access.get(I64(0))
-    if not is_number(first) or not may_be_empty:
-        narrow(code, length, (1, sequences.ANY_LENGTH.high), "an array made from an empty list")
-    inner, found = _survey(code, first, kind, may_be_empty)
-    return [length, *inner], found
+    length = memory.as_length(code, access.length())
+    if not may_be_empty or _has_rows(value):
+        narrow(code, length, (1, sequences.ANY_LENGTH.high), _EMPTY, [MAY_BE_EMPTY])
+    inner, found = _survey(code, access.get(I64(0)), kind, may_be_empty)
+    return [length, *inner], _repeated(found)
 
 
-def _promoted(kinds: tuple[type, ...]) -> type:
+def _has_rows(value: Value) -> bool:
+    """Whether an empty one would give fewer axes than others do."""
+    if not isinstance(value.type, List | Span):
+        return False
+    forms = variants_of(value.type.cell.type)
+    return not forms or not all(isinstance(x, Int | Float) or atoms_of(x) for x in forms)
+
+
+def _survey_variants(
+    code: Code, value: Value, kind: Any, may_be_empty: bool
+) -> tuple[list[Value], Any]:
+    kinds = []
+
+    def shape_of(form: Value) -> Value:
+        shape, found = _survey(code, form, kind, may_be_empty)
+        kinds.append(found)
+        return make_tuple(shape)
+
+    shape = cases(code, value, shape_of)
+    if not isinstance(shape.type, Tuple):
+        raise Unsupported(_RAGGED, "make them all as long")
+    return items_of(shape), kinds[0] if len(set(kinds)) == 1 else _either(kinds)
+
+
+def _kind_of_item(code: Code, item: Value) -> Any:
+    if is_number(item):
+        return dtypes.either(item.type.kinds)
+    if possible := atoms_of(item.type):
+        found = {np.array([each]).dtype for each in possible}
+        if len(found) > 1:
+            raise dtypes.depends_on_path()
+        return dtypes.kind_for(code.inference, found.pop())
+    if comparison.family(code, item) != "object" or special.defines(code, item, "__getitem__"):
+        raise Unsupported(f"{item.type.noun} as an element of an array", "use a list")
+    return dtypes.kind_for(code.inference, dtypes.OBJECT)
+
+
+def _either(kinds: Iterable[Any]) -> Any:
+    if any(isinstance(kind, Stored) for kind in kinds):
+        raise dtypes.depends_on_path()
+    return dtypes.either(each for kind in kinds for each in _choices(kind))
+
+
+def _choices(kind: Any) -> Any:
+    return kind.kinds if isinstance(kind, Mixed) else [kind]
+
+
+def _repeated(kind: Any) -> Any:
+    """For any number of items, each of this kind."""
+    while isinstance(kind, Mixed) and (wider := _promoted_numbers(kind, kind)) is not kind:
+        kind = wider
+    return kind
+
+
+def _promoted(code: Code, a: Any, b: Any) -> Any:
     """NumPy promotes the items one by one, which is not always what it does with all at once."""
-    found = np.dtype(kinds[0])
-    for kind in kinds[1:]:
-        found = np.promote_types(found, kind)
-    return found.type
+    if not isinstance(a, Stored) and not isinstance(b, Stored):
+        return _promoted_numbers(a, b)
+    if isinstance(a, Stored) and isinstance(b, Stored):
+        return dtypes.kind_for(code.inference, np.promote_types(a.real, b.real))
+    if not any(map(dtypes.holds_objects, (a, b))):
+        raise Unsupported("an array of strings and numbers", "give it dtype=object")
+    return dtypes.kind_for(code.inference, dtypes.OBJECT)
+
+
+def _promoted_numbers(a: Any, b: Any) -> Any:
+    return dtypes.either(np.promote_types(x, y).type for x in _choices(a) for y in _choices(b))
 
 
 def _pour(code: Code, target: Value, value: Value) -> None:
-    if is_number(value) != (not target.type.axes):
+    if isinstance(value.type, Union):
+        cases(code, value, lambda form: _pour(code, target, form) or NONE)  # type: ignore[func-returns-value]
+    elif is_array_like(value) != bool(target.type.axes):
         code.fail(_RAGGED)
-    if is_number(value):
-        memory.write(code, target, value)
+    elif not target.type.axes:
+        if special.defines(code, value, "__getitem__"):
+            raise Unsupported(f"{value.type.noun} as an element of an array", "use a list")
+        is_numeric = not isinstance(target.type.kind, Stored)
+        memory.write(code, target, atoms.as_number(code, value) if is_numeric else value)
     elif is_array(value) or known(value) is not UNKNOWN:
-        source = as_array(code, value, target.type.kind)
+        source = any_array(code, value, target.type.kind)
         if len(source.type.axes) != len(target.type.axes):
             code.fail(_RAGGED)
         for a, b in zip(views.shape_of(source), views.shape_of(target), strict=True):

@@ -7,11 +7,19 @@ import numpy as np
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.memory import in_memory
 from outplay.compiler.operations import array_memory as memory
-from outplay.compiler.operations import sequences, views
+from outplay.compiler.operations import atoms, sequences, views
 from outplay.compiler.operations.arrays import reshaping, storing, traversal
-from outplay.compiler.operations.arrays.building import Flat, as_array, is_array, is_array_like
+from outplay.compiler.operations.arrays.building import (
+    Flat,
+    any_array,
+    as_array,
+    as_index_array,
+    is_array,
+    is_array_like,
+)
 from outplay.compiler.operations.arrays.selection import Index, Selection, select
 from outplay.compiler.types.catalog import Int, Value
+from outplay.compiler.types.dtypes import Elements, Stored
 from outplay.compiler.types.values import is_tuple, items_of, known
 from outplay.compiler.unsupported import Unsupported
 
@@ -63,6 +71,8 @@ def get_item(code: Code, container: Value, indexes: Sequence[Index]) -> Value:
 
 
 def set_item(code: Code, container: Value, indexes: Sequence[Index], value: Value) -> None:
+    whole = container.type.array if isinstance(container.type, Flat) else in_memory(code, container)
+    value = value if isinstance(whole.type.kind, Stored) else atoms.as_number(code, value)
     if isinstance(container.type, Flat):
         _set_flat(code, container.type.array, _flat_index(code, indexes), value)
         return
@@ -75,8 +85,10 @@ def set_item(code: Code, container: Value, indexes: Sequence[Index], value: Valu
     for mask in chosen.masks:
         storing.require_apart(code, array, mask)
     if is_array_like(value):
-        source = as_array(code, value, array.type.kind)
+        source = any_array(code, value, array.type.kind)
         storing.require_apart(code, array, source)
+    elif isinstance(array.type.kind, Elements):
+        memory.fill(code, source := memory.new(code, array.type.kind, []), value)
     else:
         source = memory.variable(code, memory.cast(code, value, array.type.kind))
     source = memory.broadcast(code, source, chosen.shape)
@@ -97,7 +109,7 @@ def _flat_index(code: Code, indexes: Sequence[Index]) -> Index:
         if is_array(index):
             return index
         is_list = sequences.kind_of(index) is list
-        if is_list and as_array(code, index, any_kind=True).type.kind is not np.bool_:
+        if is_list and as_index_array(code, index).type.kind is not np.bool_:
             return index
     raise Unsupported("this index on `.flat`", "use an integer, a slice or an array")
 

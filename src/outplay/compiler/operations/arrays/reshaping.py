@@ -9,6 +9,7 @@ from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.flow import choose
 from outplay.compiler.operations import array_memory as memory
 from outplay.compiler.operations import storing, views
+from outplay.compiler.types import dtypes
 from outplay.compiler.types.catalog import BOOL, NEVER, SIGNED, Int, Value
 from outplay.compiler.types.cells import Cell
 from outplay.compiler.types.llvm import I1, I64, IR
@@ -20,8 +21,12 @@ def _loose_reshapes(code: Code, array: Value) -> Cell:
     return code.inference.cell(("a loose array is reshaped", array.type.kind))
 
 
-def note_change(code: Code, array: Value) -> None:
+def note_change(code: Code, array: Value, fits_all: bool = False) -> None:
     """Only a store could show whether NumPy's reshape of a loose array was a view or a copy."""
+    if isinstance(array.type.kind, dtypes.Mixed) and not fits_all:
+        raise dtypes.depends_on_path()
+    if dtypes.holds_objects(array.type.kind):
+        code.keep_heap()
     storing.note_change(code, array.type.owners)
     if array.type.is_loose and _loose_reshapes(code, array).type is not NEVER:
         raise Unsupported(

@@ -11,7 +11,7 @@ from outplay.compiler.codegen.memory import in_memory
 from outplay.compiler.operations import array_memory as memory
 from outplay.compiler.operations import views
 from outplay.compiler.operations.arrays import traversal
-from outplay.compiler.operations.arrays.building import as_array, is_array_like
+from outplay.compiler.operations.arrays.building import as_index_array, is_array_like
 from outplay.compiler.types.catalog import BOOLEAN_KINDS, INTEGER_KINDS, SIGNED, Int, Value
 from outplay.compiler.types.llvm import I64
 from outplay.compiler.types.values import UNKNOWN, is_number, known, lift
@@ -100,7 +100,7 @@ def _classified(code: Code, index: Index) -> tuple[Any, int]:
         return index, 1
     if is_array_like(index):
         is_empty = type(known(index)) in (list, tuple) and not known(index)
-        array = as_array(code, index, np.intp if is_empty else None, any_kind=True)
+        array = as_index_array(code, index, np.intp if is_empty else None)
         if array.type.kind is np.bool_:
             return array, len(array.type.axes)
         if array.type.kind in INTEGER_KINDS:

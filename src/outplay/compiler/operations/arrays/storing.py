@@ -2,21 +2,28 @@
 
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.operations import array_memory as memory
-from outplay.compiler.operations import views
+from outplay.compiler.operations import elements, views
 from outplay.compiler.operations.arrays import reshaping
-from outplay.compiler.operations.arrays.building import as_array, is_array, is_array_like
+from outplay.compiler.operations.arrays.building import any_array, is_array, is_array_like
+from outplay.compiler.types import dtypes
 from outplay.compiler.types.catalog import Value
 from outplay.compiler.types.llvm import IR
 
 
 def assign(code: Code, target: Value, source: Value) -> None:
     """`target[...] = source`."""
-    reshaping.note_change(code, target)
+    kind = target.type.kind
+    if is_whole := isinstance(kind, dtypes.Mixed) and not is_array_like(source):
+        source = elements.fit_for_all(code, source, kind)
+    reshaping.note_change(code, target, fits_all=is_whole)
+    if dtypes.holds_objects(kind) and not target.type.axes:
+        memory.write(code, target, source)
+        return
     if not is_array_like(source):
         memory.fill(code, target, source)
         return
     may_overlap = is_array(source)
-    source = as_array(code, source, target.type.kind)
+    source = any_array(code, source, target.type.kind)
     if may_overlap and source.type.kind is target.type.kind:
         # NumPy acts as if it had copied the source first, but not between a row and a column.
         ours, theirs = target.type.axes, source.type.axes

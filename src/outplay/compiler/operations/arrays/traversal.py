@@ -10,6 +10,7 @@ from outplay.compiler.codegen.words import bits_of, integer, narrow
 from outplay.compiler.operations import arithmetic, comparison, sequences, views
 from outplay.compiler.operations import array_memory as memory
 from outplay.compiler.operations.arrays.building import Flat, is_array
+from outplay.compiler.types import dtypes
 from outplay.compiler.types.catalog import INTEGER_KINDS, Int, Kinds, Value, limits_of
 from outplay.compiler.types.llvm import I64, IR
 from outplay.compiler.types.values import is_number
@@ -54,7 +55,9 @@ def unravel(code: Code, at: IR, shape: Sequence[Value]) -> list[Value]:
 
 def element_kinds(code: Code, operand: Value) -> Kinds:
     if is_array(operand):
-        return frozenset({in_memory(code, operand).type.kind})
+        if isinstance(kind := in_memory(code, operand).type.kind, dtypes.Stored):
+            raise dtypes.refusal(kind)
+        return kind.kinds if isinstance(kind, dtypes.Mixed) else frozenset({kind})
     if not is_number(operand):
         raise Unsupported(f"mixing an array with {operand.type.noun}", "make both NumPy arrays")
     return operand.type.kinds  # type: ignore[no-any-return]
@@ -74,11 +77,9 @@ def elementwise(
     """A new array of `compute(*elements)`, with NumPy's broadcasting."""
     operands = [in_memory(code, operand) for operand in operands]
     sources = [operand for operand in operands if is_array(operand)]
-    if len(kinds) != 1:
-        raise Unsupported("an array whose dtype depends on the path taken", "use int() or float()")
     shape = memory.common_shape(sources)
     stretched = [memory.broadcast(code, source, shape) for source in sources]
-    result = memory.new(code, next(iter(kinds)), shape, like=sources)
+    result = memory.new(code, dtypes.either(kinds), shape, like=sources)
 
     def visit(target: Value, *places: Value) -> None:
         read = (views.scalar_or_view(code, place) for place in places)
