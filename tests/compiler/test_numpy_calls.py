@@ -69,7 +69,7 @@ def test_it_stops_where_the_answer_is_not_certain(expression):
         (["x = sliding_window_view(cells[0], 2)", "x[0] = 5"], "read-only"),
         (["x = cells[i, j, ...]"], "leave it out"),
         (["x = np.array(cells.flat)"], "flatten"),
-        (["x = np.array([k if k else 0.5 for k in row])"], "int\\(\\) or float"),
+        (["x = np.array([k if k else 0.5 for k in row])", "x[0] = 0.5"], "give it a dtype"),
     ],
 )
 def test_it_declines_what_it_cannot_do_exactly(body, advice):

@@ -82,7 +82,7 @@ def is_contiguous(array: Value) -> bool:
     )
 
 
-def new(code: Code, kind: type, lengths: Sequence[Value], like: Sequence[Value] = ()) -> Value:
+def new(code: Code, kind: Any, lengths: Sequence[Value], like: Sequence[Value] = ()) -> Value:
     """An array whose contents are not set. NumPy takes its order from the arrays in `like`."""
     address = code.allocate(product(code, [*lengths, item_size(kind)]).ir)
     is_loose = len(lengths) > 1 and not all(map(is_c_like, like))

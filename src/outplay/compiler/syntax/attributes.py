@@ -359,8 +359,9 @@ def super_of(frame: Frame, nodes: list[ast.expr]) -> Value:
         owner = code.unit.assumptions.read(probes.outer_name, frame.function, "__class__")
         receiver = frame.read(names[0]) if names and not nodes else NONE
 
-    is_class = isinstance(known(receiver), type)
-    kind, *others = *([known(receiver)] if is_class else special.classes_of(code, receiver)), object
+    given = known(receiver)
+    classes = [given] if isinstance(given, type) else special.classes_of(code, receiver)
+    kind, *others = *classes, object
     if not any(owner is each for each in kind.__mro__) or len(others) > 1:
         raise Unsupported("super() outside an ordinary method", "name the base class instead")
     return Value(_Super(kind.__mro__[kind.__mro__.index(owner) + 1 :], receiver))

@@ -73,7 +73,8 @@ def new_of(code: Code, classes: Sequence[type]) -> Value:
     owner = next(base for base in classes if "__new__" in vars(base))
 
     def call(arguments: Arguments, keywords: Keywords, use: Use) -> Value:
-        kind, rest = known(arguments[0]) if arguments else None, arguments[1:]
+        kind: Any = known(arguments[0]) if arguments else None
+        rest = arguments[1:]
         if not can_make(kind) or isinstance(kind, EnumType) or not issubclass(kind, owner):
             raise Unsupported("this call to __new__", "call the class")
         if owner is tuple and len(rest) == 1 and not keywords:
