@@ -107,3 +107,11 @@ def test_every_command_that_writes_a_file_takes_overwrite():
     for name, command in typer.main.get_command(app.program()).commands.items():
         options = {option for parameter in command.params for option in parameter.opts}
         assert ("--overwrite" in options) == bool(options & writing), name
+
+
+@pytest.mark.parametrize("arguments", [("play", "--save"), ("calibrate", "--output")])
+def test_not_even_overwrite_replaces_the_position_that_was_given(tmp_path, arguments):
+    (path := tmp_path / "position.txt").write_text("X../.O./...")
+    command, option = arguments
+    done = run(command, "tictactoe", "--position", path, option, path, "--overwrite")
+    assert (done.returncode, path.read_text()) == (2, "X../.O./...")

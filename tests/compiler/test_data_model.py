@@ -117,7 +117,8 @@ return Base(n) + Joker(n), Base(n) + Heir(n), Joker(n) + Joker(n), n + Base(1), 
 return Base(n) == Joker(7), Base(n) != Joker(7), Base(1) < Heir(1), Heir(1) < Base(1)
 x = Joker(n) if n < 9 else Base(n) :: x += Base(0) :: return x
 a, b = Pair(n, 1), Pair(1, n) :: return a < b, a > b, a <= b, a == b, a != b, (1, 1) == a, max(a, b)
-import heapq :: row = [Pair(n, 3), Pair(1, 2)] :: return heapq.nlargest(1, row), heapq.nlargest(n, row), heapq.nsmallest(1, row)
+import heapq :: row = [Pair(n, 3), Pair(1, 2)] :: return heapq.nlargest(1, row), heapq.nsmallest(1, row)
+import heapq :: return heapq.nlargest(2, [Pair(n, 3), Pair(101, 4), Pair(100, 2)]), heapq.nsmallest(2, [n, 2, 2, 1], key=abs)
 a, b = Level(n % 2), Level.LOW :: return a < b, a > b, 1 < a, 1 > a, 1 + a, 1.5 + a, True + a, a + b
 class A(Enum): ::     B = 2 ::     def __eq__(a, b): return True ::     def __iter__(a): yield 1 => return list(A.B)
 return Lower(n) > Lower(1), Lower(n) < Lower(1), Ranked(n) == Lower(n)
@@ -145,6 +146,7 @@ class A(IntEnum): ::     B = 2 ::     def __hash__(self): return 5 => return A.B
 x = math.nan if n else None :: return x in [x, 1]
 return Base(n) - Base(n)
 return divmod(Number(n), 2)
+import heapq :: return heapq.nlargest(2, [Pair(5, 3), Pair(6, 3), Pair(7, 3), Pair(n, 0)])
 return len({Card(1, x) for x in row})
 return Card(1, 1) in {Card(1, 2), Card(2, 2)}
 return sorted(Card(x, x % 2) for x in [9, 2, 7, 4, *row])

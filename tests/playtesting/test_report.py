@@ -104,6 +104,15 @@ def test_a_lone_players_score_follows_the_payoff():
     assert variant.draws == 0
 
 
+def test_a_kind_need_not_be_text():
+    class Kinds(Purse):
+        def outplay_move_kind(self, move):
+            return bool(move), 1
+
+    kinds = {each.move for each in balance(Kinds(), Whim(), 2).variants[0].moves}
+    assert kinds == {"False,1", "True,1"}
+
+
 def test_moves_are_grouped_by_their_kind():
     class Kinds(Purse):
         def outplay_move_kind(self, move):

@@ -56,7 +56,7 @@ class Surroundings:
 def _random_state(game: object = None) -> Any:
     """Of the global generators, and of the game's own, whose draws a search would foresee."""
     kinds: tuple[type, ...] = (random.Random,)
-    states = [random.getstate()]
+    states: list[Any] = [random.getstate()]
     if numpy_random := sys.modules.get("numpy.random"):
         kinds += numpy_random.Generator, numpy_random.RandomState
         states.append(contents.freeze(numpy_random.get_state()))

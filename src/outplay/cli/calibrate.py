@@ -17,7 +17,7 @@ from outplay.cli.common import (
     console,
     print_json,
 )
-from outplay.cli.outputs import OutputFile, OverwriteOption
+from outplay.cli.outputs import OutputFile, OverwriteOption, require_distinct
 from outplay.cli.quoting import quoted
 from outplay.loading.games import split_spec
 from outplay.loading.positions import load_position
@@ -53,6 +53,7 @@ def calibrate(
     games, seed = options.whole("games", games, 2, matches.MAX_GAMES), matches.chosen_seed(seed)
     path = Path(output or f"{Path(split_spec(game)[0]).name.removesuffix('.py')}.levels.json")
     name = type(start).__name__
+    require_distinct([str(path)], [position, split_spec(game)[0]])
     file = OutputFile(
         str(path),
         "calibrate",

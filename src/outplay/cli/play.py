@@ -17,13 +17,14 @@ from outplay.cli.common import (
     console,
     print_json,
 )
-from outplay.cli.outputs import OverwriteOption
+from outplay.cli.outputs import OverwriteOption, require_distinct
 from outplay.cli.saving import GameFile, text_of
 from outplay.errors import InputError
 from outplay.explain.wording import counted
 from outplay.formats.files import holds_only
 from outplay.formats.saved import SEATS_TAG, Heading, SavedGame
 from outplay.loading.files import choice_in, load_file
+from outplay.loading.games import split_spec
 from outplay.loading.positions import continued, load_history, texts_in
 
 HUMAN = "human"
@@ -81,6 +82,8 @@ def play(
     while len(names) < start.num_players:
         names.append("auto" if HUMAN in map(str.lower, names) else HUMAN)
     seats = list(map(Seat, names, _bots(names, calibration, start)))
+    if overwrite:  # without it, a file is replaced only if the game holds all of it
+        require_distinct([save], [position and choice_in(position).path, split_spec(game)[0]])
     file = _file_for(before, save, resume, overwrite)
     fixed = 0 if resume and file else len(saved.moves)
     interactive = InteractiveGame(

@@ -264,7 +264,7 @@ class _Writer:
     def _overlaps(self) -> Any:
         """Where each array lies in memory that another part of the position also shows."""
         owners = [views.owner_of(each) if each.base is not None else each for each in self._arrays]
-        ids, places = list(map(id, owners)), []
+        ids, places = list(map(id, owners)), list[Any]()
         if all(owner is each for owner, each in zip(owners, self._arrays, strict=True)):
             return places
         uses = Counter(ids)

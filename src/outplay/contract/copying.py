@@ -284,7 +284,7 @@ def _copy_by_protocol(value: Any, memo: Memo) -> Any:
     if isinstance(recipe, str):
         return value
     _keep(recipe, memo)
-    make, arguments, state, items, pairs = (*recipe, None, None, None)[:5]
+    make, arguments, state, items, pairs = (recipe + (None,) * 3)[:5]
     memo[id(value)] = clone = make(*[_copy(argument, memo) for argument in arguments])
     if state is not None and hasattr(clone, "__setstate__"):
         clone.__setstate__(_copy(state, memo))

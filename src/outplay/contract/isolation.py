@@ -45,7 +45,7 @@ class Record:
 
     def snapshot(self, held: Sequence[Any]) -> Snapshot:
         """Of the surroundings, as they are now. It is the same object while they stay so."""
-        kinds = {each: each for each in set(map(type, held))}
+        kinds: dict[Any, Any] = {each: each for each in set(map(type, held))}
         if FunctionType in kinds:
             kinds |= {each.__code__: each for each in held if type(each) is FunctionType}
         kinds |= {id(each): each for each in held if _may_be_global(each) and luck.is_global(each)}
@@ -291,7 +291,7 @@ def conditions(game: Any) -> tuple[Any, ...]:
 
 def _moving_fields(game: Any) -> set[str]:
     """Those that a short game changes in place. To miss one costs only the reuse of a table."""
-    start, moving = trials.field_keys(game), set()
+    start, moving = trials.field_keys(game), set[str]()
 
     def note(position: Any) -> Any:
         moving.update(

@@ -96,7 +96,7 @@ class Generators:
 @lru_cache(maxsize=8)
 def _words(pair: Pair) -> tuple[int, ...]:
     rigged = tuple(map(_untempered, pair)) * _RIGGED_PAIRS
-    return rigged + random.Random(pair[0]).getstate()[1][2 * _RIGGED_PAIRS : -1]
+    return (*rigged, *random.Random(pair[0]).getstate()[1][2 * _RIGGED_PAIRS : -1])
 
 
 @lru_cache(maxsize=8)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from functools import cache
 from itertools import product
@@ -54,7 +54,8 @@ def match_text(game: Any, text: str) -> Any:
         with move_text.writing_bare() if is_bare else nullcontext():
             return [str(game.format_move(move)) for move in moves]
 
-    for tidy, is_bare in product((str.strip, _loose, _caseless), (False, True)):
+    tidiers: tuple[Callable[[str], str], ...] = str.strip, _loose, _caseless
+    for tidy, is_bare in product(tidiers, (False, True)):
         typed = tidy(text)
         places = [at for at, name in enumerate(texts(is_bare)) if tidy(name) == typed]
         matches = {(type(moves[at]), moves[at]): at for at in places}

@@ -64,7 +64,7 @@ def _is_table(items: Any, kinds: set[type]) -> bool:
 
 
 def _inside(value: Any, through_functions: bool) -> Any:
-    kind = type(value)
+    kind: type = type(value)
     if kind is list or kind is tuple or kind is set:
         return value
     if kind is FunctionType:
@@ -105,7 +105,7 @@ def _has_attributes(value: Any) -> bool:
 
 
 def can_change(value: Any) -> bool:
-    kind = type(value)
+    kind: type = type(value)
     if kind is tuple or kind is FunctionType or kind in _METHODS or kind in _WRAPPERS:
         return False
     if kind is CellType or isinstance(value, CONTAINERS) or views.is_array(value):

@@ -12,7 +12,7 @@ import numpy as np
 from outplay.analysis.judging import has_value, value_in
 from outplay.analysis.scale import Scale, Value
 from outplay.arena.log_entries import Damage, field
-from outplay.contract import hooks, notation
+from outplay.contract import hooks, move_text
 from outplay.errors import RulesError
 from outplay.game import Game
 from outplay.result import Result
@@ -103,7 +103,7 @@ def kind_of(game: Any, move: Any) -> str:
     if not hooks.defines(game, "outplay_move_kind"):
         return str(game.format_move(move))
     kind = game.outplay_move_kind(move)
-    return kind if type(kind) is str else notation.default_text(kind)
+    return kind if type(kind) is str else move_text.usual(kind)
 
 
 def stats_of(game: Any) -> dict[str, float]:
@@ -114,7 +114,7 @@ def stats_of(game: Any) -> dict[str, float]:
         raise RulesError(f"{name} must return a dict of numbers, but returned {shown(stats)}.")
     numbers = {}
     for key, value in _leaves(stats, ""):
-        if isinstance(value, Real | np.bool_) and abs(value) < 1e150:
+        if isinstance(value, Real | np.bool_) and abs(value) < 1e150:  # type: ignore[operator]
             numbers[key] = float(value)
         elif value is not None:
             logging.getLogger("outplay").warning(

@@ -60,15 +60,26 @@ def heapify(heap: Any, /) -> None:
         _sink(heap, heap[top], top)
 
 
+def _first(n: int, ranked: Any, key: Any) -> Any:
+    """Python's heap asks `==` too, so it agrees with a sort only if just the ties are equal."""
+    for at in range(len(ranked) if 1 < n < len(ranked) else 0):
+        a = ranked[at] if key is None else key(ranked[at])
+        for other in range(0 if isinstance(a, int) else at):
+            b = ranked[other] if key is None else key(ranked[other])
+            if bool(a < b or b < a) == bool(a == b):
+                raise ValueError
+    return ranked[:n]
+
+
 def nsmallest(n: int, iterable: Any, key: Any = None) -> Any:
-    return sorted(iterable, key=key)[:n] if n > 0 else []
+    return _first(n, sorted(iterable, key=key), key) if n > 0 else []
 
 
 def nlargest(n: int, iterable: Any, key: Any = None) -> Any:
     if n == 1:  # Python then asks `>`, and not `<`
         items = list(iterable)
         return [max(items, key=key)] if items else []
-    return sorted(iterable, key=key, reverse=True)[:n] if n > 0 else []
+    return _first(n, sorted(iterable, key=key, reverse=True), key) if n > 0 else []
 
 
 def _search(row: Any, sought: Any, low: int, high: Any, key: Any, is_left: bool) -> int:
