@@ -155,6 +155,15 @@ class NeedsAConstant(Taking):
         return sum(sum(each) for each in itertools.product(range(item), repeat=self.repeat))
 
 
+class Options(Taking):
+    def __init__(self, length=4, bonus=0, weight: float = 1, doubles=False):
+        self.bonus, self.weights, self.doubles = bonus, (weight, 2 * weight), doubles
+        self.start(list(range(length)))
+
+    def worth(self, item):
+        return (item + self.bonus) * self.weights[item % 2] * (2 if self.doubles else 1)
+
+
 class Sized(Taking):
     def __init__(self, size):
         self.size, self.weights = size, list(range(size))
@@ -189,6 +198,12 @@ def test_no_later_deal_compiles_and_each_has_pythons_answer(kind, most, translat
     translated.clear()
     assert all(agrees_with_python(kind(seed)) for seed in range(2, 30))
     assert not translated
+
+
+def test_once_one_option_has_differed_none_compiles_again(translated):
+    options = [{}, {"bonus": 3}, {"weight": 0.5}, {"doubles": True}, {"bonus": -9, "weight": 4}]
+    assert all(agrees_with_python(Options(**each)) for each in options)
+    assert len(translated) <= 2
 
 
 def test_a_reused_table_does_not_outlive_a_setting():

@@ -10,6 +10,7 @@ from typing import Any
 
 from outplay.compiler.hooks.program import Blueprint
 from outplay.compiler.reading import samples
+from outplay.compiler.reading.probes import field_value
 from outplay.compiler.reading.set_up import SetUp
 from outplay.compiler.types import settings
 from outplay.compiler.types.packing import Misfit
@@ -35,18 +36,28 @@ def variety(game: Any, earlier: Sequence[Blueprint], wide: frozenset[str]) -> Va
     """None if no field is to be general."""
     if EXACT in wide:
         return None
-    set_up = SetUp(type(game))
+    set_up, others = SetUp(type(game)), [each.sample.values for each in earlier]
     inherited = {name for each in earlier for name in each.use.varied & each.use.read.keys()}
     fields = {name for each in earlier for name in each.sample.differences(game)}
     if any(_fits(game, blueprint) for blueprint in earlier):
         fields &= inherited
     if ONLY_SEEN not in wide:
-        guessed = set_up.dealt() | set_up.given_with({x.rpartition(".")[2] for x in fields})
-        fields |= inherited | {x for x in samples.paths(game) if x.rpartition(".")[2] in guessed}
-    if not fields:
-        return None
+        fields |= inherited | _paths_to(game, _likely_to_differ(set_up, fields))
+        if fractions := fields & _paths_to(game, set_up.fractions()):
+            others.append(samples.Values({x: _in_floats(field_value(game, x)) for x in fractions}))
     text = (word for each in earlier for word in each.use.text)
-    return Variety(fields, game, [each.sample.values for each in earlier], set_up.constants, text)
+    return Variety(fields, game, others, set_up.constants, text) if fields else None
+
+
+def _likely_to_differ(set_up: SetUp, differing: set[str]) -> set[str]:
+    """Whoever changes one option will change another."""
+    attributes, options = {path.rpartition(".")[2] for path in differing}, set_up.options()
+    likely = set_up.dealt() | set_up.given_with(attributes)
+    return likely | options if attributes & options - set_up.dealt() else likely
+
+
+def _paths_to(game: Any, attributes: set[str]) -> set[str]:
+    return {path for path in samples.paths(game) if path.rpartition(".")[2] in attributes}
 
 
 def step_back(wide: frozenset[str]) -> frozenset[str]:
@@ -62,3 +73,9 @@ def _fits(game: Any, blueprint: Blueprint) -> bool:
         return False
     data = blueprint.layout.cells.keys() | blueprint.settings.keys()
     return blueprint.sample.differences(game) <= data
+
+
+def _in_floats(value: Any) -> Any:
+    if type(value) in (list, tuple):
+        return type(value)(map(_in_floats, value))
+    return float(value) if type(value) is int else value

@@ -17,6 +17,8 @@ from outplay.compiler.unsupported import Unsupported
 MAX_FUNCTIONS = 60
 
 _RANDOM = "random numbers"
+_LENGTHS = "the lengths of what is made"
+_SIZED = ("empty", "full", "ones", "range", "zeros")
 _SHUFFLES = ("shuffle",)
 _DRAWS = (
     *("choice", "choices", "getrandbits", "integers", "permutation", "rand", "randint", "random"),
@@ -38,12 +40,22 @@ class SetUp:
         self._follow(self._constructors(kind))
         first = next(iter(self._functions), None)
         self._arguments = {(first, name) for name in _parameters(first)[1:]} if first else set()
+        hints = first.__annotations__.items() if first else ()
+        self._fractions: Names = {(first, name) for name, hint in hints if hint in (float, "float")}
         for function in self._functions:
             self._read(function)
 
     def dealt(self) -> set[str]:
         """The attributes that depend on random numbers."""
         return self._fed_by({_RANDOM})
+
+    def options(self) -> set[str]:
+        """Those that come of an argument which gives nothing its length."""
+        return self._fed_by(self._arguments - self._sources(_LENGTHS))
+
+    def fractions(self) -> set[str]:
+        """Those that come of an argument which is said to be a float, whatever its default."""
+        return self._fed_by(self._fractions)
 
     def given_with(self, attributes: set[str]) -> set[str]:
         """Those that come of the same argument as one of these, such as a position's text."""
@@ -73,6 +85,9 @@ class SetUp:
         if kind not in self._classes:
             self._classes.append(kind)
         for field in dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ():
+            self._flows[field.name].add(
+                (source.look_up_member(kind.__mro__, "__init__"), field.name)
+            )
             self._flows[field.name] |= {
                 (x, "return") for x in self._follow([field.default_factory])
             }
@@ -117,6 +132,8 @@ class SetUp:
             case ast.Expr(ast.Call(callee, arguments) as call):
                 receivers = [callee.value] if isinstance(callee, ast.Attribute) else []
                 flow(arguments if _name_of(callee) in _SHUFFLES else receivers, call)
+        for length in _lengths_in(node):
+            self._flows[_LENGTHS] |= self._names(function, length)
         for child in ast.iter_child_nodes(node):
             self._visit(function, child, conditions)
 
@@ -162,6 +179,17 @@ def _parameters(function: FunctionType) -> tuple[str, ...]:
 
 def _name_of(callee: ast.expr) -> str:
     return getattr(callee, "attr", None) or getattr(callee, "id", "")
+
+
+def _lengths_in(node: ast.AST) -> list[ast.expr]:
+    match node:
+        case ast.Call(callee, arguments) if _name_of(callee) in _SIZED:
+            return arguments
+        case ast.BinOp(ast.List() | ast.Tuple(), ast.Mult(), times) | ast.BinOp(
+            _, ast.LShift(), times
+        ):
+            return [times]
+    return []
 
 
 def _changed_by(function: FunctionType, target: ast.expr) -> Iterator[Hashable]:
