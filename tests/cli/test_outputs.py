@@ -113,5 +113,6 @@ def test_every_command_that_writes_a_file_takes_overwrite():
 def test_not_even_overwrite_replaces_the_position_that_was_given(tmp_path, arguments):
     (path := tmp_path / "position.txt").write_text("X../.O./...")
     command, option = arguments
-    done = run(command, "tictactoe", "--position", path, option, path, "--overwrite")
-    assert (done.returncode, path.read_text()) == (2, "X../.O./...")
+    with pytest.raises(InputError, match="named twice"):
+        run(command, "tictactoe", "--position", path, option, path, "--overwrite")
+    assert path.read_text() == "X../.O./..."
