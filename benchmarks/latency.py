@@ -37,6 +37,18 @@ def shallow(name, game, compile):
     row(f"a depth-1 search, {name}", f"{statistics.median(times) * 1000:.2f} ms")
 
 
+def python_loop(game):
+    """What a depth-1 search does, written by hand."""
+
+    def value(move):
+        child = game.copy()
+        child.play(move)
+        return child.payoff(game.turn) if child.is_over() else child.evaluate(game.turn)
+
+    times = [seconds(lambda: max(game.moves(), key=value)) for _ in range(500)]
+    row("a Python loop over the same moves", f"{statistics.median(times) * 1000:.2f} ms")
+
+
 def delay_after_stop(bot, game):
     stop, set_at = threading.Event(), []
     timer = threading.Timer(1.5, lambda: (set_at.append(time.perf_counter()), stop.set()))
@@ -74,6 +86,7 @@ if __name__ == "__main__":
     start_up()
     connect4 = outplay.load_game("connect4")
     shallow("Connect Four", connect4, True)
+    python_loop(connect4)
     shallow("Domineering", outplay.load_game(GAME), True)
     shallow("Connect Four as Python", connect4, False)
     stopping(connect4)

@@ -101,6 +101,14 @@ def threads(options):
             row(name, trees, f"{a:,.0f}", f"{b:,.0f}", f"{ratio:.2f}x")
 
 
+def threads_match(options):
+    """At equal time, and one game at a time, so it needs two idle cores."""
+    games, bots = options.games or 200, ["uct:threads=2", "uct"]
+    heading(f"Connect Four: two threads against one, 0.01 s a move, {games} games", "score", "Elo")
+    [pairing] = outplay.match("connect4", bots, games, seconds=0.01, seed=1, jobs=1).pairings
+    row(f"{pairing.score:.0%}", f"{pairing.elo:+.0f} ± {pairing.elo_error:.0f}")
+
+
 def strength(options):
     simulations, games = options.simulations or 5000, options.games or 400
     heading(
@@ -125,7 +133,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, help="in each match")
     parser.add_argument("--simulations", type=int, help="for each search")
-    options, parts = read_command(parser, [pig, threads, strength])
+    options, parts = read_command(parser, [pig, threads, threads_match, strength])
     for part in parts:
         part(options)
 

@@ -17,7 +17,7 @@ from collections import deque
 from collections.abc import Callable
 from enum import Enum
 from operator import attrgetter
-from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
+from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType, WrapperDescriptorType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -130,8 +130,8 @@ def _is_built_in(thing: Any) -> bool:
 
 def _place_on_whitelist(thing: Any) -> int | None:
     """For what its description may not tell apart. Other rules need not load the whitelist."""
-    is_described = isinstance(thing, type | FunctionType | staticmethod) or _is_built_in(thing)
-    if is_described or not callable(thing):
+    is_described = isinstance(thing, type | FunctionType | staticmethod | WrapperDescriptorType)
+    if is_described or _is_built_in(thing) or not callable(thing):
         return None
     from outplay.compiler.driver import translation  # noqa: F401 (it fills the registry)
     from outplay.compiler.syntax import registry
