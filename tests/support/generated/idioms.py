@@ -10,7 +10,7 @@ from tests.support.generated.grammar import forms, one_of
 
 BRANCHES = 8
 HEADER = """
-import copy, queue, re
+import copy, functools, queue, re
 from collections import deque, namedtuple
 from enum import Enum
 from functools import cached_property
@@ -76,6 +76,10 @@ HOLES = {
     "name": '(WHITE, BLACK)[a % 2] ;; "white" ;; (WHITE, COPY, None)[b] ;; "WHITE".lower()'
     ' ;; "whi" + ("te", "m")[b % 2] ;; "@x"[b % 2] ;; WHITE[: a + 4]',
     "int": "a ;; b ;; a + 255 ;; b - 6 ;; a + b",
+    "shown": '[a, b] ;; [[a * 1000], []] ;; (None, "x") ;; (b,) ;; [a / 1, True] ;; tuple(range(a))',
+    "real": "a * 1.0 - b ;; a / 2 ;; b / 3 ;; -0.0 * a ;; np.float64(a) ;; a or 0.5",
+    "risky": "np.eye(2)[a, b] ;; [None, Base(1), 0][a].n ;; [None, Base(1)][a % 2].size() ;; (None, [1])[b % 2][0]"
+    ' ;; int("1x-"[a]) ;; functools.reduce(max, range(a)) ;; ("x" * a).index("xx")',
     "queue": "Queue ;; LifoQueue ;; PriorityQueue",
     "error": "Illegal ;; Occupied ;; (Illegal, IndexError) ;; AssertionError ;; Exception",
     "text": '"xo.x"[a:] + "ox"[b:] ;; "x" * a + "o\\n"[:b] ;; ("", "Xx o", "oxxo")[a] ;; "xé"[:b]',
@@ -110,7 +114,17 @@ q = queue.<queue>() :: for n in (a, 1, b): q.put(n) :: return q.get(), q.qsize()
 row = [0, 5] :: try: found = place(row, a * (a > 1), b) :: except <error>: found = -1 :: return found, row
 row = [b, 5] :: try: found = place(row, a, b) :: except Exception: found = -1 :: return found, row
 s = {1} :: change = s.add if a else s.discard :: change(b) :: return s
-return (1 << 100) - 1 & 1 << 70 * a + b
+return (1 << 100) - 1 & 1 << 70 * a + b ;; return (a << 100) - b // 3 & 1 << 70 * a + b
+return str(<shown>), repr([<shown>]), f"{(a, <shown>)}"
+return "%2d|%-3s|%03d|%.1f|%s" % (<int>, <name>, a - b, <real>, a), str(<real>)
+return hash(<int> - 1), hash((a, (-b, True), <int> << 62)), hash(tuple(range(a)))
+return (<text>).find("x", a, b + 1), (<text>).count("x", b, -1)
+try: return <risky> :: except (IndexError, AttributeError, TypeError, ValueError): return -1
+x = (Base, Child)[a % 2](b) :: return type(x).__name__, issubclass(type(x), Child), Pair._make([a, b])
+return Child(a).__dict__ == Base(b).__dict__, Base(a).__dict__ != Base(b).__dict__
+x = np.arange(3)[a : a + 1] :: return bool(x), np.all(x[0] > b), x[0].astype(float), np.int8(x), x == None
+x = np.array([(n, 1) if n < a + 1 else (None, b) for n in range(3)]) :: return x, x[2][0]
+return np.sum([n for n in range(a)]), np.max(b)
 m = re.<find>(<pattern>, <text>) :: return m and (m.span(), m.group(), m.groups(), m.start(1))
 return [m.span() for m in re.finditer(<pattern>, <text>)], re.findall(<pattern>, <text>)
 return re.sub(<pattern>, "-", <text>), bool(PATTERN.<find>(<text>))

@@ -121,11 +121,14 @@ def by_cases(*positions: int) -> Callable[[F], F]:
     return decorate
 
 
-def without_none(code: Code, value: Value, what: str) -> Value:
+def without_none(code: Code, value: Value, what: str, raises: type | None = None) -> Value:
     """Python raises if this value is None."""
 
     def keep(form: Value) -> Value:
-        return code.fail(f"None in place of {what}") if known(form) is None else form
+        if known(form) is None:
+            failure = f"None in place of {what}"
+            code.throw(raises, failure) if raises else code.fail(failure)
+        return form
 
     atoms = [atom for variant in variants_of(value.type) for atom in atoms_of(variant)]
     return cases(code, value, keep, _is_none) if any(map(_is_none, atoms)) else value

@@ -20,6 +20,7 @@ from outplay.compiler.types import layout
 from outplay.compiler.types.catalog import (
     SIGNED,
     Array,
+    Closure,
     Dict,
     Float,
     Instance,
@@ -27,6 +28,7 @@ from outplay.compiler.types.catalog import (
     List,
     Owner,
     Product,
+    Range,
     Record,
     Set,
     Span,
@@ -37,7 +39,7 @@ from outplay.compiler.types.cells import Trait
 from outplay.compiler.types.llvm import F64, I32, I64, IR
 from outplay.compiler.types.symbols import atoms_of
 from outplay.compiler.types.traversal import has_identity, within
-from outplay.compiler.types.values import items_of
+from outplay.compiler.types.values import items_of, lift
 
 _SMALL = -(2**15), 2**15 - 1
 _I16 = type(I64)(16)
@@ -120,6 +122,11 @@ def _of_contents(code: Code, value: Value) -> IR:
         if isinstance(type_, Set) and not any(map(has_identity, within(columns[0].type.cell.type))):
             return _of_set(code, type_.kind, sequences.stored_items(code, columns[0]))
         return _of_members(code, type_.kind, [_of_contents(code, each) for each in columns])
+    if isinstance(type_, Closure):
+        function = salts.of_atom(code, lift(type_.target.function))
+        return _of_members(code, type_.kind, [function, *(_hash(code, x) for x in items_of(value))])
+    if isinstance(type_, Range):
+        return _of_members(code, range, [_hash(code, bound) for bound in items_of(value)])
     if isinstance(type_, Product):
         names = type_.names if isinstance(type_, Record) else None
         return _of_members(code, type_.kind, [_hash(code, x) for x in items_of(value)], names)

@@ -3,13 +3,15 @@
 import re
 from functools import partial
 
+import numpy as np
+
 from outplay.compiler.codegen.cases import by_cases
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.library import text_stand_ins
 from outplay.compiler.operations import sequences, strings
 from outplay.compiler.syntax.functions import standing_in
 from outplay.compiler.syntax.registry import implements
-from outplay.compiler.types.catalog import Int, Value
+from outplay.compiler.types.catalog import Float, Int, Value
 from outplay.compiler.types.symbols import atoms_of
 from outplay.compiler.types.values import known, lift
 from outplay.compiler.unsupported import Unsupported
@@ -37,6 +39,9 @@ def in_format(code: Code, value: Value, form: Value | None = None, /) -> Value:
         raise Unsupported("a format that is not a constant", "write the width as a number")
     if not spec:
         return strings.formatted(code, value)
+    is_double = isinstance(type_, Float) and type_.kinds <= {int, float, np.float64}
+    if is_double and (fixed := re.fullmatch(r"(?:\.([1-9]))?f", spec)):
+        return standing_in(text_stand_ins.fixed_point)(code, value, lift(int(fixed[1] or 6)))
     is_text = sequences.kind_of(value) is str and not atoms_of(type_)
     is_number = isinstance(type_, Int) and not type_.is_boolean and bool not in type_.kinds
     is_number = is_number and type_.high - type_.low > _FEW_NUMBERS

@@ -9,7 +9,7 @@ from outplay.compiler.codegen.code import Code
 from outplay.compiler.operations import atoms, special
 from outplay.compiler.syntax import closures
 from outplay.compiler.syntax.functions import standing_in
-from outplay.compiler.syntax.registry import implements, takes_unions
+from outplay.compiler.syntax.registry import implements, raise_unless, takes_unions
 from outplay.compiler.types.catalog import Closure, Deferred, Static, Value
 from outplay.compiler.types.symbols import atoms_of
 from outplay.compiler.types.values import known, lift
@@ -44,6 +44,7 @@ def reduce(function: Callable[[Any, Any], Any], items: Iterable[Any], /, *initia
     for item in items:
         total = function(total, item) if has_begun else item
         has_begun = True
+    raise_unless(has_begun, TypeError)
     return total
 
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from outplay.compiler.codegen.cases import by_cases, cases
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.words import bits_of
-from outplay.compiler.operations import lookup, sequences, special
+from outplay.compiler.operations import lookup, sequences, special, steady_hashes
 from outplay.compiler.reading import key_hash
-from outplay.compiler.syntax import attributes, refusals
+from outplay.compiler.syntax import attributes
 from outplay.compiler.syntax.functions import standing_in
 from outplay.compiler.syntax.registry import implements, takes_unions
 from outplay.compiler.types.catalog import SIGNED, Int, Record, Value
@@ -19,9 +19,7 @@ from outplay.compiler.types.values import is_tuple, items_of
 @implements(hash)
 @takes_unions
 def _hash(code: Code, value: Value, /) -> Value:
-    if not code.compares_hashes:
-        raise refusals.of_call(hash)
-    return _like_hash(code, value)
+    return _like_hash(code, value) if code.compares_hashes else steady_hashes.of(code, value)
 
 
 @by_cases()

@@ -15,7 +15,7 @@ from outplay.compiler.operations import (
     objects,
     special,
 )
-from outplay.compiler.operations.classes import by_class, classes_of, is_instance
+from outplay.compiler.operations.classes import by_class, classes_of, is_instance, is_subclass
 from outplay.compiler.reading import key_hash, probes
 from outplay.compiler.reading.source import MISSING
 from outplay.compiler.syntax import attributes, construction
@@ -27,6 +27,7 @@ from outplay.compiler.types.values import UNKNOWN, is_number, items_of, known, l
 from outplay.compiler.unsupported import Unsupported
 
 implements(isinstance)(is_instance)
+implements(issubclass)(is_subclass)
 implements(type)(lambda code, value, /: by_class(code, value, lambda kind: kind))
 
 

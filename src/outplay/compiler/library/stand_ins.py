@@ -6,6 +6,8 @@ Each is written out at its call. As in the rules themselves, an exception only s
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from outplay.compiler.syntax.registry import raise_unless
+
 
 def most_common(counter: Any, n: int | None = None) -> list[Any]:
     ranked = sorted(counter.items(), key=lambda pair: -pair[1])
@@ -73,14 +75,14 @@ def endswith(text: str, suffix: Any) -> bool:
     return bool(text[max(len(text) - len(suffix), 0) :] == suffix)
 
 
-def index(text: str, part: str, start: int = 0) -> int:
-    place = text.find(part, start)
-    if place < 0:
-        raise ValueError
+def index(text: str, part: str, start: int = 0, end: int | None = None) -> int:
+    place = text.find(part, start) if end is None else text.find(part, start, end)
+    raise_unless(place >= 0, ValueError)
     return place
 
 
-def count(text: str, part: str, start: int = 0) -> int:
+def count(text: str, part: str, start: int = 0, end: int | None = None) -> int:
+    text = text if end is None else text[:end]
     found, place = 0, text.find(part, start)
     while place >= 0:
         found, place = found + 1, text.find(part, place + max(len(part), 1))

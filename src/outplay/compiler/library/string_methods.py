@@ -6,7 +6,7 @@ from functools import partial
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.words import narrow
 from outplay.compiler.library import formatting, stand_ins, text_stand_ins
-from outplay.compiler.operations import atoms, lists, sequences, strings
+from outplay.compiler.operations import atoms, lists, sequences, strings, views
 from outplay.compiler.syntax import functions
 from outplay.compiler.syntax.registry import Implementation, implements, method
 from outplay.compiler.types.catalog import SIGNED, Value
@@ -16,7 +16,11 @@ from outplay.compiler.types.values import known, lift
 from outplay.compiler.unsupported import Unsupported
 
 
-def _find(code: Code, text: Value, part: Value, start: Value | None = None, /) -> Value:
+def _find(
+    code: Code, text: Value, part: Value, start: Value | None = None, end: Value | None = None, /
+) -> Value:
+    if end:
+        text = lists.slice_of(code, text, views.Slice(None, sequences.as_index(code, end), 1))
     if start:
         start = narrow(code, sequences.as_index(code, start), (0, SIGNED[1]), "a negative start")
     return strings.find(code, text, part, start)

@@ -1,5 +1,6 @@
 """Padding, searching from the right, and numbers in other bases, in the Python that compiles."""
 
+import math
 from typing import Any
 
 from outplay.compiler.syntax.registry import stop_unless
@@ -124,3 +125,11 @@ def from_base(text: str, base: int) -> int:
         stop_unless(0 <= digit < base)
         number = number * base + digit
     return -number if signs else number
+
+
+def fixed_point(number: float, places: int) -> str:
+    """Of a number that needs no rounding."""
+    scaled = abs(float(number)) * 10**places
+    stop_unless(scaled < 2**40 and scaled == int(scaled))
+    digits = str(int(scaled)).zfill(places + 1)
+    return ("-" if math.copysign(1, number) < 0 else "") + digits[:-places] + "." + digits[-places:]

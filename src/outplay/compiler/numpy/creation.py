@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from outplay.compiler.codegen.cases import cases
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.flow import choose
 from outplay.compiler.codegen.words import narrow
@@ -22,16 +23,27 @@ from outplay.compiler.operations import array_memory as memory
 from outplay.compiler.operations.arithmetic import ADD
 from outplay.compiler.operations.arrays import storing
 from outplay.compiler.operations.arrays.building import (
-    MAY_BE_EMPTY,
     Flat,
     any_array,
     as_array,
     is_array_like,
+    maybe_empty,
 )
 from outplay.compiler.syntax import registry
 from outplay.compiler.syntax.registry import implements, method
 from outplay.compiler.types import dtypes
-from outplay.compiler.types.catalog import INTEGER_KINDS, NONE, List, Span, Value, limits_of
+from outplay.compiler.types.catalog import (
+    INTEGER_KINDS,
+    NONE,
+    Inline,
+    List,
+    Span,
+    Tuple,
+    Union,
+    Value,
+    limits_of,
+)
+from outplay.compiler.types.traversal import within
 from outplay.compiler.types.values import lift, make_tuple
 from outplay.compiler.unsupported import Unsupported
 
@@ -56,15 +68,30 @@ def _array(
         raise Unsupported("an array made from `.flat`", "use .flatten()")
     kind = arguments.any_dtype(code, dtype)
 
-    def made() -> Value:
-        array = any_array(code, items, kind)
+    def own(array: Value) -> Value:
         is_new = not arrays.is_array(items) and not array.type.owners
         return array if is_new else memory.copy(code, array, kind, keeps_order=True)
 
-    if MAY_BE_EMPTY not in code.unit.wide or not isinstance(items.type, List | Span):
-        return made()
-    has_items = comparison.truth(code, items).ir
-    return choose(code, has_items, made, lambda: memory.new(code, kind or np.float64, [lift(0)]))
+    if kind is None and _has_numbers_and_none(items):
+        return _objects_or_numbers(code, items)
+    return cases(code, maybe_empty(code, items, kind), own)
+
+
+def _has_numbers_and_none(items: Value) -> bool:
+    """Whether the items decide between a numeric dtype and `object`."""
+    forms = [] if arrays.is_array(items) else list(within(items.type))
+    unions = (each for each in forms if isinstance(each, Union))
+    leaves = [x for x in forms if not isinstance(x, Union | List | Span | Inline | Tuple)]
+    is_plain = all(x == NONE.type or getattr(x, "kinds", None) == {int} for x in leaves)
+    return is_plain and any(NONE.type in each.variants for each in unions)
+
+
+def _objects_or_numbers(code: Code, items: Value) -> Value:
+    objects = any_array(code, items, dtypes.kind_for(code.inference, dtypes.OBJECT))
+    memory.require(code, memory.size_of(code, objects), ">", lift(0), "an empty array")
+    is_none = functools.partial(comparison.is_same, code, NONE)
+    has_none = comparison.any_of(code, arrays.elements(code, objects), is_none)
+    return choose(code, has_none.ir, lambda: objects, lambda: any_array(code, items, np.int64))
 
 
 def _require_copy(copy: Value | None) -> None:

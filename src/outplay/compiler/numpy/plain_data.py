@@ -48,6 +48,21 @@ def _scalar_item(code: Code, number: Value, /) -> Value:
     return _plain(code, number)
 
 
+@method("astype", None, Float)
+def _scalar_astype(code: Code, number: Value, /, dtype: Value) -> Value:
+    _scalar_item(code, number)
+    return memory.cast(code, number, arguments.dtype(dtype) or np.float64, wraps=True)
+
+
+def _scalar_truth(code: Code, number: Value, /) -> Value:
+    return memory.cast(code, _scalar_item(code, number), np.bool_)
+
+
+for _name in ("any", "all"):
+    method(_name, None, Float)(_scalar_truth)
+method("tolist", None, Float)(_scalar_item)
+
+
 @method("item", np.ndarray)
 def _item(code: Code, array: Value, /, *index: Value) -> Value:
     array = as_array(code, array)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from outplay.compiler.codegen.cases import cases
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.words import integer
 from outplay.compiler.numpy import arguments
@@ -20,14 +21,14 @@ from outplay.compiler.operations import array_memory as memory
 from outplay.compiler.operations.arithmetic import ADD, MULTIPLY
 from outplay.compiler.operations.arrays import reshaping, sums
 from outplay.compiler.operations.arrays.building import (
-    any_array,
     as_array,
+    maybe_empty,
 )
 from outplay.compiler.syntax import registry
 from outplay.compiler.syntax.registry import implements
 from outplay.compiler.types import dtypes
 from outplay.compiler.types.catalog import FLOAT_KINDS, INTEGER_KINDS, SIGNED, Int, Value, limits_of
-from outplay.compiler.types.values import is_number, lift
+from outplay.compiler.types.values import is_number, lift, make_tuple
 from outplay.compiler.unsupported import Unsupported
 
 Reduction = Callable[[Value], Value]
@@ -73,7 +74,10 @@ def of_any_dtype(function: Any) -> Callable[[registry.F], registry.F]:
     def decorate(implementation: Any) -> Any:
         @functools.wraps(implementation)
         def general(code: Code, array: Value, /, *others: Value, **keywords: Value) -> Value:
-            array = any_array(code, array)
+            array = _as_line(array, others, keywords)
+            return cases(code, maybe_empty(code, array), lambda x: apply(code, x, others, keywords))
+
+        def apply(code: Code, array: Value, others: Any, keywords: Any) -> Value:
             if not isinstance(mixed := array.type.kind, dtypes.Mixed):
                 return implementation(code, array, *others, **keywords)  # type: ignore[no-any-return]
             if len(others) > 1 or keywords.keys() - {"axis", "keepdims"}:
@@ -88,6 +92,10 @@ def of_any_dtype(function: Any) -> Callable[[registry.F], registry.F]:
         return general
 
     return decorate
+
+
+def _as_line(array: Value, *options: object) -> Value:
+    return make_tuple([array]) if is_number(array) and not any(options) else array
 
 
 def _require_modest(code: Code, place: Value) -> None:
@@ -225,7 +233,7 @@ def truth_test(first: bool, op: arithmetic.Operator) -> registry.Implementation:
     def implementation(
         code: Code, array: Value, /, axis: Value | None = None, *, keepdims: Value | None = None
     ) -> Value:
-        array, axes = prepared(code, array, axis, any_kind=True)
+        array, axes = prepared(code, _as_line(array, axis, keepdims), axis, any_kind=True)
         return folded(code, array, axes, keepdims, np.bool_(first), op)
 
     return implementation

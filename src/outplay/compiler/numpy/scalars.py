@@ -11,9 +11,15 @@ from outplay.compiler.codegen.conversion import convert
 from outplay.compiler.codegen.words import as_float
 from outplay.compiler.library import foreign
 from outplay.compiler.operations import arithmetic, arrays, floats, operators
+from outplay.compiler.operations import array_memory as memory
 from outplay.compiler.operations.arithmetic import boolean
 from outplay.compiler.operations.array_memory import cast
-from outplay.compiler.operations.arrays.building import as_operand, dtype_of
+from outplay.compiler.operations.arrays.building import (
+    as_array,
+    as_operand,
+    dtype_of,
+    is_array_like,
+)
 from outplay.compiler.operations.arrays.traversal import require_fit
 from outplay.compiler.syntax.registry import implements, method
 from outplay.compiler.types.catalog import (
@@ -38,8 +44,18 @@ _FROM_NUMPY = (
     *(np.sinh, np.cosh, np.tanh, np.arcsinh, np.arccosh, np.arctanh),
 )
 
+
+def _converted(kind: type, code: Code, value: Value, /) -> Value:
+    if is_array_like(value) and not arrays.is_array(value):
+        return memory.copy(code, as_array(code, value, kind))
+    if not arrays.is_array(value):
+        return cast(code, value, kind)
+    is_same = (array := as_array(code, value)).type.kind is kind
+    return array if is_same else memory.copy(code, array, kind, keeps_order=True)
+
+
 for _kind in (INTEGER_KINDS | FLOAT_KINDS) - {int, bool, float}:
-    implements(_kind)(functools.partial(lambda kind, code, x, /: cast(code, x, kind), _kind))
+    implements(_kind)(functools.partial(_converted, _kind))
 
 
 def _ufunc(function: Any, compute: OnNumbers, operands: int | None = None) -> Callable[..., Value]:

@@ -12,7 +12,7 @@ from outplay.compiler.codegen.words import bits_of
 from outplay.compiler.types import layout, packing
 from outplay.compiler.types.catalog import Int, Owner, Static, Symbol, Value
 from outplay.compiler.types.llvm import I1, I8, I64, IR
-from outplay.compiler.types.symbols import atoms_of
+from outplay.compiler.types.symbols import are_all, atoms_of
 from outplay.compiler.types.values import UNKNOWN, known, lift
 from outplay.compiler.unsupported import Unsupported
 
@@ -64,8 +64,10 @@ def tabulate_few(
     rows = itertools.product(*(possible for possible, _ in domains))
     results = [_HOLE if any(x is _HOLE for x in row) else _tried(function, row) for row in rows]
     answers = [each for each in results if each is not _HOLE and each is not UNKNOWN]
+    # int() of a string either works or raises this.
+    raises = ValueError if function is int and are_all(values[0].type, str) else None
     if not answers:
-        code.fail(_REFUSED)
+        code.throw(raises, _REFUSED) if raises else code.fail(_REFUSED)
     code.inference.note_copies(x for x in _strings(answers) if sys.intern(x) is not x)
     builder, index = code.builder, I64(0)
     for possible, index_of in domains:
@@ -73,7 +75,7 @@ def tabulate_few(
             index = builder.add(builder.mul(index, I64(len(possible))), index_of())
     if any(each is UNKNOWN for each in results):
         flags = code.constant_data(bytes(each is not UNKNOWN for each in results))
-        code.check(builder.trunc(code.read(I8, flags, index), I1), _REFUSED)
+        code.throw_unless(builder.trunc(code.read(I8, flags, index), I1), raises, _REFUSED)
     if all(lift(each).type == lift(answers[0]).type for each in answers):
         return lift(answers[0], owner)
     filled = tuple(answers[0] if x is _HOLE or x is UNKNOWN else x for x in results)

@@ -46,6 +46,11 @@ def is_instance(code: Code, value: Value, classes: Value, /) -> Value:
     return by_class(code, value, lambda kind: issubclass(kind, wanted))
 
 
+def is_subclass(code: Code, kind: Value, classes: Value, /) -> Value:
+    _require_plain_tests(code, known(_constant(classes)))
+    return atoms.tabulate(code, issubclass, kind, classes)
+
+
 def _require_plain_tests(code: Code, wanted: Any) -> None:
     """A metaclass or a protocol may look at the instance, and not only at its class."""
     if not isinstance(wanted, type):

@@ -23,6 +23,7 @@ from outplay.compiler.operations import (
     overloading,
     sequences,
     special,
+    views,
 )
 from outplay.compiler.operations.arithmetic import boolean
 from outplay.compiler.reading import data
@@ -91,7 +92,11 @@ def truth(code: Code, value: Value) -> Value:
     if possible := atoms_of(type_):
         return _is_among(code, value, [atom for atom in possible if atom])
     if sequences.kind_of(value) is np.ndarray:
-        raise Unsupported("the truth of a whole array", "use .any() or .all()")
+        array = in_memory(code, value)
+        for length in views.shape_of(array):
+            is_one = arithmetic.compare(code, "==", length, lift(1)).ir
+            code.check(is_one, "the truth of a whole array", advice="use .any() or .all()")
+        return truth(code, views.scalar_or_view(code, views.permuted(array, [])))
     is_opaque = type_ is GAME or isinstance(type_, Deferred | Closure | Copy)
     if is_opaque or family(code, value) == "object":
         return TRUE

@@ -253,7 +253,7 @@ def _on_array(code: Code, indexes: list[Index], use: Callable[[list[Index]], Val
 
 @by_cases(0)
 def get_item(code: Code, container: Value, indexes: list[Index]) -> Value:
-    container = without_none(code, container, "a container")
+    container = without_none(code, container, "a container", TypeError)
     if arrays.is_indexable(container):
         return _on_array(code, indexes, partial(arrays.get_item, code, container))
     if special.defines(code, container, "__getitem__"):

@@ -77,9 +77,8 @@ def _constant_field(code: Code, name: str) -> Value:
         unit.use.parts.add(name)
         is_game = unit.assumptions.read(probes.is_the_game, name)
         return Value(GAME if is_game else Part(kind, name))
-    if objects.changed and any(
-        type(each) in objects.changed for each in data.reachable([value], barrier=unit.game)
-    ):
+    held = data.reachable([value], barrier=unit.game)
+    if any(type(each) in objects.changed or data.is_own_method(each) for each in held):
         unit.use.box([name])
         code.fail(VOID)
     if name in unit.use.varied and (cell := settings.cell_for(code.inference, name, value)):

@@ -13,6 +13,7 @@ from outplay.compiler.types.catalog import (
     SIGNED,
     UNSIGNED,
     Array,
+    Closure,
     Deferred,
     Inline,
     InlineArray,
@@ -87,7 +88,9 @@ def is_container(type_: Any) -> bool:
 
 
 def _is_flat(*types: Any) -> bool:
-    return not any(holds(each, List, Span, Array, Object, Inline, InlineArray) for each in types)
+    return not any(
+        holds(each, List, Span, Array, Object, Inline, InlineArray, Closure) for each in types
+    )
 
 
 def _in_shape_of(code: Code, place: Any, value: Value, owners: Owners) -> Value:

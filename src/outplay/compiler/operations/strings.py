@@ -10,6 +10,7 @@ import numpy as np
 from outplay.compiler.codegen.cases import by_cases, without_none
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.flow import Exits
+from outplay.compiler.codegen.memory import in_memory
 from outplay.compiler.codegen.words import bits_of, integer, narrow
 from outplay.compiler.operations import (
     arithmetic,
@@ -20,13 +21,24 @@ from outplay.compiler.operations import (
     sequences,
     special,
 )
-from outplay.compiler.types.catalog import SIGNED, Int, Value
-from outplay.compiler.types.llvm import I64, IR
+from outplay.compiler.types.catalog import (
+    EXACT_IN_FLOAT,
+    SIGNED,
+    Dict,
+    Float,
+    Int,
+    List,
+    Tuple,
+    Value,
+)
+from outplay.compiler.types.llvm import F64, I64, IR
 from outplay.compiler.types.symbols import atoms_of
+from outplay.compiler.types.traversal import within
 from outplay.compiler.types.values import UNKNOWN, is_number, is_tuple, items_of, known, lift
 from outplay.compiler.unsupported import Unsupported
 
 _FEW_NUMBERS = 16
+_BRACKETS: dict[Any, tuple[str, str]] = {list: ("[", "]"), tuple: ("(", ")")}
 _DIGITS = tuple("0123456789")
 
 
@@ -83,13 +95,60 @@ def formatted(code: Code, value: Value, convert: Any = format) -> Value:
         )
     type_ = value.type
     is_integer = isinstance(type_, Int) and not type_.kinds & {bool, np.bool_}
-    if is_integer and convert in names and type_.high - type_.low > _FEW_NUMBERS:
+    is_in_digits = convert in names or (convert is repr and getattr(type_, "kinds", ()) == {int})
+    if is_integer and is_in_digits and type_.high - type_.low > _FEW_NUMBERS:
         return _in_digits(code, value)
     if sequences.kind_of(value) is str and not atoms_of(type_) and convert in names:
         return value
+    is_plain = convert in (format, str, repr)
+    if is_plain and isinstance(type_, Float) and known(value) is UNKNOWN:
+        return _whole_float(code, value, convert)
+    if is_plain and sequences.kind_of(value) in _BRACKETS and _is_bare(code, value):
+        return _listed(code, value)
     if atoms_of(type_) or is_number(value):
         return atoms.tabulate(code, convert, value)
     raise Unsupported(f"{type_.noun} as text", "build the text from numbers and strings")
+
+
+def _whole_float(code: Code, number: Value, convert: Any) -> Value:
+    """Such as a mark on a board of floats. The digits of a fraction are left to Python."""
+    if not number.type.kinds <= ({float} if convert is repr else {float, np.float64}):
+        raise Unsupported("this float as text", "put it in float()")
+    what, builder = "a fraction or a huge float as text", code.builder
+    whole = narrow(code, arithmetic.to_int(code, number), EXACT_IN_FLOAT, what)
+    again = builder.bitcast(builder.sitofp(bits_of(code, whole), F64), I64)
+    code.check(builder.icmp_unsigned("==", again, builder.bitcast(number.ir, I64)), what)
+    return joined(code, [_in_digits(code, whole), lift(".0")])
+
+
+def _is_bare(code: Code, row: Value) -> bool:
+    """Whether it is no named tuple, and cannot hold itself."""
+    forms = within(in_memory(code, row).type)
+    cells = [each.cell.root for each in forms if isinstance(each, List)]
+    return getattr(row.type, "kind", tuple) in _BRACKETS and len(set(cells)) == len(cells)
+
+
+def _listed(code: Code, row: Value) -> Value:
+    opening, closing = _BRACKETS[sequences.kind_of(row)]
+    text, count = lists.new(code, str, role="listed"), code.local(I64)
+    append(code, text, lift(opening))
+    code.write(I64(0), count)
+
+    def has(sign: str) -> IR:
+        return code.builder.icmp_signed(sign, code.read(I64, count), I64(1))
+
+    def add(item: Value) -> None:
+        code.only_if(has(">="), lambda: append(code, text, lift(", ")))
+        append(code, text, formatted(code, item, repr))
+        code.write(code.builder.add(code.read(I64, count), I64(1)), count)
+
+    for item in items_of(row) if isinstance(row.type, Tuple) else ():
+        add(item)
+    if not isinstance(row.type, Tuple):
+        sequences.iterate(code, row, add)
+    if closing == ")":
+        code.only_if(has("=="), lambda: append(code, text, lift(",")))
+    return append(code, text, lift(closing))
 
 
 def _in_digits(code: Code, number: Value) -> Value:
@@ -121,23 +180,25 @@ def _in_digits(code: Code, number: Value) -> Value:
 
 
 def interpolated(code: Code, template: Value, given: Value) -> Value:
-    """`template % given`, with `%s` and `%d`."""
-    first, *rest = re.split("%(.?)", known(template)) if known(template) is not UNKNOWN else [None]
-    values = items_of(given) if is_tuple(given) else [given]
-    forms, texts = rest[::2], rest[1::2]
-    is_plain = (
-        first is not None
-        and len(forms) == len(values)
-        and all(
-            form == "s" or (form == "d" and getattr(value.type, "kinds", None) == {int})
-            for form, value in zip(forms, values, strict=True)
-        )
-    )
-    if not is_plain:
-        raise Unsupported("`%` on this string", "use an f-string")
-    pieces = [lift(first)]
-    for value, text in zip(values, texts, strict=True):
-        pieces += [formatted(code, value, str), lift(text)]
+    """`template % given`, with `%s`, `%d` and `%f`."""
+    refusal = Unsupported("`%` on this string", "use an f-string")
+    if type(known(template)) is not str or (sequences.kind_of(given) is tuple) != is_tuple(given):
+        raise refusal
+    first, *rest = re.split(r"%([-0]?(?:[1-9]\d*)?(?:\.\d+(?=f))?.?)", known(template))
+    values, pieces = items_of(given) if is_tuple(given) else [given], [lift(first)]
+    if len(values) != len(rest) // 2 or isinstance(given.type, Dict):
+        raise refusal
+    for value, form, text in zip(values, rest[::2], rest[1::2], strict=True):
+        if form.endswith("s") and form[0] != "0":
+            value = formatted(code, value, str)
+        elif not (form.endswith("f") and is_number(value)) and not (
+            form.endswith("d") and isinstance(value.type, Int)
+        ):
+            raise refusal
+        side = "<" if form[0] == "-" else ">" * (form[0] in "123456789")
+        plain = arithmetic.to_int(code, value) if form.endswith("d") else value
+        spec = lift(side + form.removeprefix("-") if len(form) > 1 or form == "f" else "")
+        pieces += [special.CALL[0](code, lift(format), [plain, spec]), lift(text)]
     return joined(code, pieces)
 
 

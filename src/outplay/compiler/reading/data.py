@@ -10,6 +10,7 @@ from types import (
     BuiltinFunctionType,
     FunctionType,
     MemberDescriptorType,
+    MethodType,
     NoneType,
     NotImplementedType,
     SimpleNamespace,
@@ -85,6 +86,12 @@ def is_stand_in(kind: type) -> bool:
     return kind.__module__.startswith("outplay.compiler.")
 
 
+def is_own_method(value: Any) -> bool:
+    """Whether it is a method of the rules' own, bound to one of their objects."""
+    is_written = type(value) is MethodType and type(value.__func__) is FunctionType
+    return is_written and is_object_class(type(value.__self__))
+
+
 def is_stored(member: Any) -> bool:
     """Whether this member of a class leaves its name to plain data: it is no descriptor."""
     kind = type(member)
@@ -101,6 +108,8 @@ def contents_of(value: Any) -> Iterable[Any]:
     kind = type(value)
     if kind in (list, tuple, deque, *SETS) or is_named_tuple(kind):
         return value  # type: ignore[no-any-return]
+    if is_own_method(value):
+        return [value.__self__]
     if kind is np.ndarray:
         return list(value.flat) if value.dtype.kind == "O" else ()
     if kind in DICTS:

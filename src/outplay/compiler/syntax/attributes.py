@@ -35,12 +35,13 @@ from outplay.compiler.types.catalog import (
     Owner,
     Part,
     Static,
+    Symbol,
     Tuple,
     Type,
     Union,
     Value,
 )
-from outplay.compiler.types.values import UNKNOWN, items_of, known, lift, make_tuple
+from outplay.compiler.types.values import UNKNOWN, is_number, items_of, known, lift, make_tuple
 from outplay.compiler.unsupported import USE_PLAIN_DATA, Unsupported
 from outplay.contract import hooks
 from outplay.game import Game
@@ -64,6 +65,8 @@ def get(code: Code, value: Value, name: str) -> Value:
         return _of_game(code, name)
     if isinstance(type_, Copy):
         return _of_copy(code, value, name)
+    if isinstance(type_, Symbol) and all(isinstance(x, type) for x in type_.atoms.values()):
+        return cases(code, value, lambda form: get(code, form, name), group=id)
     if has_several_classes(code, value):
         return cases(code, value, lambda form: get(code, form, name), group=type)
     if isinstance(type_, _Super):
@@ -72,8 +75,9 @@ def get(code: Code, value: Value, name: str) -> Value:
         return found
     if isinstance(type_, Static) and (found := _of_constant(code, type_, name)):
         return found
-    if known(value) is None:
-        code.fail(f"the attribute `{name}` of None")
+    kinds = [NoneType] if known(value) is None else type_.kinds if is_number(value) else [object]
+    if object not in kinds and not any(hasattr(kind, name) for kind in kinds):
+        code.throw(AttributeError, f"the attribute `{name}` of {type_.noun}")
     raise Unsupported(f"`.{name}` on {type_.noun}", USE_PLAIN_DATA)
 
 
@@ -260,6 +264,12 @@ def _of_constant(code: Code, constant: Static, name: str) -> Value | None:
     holder = constant.value
     if isinstance(holder, EnumType) and name in (members := special.members_by_name(code, holder)):
         return lift(members[name])
+    if isinstance(holder, type) and name in ("__name__", "__qualname__"):
+        return lift(getattr(holder, name))
+    if name == "_make" and isinstance(holder, type) and data.is_named_tuple(holder):
+        made = _member(code, holder.__mro__, name)
+        if not special.is_own(getattr(made, "__func__", made)):
+            return closures.partly_applied(construction.new_of(code, (tuple,)), [lift(holder)], {})
     if holder is object and name == "__setattr__":
         return lift(object.__setattr__)
     if name == "__new__" and (holder is object or holder is tuple or construction.can_make(holder)):

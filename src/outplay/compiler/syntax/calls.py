@@ -36,6 +36,7 @@ from outplay.compiler.syntax.callees import (
 )
 from outplay.compiler.syntax.frame import Frame, Use, handles
 from outplay.compiler.types.catalog import (
+    Bound,
     Closure,
     Conflict,
     Deferred,
@@ -97,8 +98,8 @@ special.CALL.append(lambda code, callee, arguments: call(code, callee, arguments
 def _argument_counts(code: Code, callee: Value) -> range:
     """How many it may be given by position. Empty if that is not known, or has no limit."""
     type_ = callee.type
-    if isinstance(type_, Closure) and isinstance(type_.target, closures.Bound | closures.Local):
-        target, leading = type_.target.opened(code, items_of(callee))
+    if isinstance(type_, Closure) and isinstance(type_.target, Bound | closures.Local):
+        target, leading = closures.opened(code, callee)
         return spreads.counts_of(target, len(leading))
     if isinstance(type_, LocalFunction):
         return spreads.counts_of(type_.callee, 0)
@@ -147,7 +148,9 @@ def _call(frame: Frame, node: ast.Call, use: Use) -> Value:
             given = _arguments(frame, node)
             return dispatch.call_each(
                 code,
-                without_none(code, holder, "an object"),
+                without_none(
+                    code, holder, "an object", AttributeError if _are_plain(node) else None
+                ),
                 type,
                 lambda form: attributes.get(code, form, name),
                 lambda method: call(code, method, *given, use),
@@ -191,7 +194,7 @@ def _without_parameters(frame: Frame, node: ast.expr) -> Value:
 def _shown_places(frame: Frame, callee: Value, node: ast.Call) -> list[int]:
     """Of the arguments that are text, and that one of the rules' own functions only prints."""
     function, skipped = known(callee), 0
-    if isinstance(callee.type, Closure) and isinstance(callee.type.target, closures.Bound):
+    if isinstance(callee.type, Closure) and isinstance(callee.type.target, Bound):
         function, skipped = callee.type.target.function, len(callee.type.items)
     is_own = isinstance(function, FunctionType) and not data.is_from_library(function)
     if not is_own or registry.function_for(function) or ast.Starred in map(type, node.args):
@@ -220,6 +223,12 @@ def _count_of_ones(frame: Frame, node: ast.Call) -> Value | None:
 
             return cases(code, frame.evaluate(number), count)
     return None
+
+
+def _are_plain(call: ast.Call) -> bool:
+    """Whether it makes no difference that its arguments were evaluated."""
+    parts = (each for top in (*call.args, *call.keywords) for each in ast.walk(top))
+    return all(isinstance(each, ast.Name | ast.Load | ast.Constant | ast.keyword) for each in parts)
 
 
 def _update_of_attributes(frame: Frame, node: ast.Call) -> Value | None:

@@ -17,19 +17,9 @@ from outplay.compiler.syntax.callees import Arguments, Callee, Keywords, callee_
 from outplay.compiler.syntax.captures import Captured, box_of, owner_of
 from outplay.compiler.syntax.frame import Frame, Use
 from outplay.compiler.syntax.scopes import Scope, box_name
-from outplay.compiler.types.catalog import UNBOUND, Closure, Conflict, Deferred, Maybe, Value
+from outplay.compiler.types.catalog import UNBOUND, Bound, Closure, Conflict, Deferred, Maybe, Value
 from outplay.compiler.types.traversal import holds
 from outplay.compiler.types.values import assemble, items_of
-
-
-@dataclass(frozen=True)
-class Bound:
-    """Its items are its first arguments."""
-
-    function: FunctionType
-
-    def opened(self, code: Code, items: list[Value]) -> tuple[Callee, Arguments]:
-        return callee_of(code, self.function), items
 
 
 @dataclass(frozen=True)
@@ -72,8 +62,15 @@ def partly_applied(function: Value, arguments: Arguments, keywords: Keywords) ->
 
 
 def call(code: Code, closure: Value, arguments: Arguments, keywords: Keywords, use: Use) -> Value:
-    callee, leading = closure.type.target.opened(code, items_of(closure))
+    callee, leading = opened(code, closure)
     return functions.call(code, callee, [*leading, *arguments], keywords, use)
+
+
+def opened(code: Code, closure: Value) -> tuple[Callee, Arguments]:
+    """Of one of the rules' own functions."""
+    if isinstance(target := closure.type.target, Bound):
+        return callee_of(code, target.function), items_of(closure)
+    return target.opened(code, items_of(closure))  # type: ignore[no-any-return]
 
 
 def local(frame: Frame, callee: Callee) -> Value:

@@ -15,8 +15,8 @@ from outplay.compiler.operations import sequences
 from outplay.compiler.reading import data
 from outplay.compiler.syntax import closures
 from outplay.compiler.syntax.frame import Use
-from outplay.compiler.types.catalog import NONE, Closure, Value
-from outplay.compiler.types.values import items_of, known
+from outplay.compiler.types.catalog import NONE, Bound, Closure, Value
+from outplay.compiler.types.values import known
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def call_each(
 def _as_generator(code: Code, callee: Value) -> Value | None:
     if isinstance(function := known(callee), FunctionType) and not data.is_from_library(function):
         callee = closures.method(function)
-    if not isinstance(getattr(callee.type, "target", None), closures.Bound | closures.Local):
+    if not isinstance(getattr(callee.type, "target", None), Bound | closures.Local):
         return None
-    opened, _ = callee.type.target.opened(code, items_of(callee))
+    opened, _ = closures.opened(code, callee)
     return callee if opened.scope.is_generator else None

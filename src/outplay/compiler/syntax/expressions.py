@@ -3,6 +3,7 @@
 import ast
 import operator
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 from outplay.compiler.codegen.cases import without_none
@@ -123,9 +124,13 @@ def _masked(frame: Frame, op: arithmetic.Operator, node: ast.BinOp) -> Value:
     masks = operands if op is arithmetic.AND else operands[1:]
     # NumPy refuses a Python int that its own type cannot hold, masked or not.
     are_plain = all(isinstance(v.type, Int) and v.type.kinds <= {int, bool} for v, _ in operands)
-    if not (are_plain and any(v.type.low >= 0 and not lost for v, lost in masks)):
-        for flag in (flag for _, lost in operands for flag in lost):
-            code.check(code.builder.not_(flag), integers.TOO_LARGE)
+    flags = [flag for _, lost in operands for flag in lost]
+    whole = [mask for mask, lost in masks if are_plain and not lost]
+    if flags and not any(mask.type.low >= 0 for mask in whole):
+        is_sound = code.builder.not_(reduce(code.builder.or_, flags))
+        for mask in whole:
+            is_sound = code.builder.or_(is_sound, arithmetic.compare(code, ">=", mask, lift(0)).ir)
+        code.check(is_sound, integers.TOO_LARGE)
     return operators.binary(code, op, operands[0][0], operands[1][0])
 
 
@@ -204,6 +209,16 @@ def _chain(frame: Frame, node: ast.Compare) -> Value:
             else _short_circuit(frame, outcome, False, lambda: rest(right, at + 1))
         )
 
+    match node:
+        case ast.Compare(
+            ast.Attribute(a, "__dict__"),
+            [ast.Eq() | ast.NotEq() as op],
+            [ast.Attribute(b, "__dict__")],
+        ):
+            are_equal = instance_dicts.are_equal(frame.code, frame.evaluate(a), frame.evaluate(b))
+            return (
+                are_equal if isinstance(op, ast.Eq) else comparison.negation(frame.code, are_equal)
+            )
     return rest(frame.evaluate(node.left), 0)
 
 

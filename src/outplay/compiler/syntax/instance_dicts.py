@@ -5,12 +5,13 @@ from functools import partial
 
 from outplay.compiler.codegen.cases import by_cases, cases
 from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.memory import in_memory
 from outplay.compiler.operations import comparison, copies, objects, special
 from outplay.compiler.reading import data
 from outplay.compiler.syntax import attributes
-from outplay.compiler.types.catalog import GAME, NONE, Copy, Value
+from outplay.compiler.types.catalog import GAME, NONE, Copy, Record, Value
 from outplay.compiler.types.symbols import are_all
-from outplay.compiler.types.values import known
+from outplay.compiler.types.values import items_of, known, lift, make_tuple
 from outplay.compiler.unsupported import Unsupported
 from outplay.contract.fields import slot_names
 
@@ -70,3 +71,15 @@ def update(code: Code, target: Value, source: Value) -> Value:
             lambda name=name: objects.put(code, target, name, objects.get(code, source, name)),  # type: ignore[misc]
         )
     return NONE
+
+
+@by_cases()
+def are_equal(code: Code, a: Value, b: Value) -> Value:
+    """`a.__dict__ == b.__dict__`. Only a record is sure to have kept all its attributes."""
+    a, b = in_memory(code, a), in_memory(code, b)
+    for form in (a.type, b.type):
+        if not isinstance(form, Record) or slot_names(form.kind):
+            raise Unsupported(f"the whole __dict__ of {form.noun}", "compare the attributes")
+    if a.type.names != b.type.names:
+        return lift(False)
+    return comparison.compare(code, "==", *(make_tuple(items_of(each)) for each in (a, b)))

@@ -23,7 +23,6 @@ _SYNTAX: dict[type[ast.AST], tuple[str, str]] = {
     ast.Starred: ("`*` in this place", "index the items one by one"),
 }
 _FUNCTIONS = {
-    "hash": "return the tuple itself",
     "tee": "make a list, and loop over it twice",
 }
 

@@ -74,6 +74,20 @@ def _stop_unless(code: Code, condition: Value, /) -> Value:
     return NONE
 
 
+def raise_unless(condition: object, exception: type) -> None:
+    """For stand-ins: here the real function raises just this, so a `try` may catch it."""
+
+
+@implements(raise_unless)
+def _raise_unless(code: Code, condition: Value, exception: Value, /) -> Value:
+    inner = code.path
+    while code.path[-1] in code.library_nodes:
+        code.path = code.path[:-1]
+    code.throw_unless(comparison.truth(code, condition).ir, known(exception), "an exception")
+    code.path = inner
+    return NONE
+
+
 def function_for(function: Any) -> Implementation | None:
     for module, name in _BY_NAME if isinstance(function, FunctionType) else ():
         if name == function.__name__ and getattr(sys.modules.get(module), name, None) is function:

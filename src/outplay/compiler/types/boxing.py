@@ -9,6 +9,8 @@ from outplay.compiler.types.catalog import (
     GAME,
     NEVER,
     Array,
+    Bound,
+    Closure,
     Dict,
     Float,
     Instance,
@@ -16,6 +18,7 @@ from outplay.compiler.types.catalog import (
     List,
     Part,
     Product,
+    Range,
     Record,
     Set,
     Span,
@@ -34,7 +37,7 @@ from outplay.compiler.unsupported import USE_PLAIN_DATA, Unsupported
 
 _DATA = (
     *(Int, Float, Symbol, Static, Union, Tuple, Record, Set, Dict),
-    *(List, Instance, Part, Array, Span),
+    *(List, Instance, Part, Array, Span, Range),
 )
 
 
@@ -77,7 +80,8 @@ def _opened(inference: Inference, leaf: Any) -> Type:
 
 def require_data(form: Any) -> None:
     """Of what goes into the arena."""
-    if not isinstance(form, _DATA) and form not in (GAME, NEVER):
+    is_method = isinstance(form, Closure) and isinstance(form.target, Bound)
+    if not (isinstance(form, _DATA) or is_method or form in (GAME, NEVER)):
         raise Unsupported(f"storing {form.noun} in the position", USE_PLAIN_DATA)
     for inner in _within_value(form):
         require_data(inner)

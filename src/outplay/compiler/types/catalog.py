@@ -161,6 +161,13 @@ class Closure(Product):
 
 
 @dataclass(frozen=True)
+class Bound:
+    """The target of a closure whose items are its first arguments."""
+
+    function: FunctionType
+
+
+@dataclass(frozen=True)
 class Set(Product):
     """Two lists: a byte of each key's hash, which is quick to scan, and the keys."""
 

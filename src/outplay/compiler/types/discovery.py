@@ -4,6 +4,7 @@ import itertools
 import string
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
+from types import MethodType
 from typing import Any
 
 import numpy as np
@@ -16,12 +17,16 @@ from outplay.compiler.types.catalog import (
     GAME,
     INTEGER_KINDS,
     NEVER,
+    SIGNED,
+    Bound,
+    Closure,
     Dict,
     Float,
     Inline,
     InlineArray,
     Instance,
     Int,
+    Range,
     Record,
     Set,
     Tuple,
@@ -90,6 +95,8 @@ class Discovery:
             return value.dtype, value.shape
         if self._is_text(value):
             return str
+        if data.is_own_method(value):
+            return value.__func__, type(value.__self__)
         if data.is_atom(value):
             return "atom"
         is_record = data.is_object_class(kind) and kind not in self.objects.changed
@@ -112,6 +119,13 @@ class Discovery:
             return self._of_arrays(values)
         if (kind is tuple and has_forms) or data.is_named_tuple(kind):
             return Tuple(self._columns(values, depth), kind)
+        if kind is range:
+            return Range(Tuple((Int(*SIGNED),) * 3))
+        if data.is_own_method(first):
+            if first.__self__ is not self.objects.game:
+                self.objects.box(type(first.__self__))
+            receiver = self.common([each.__self__ for each in values], depth)
+            return Closure((receiver,), MethodType, Bound(first.__func__))
         if kind in data.ROWS:
             return self.rows(values, bounded.kind_of(first), depth)
         if kind in (*data.SETS, *data.DICTS):

@@ -140,7 +140,8 @@ def field_cell(inference: Inference, game: Any, name: str, use: FieldUse) -> Cel
     if name == use.history:
         return inference.new_cell(HISTORY_LENGTH)
     value, place = value_of(game, name), use.read[name]
-    if any(map(layout.holds_objects, data.reachable([value], barrier=game))):
+    held = data.reachable([value], barrier=game)
+    if any(layout.holds_objects(each) or data.is_own_method(each) for each in held):
         use.box([name])
     if name not in use.boxed:
         try:

@@ -15,6 +15,8 @@ from outplay.compiler.types.catalog import (
     GAME,
     INTEGER_KINDS,
     Array,
+    Bound,
+    Closure,
     Dict,
     Float,
     Inline,
@@ -23,6 +25,7 @@ from outplay.compiler.types.catalog import (
     Int,
     List,
     Product,
+    Range,
     Record,
     Set,
     Span,
@@ -83,6 +86,10 @@ class Packer:
                 if isinstance(type_, Set | Dict) and isinstance(type_.items[0], Span):
                     self._hold_constant(value)
                 return b"".join(map(self.pack, type_.items, members_of(type_, value)))
+            case Range(bounds) if type(value) is range:
+                numbers = value.start, value.stop, value.step
+                self.pack(bounds, numbers)
+                return _words(*numbers)
             case Union():
                 return self._pack_variant(type_, value)
             case Inline() if bounded.kind_of(value) is type_.kind:
@@ -259,6 +266,10 @@ def members_of(type_: Product, value: Any) -> Sequence[Any]:
         if isinstance(type_, Dict) and factory is not (type_.factory and type_.factory.value):
             raise Misfit
         return key_hash.columns(value)
+    if isinstance(type_, Closure):
+        if type_.target != Bound(value.__func__):
+            raise Misfit
+        return [value.__self__]
     if isinstance(type_, Record):
         attributes = fields_of(value)
         if attributes.keys() != set(type_.names):

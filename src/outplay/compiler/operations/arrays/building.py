@@ -12,6 +12,7 @@ import numpy as np
 
 from outplay.compiler.codegen.cases import cases
 from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.flow import choose
 from outplay.compiler.codegen.memory import in_memory
 from outplay.compiler.codegen.words import narrow
 from outplay.compiler.operations import array_memory as memory
@@ -39,8 +40,6 @@ from outplay.compiler.unsupported import Unsupported
 _SEQUENCES = (list, tuple, range, deque, np.ndarray)
 _RESIZED = "a list from tolist() that has changed its length"
 _EMPTY = "an array made from an empty list"
-MAY_BE_EMPTY = "arrays from empty lists"
-"""As `Check.widens`: `np.array` must also give what it does for an empty list."""
 _RAGGED = "an array whose rows differ in length"
 
 
@@ -98,6 +97,23 @@ def any_array(code: Code, value: Value, kind: Any = None, any_kind: bool = False
     return result
 
 
+def maybe_empty(code: Code, items: Value, kind: Any = None) -> Value:
+    """As `any_array`. Once a list here has been empty, that case is a variant of its own."""
+    if _may_be_empty(code) not in code.unit.wide or not isinstance(items.type, List | Span):
+        return any_array(code, items, kind)
+    return choose(
+        code,
+        comparison.truth(code, items).ir,
+        lambda: any_array(code, items, kind),
+        lambda: memory.new(code, kind or np.float64, [lift(0)]),
+    )
+
+
+def _may_be_empty(code: Code) -> str:
+    """As `Check.widens`."""
+    return f"an empty array at line {code.place and code.place.line}"
+
+
 def as_operand(code: Code, value: Value) -> Value:
     """An array or a number."""
     return as_array(code, value) if is_array_like(value) else value
@@ -152,7 +168,7 @@ def _survey(code: Code, value: Value, kind: Any, may_be_empty: bool) -> tuple[li
     access = sequences.items(code, value)
     length = memory.as_length(code, access.length())
     if not may_be_empty or _has_rows(value):
-        narrow(code, length, (1, sequences.ANY_LENGTH.high), _EMPTY, [MAY_BE_EMPTY])
+        narrow(code, length, (1, sequences.ANY_LENGTH.high), _EMPTY, [_may_be_empty(code)])
     inner, found = _survey(code, access.get(I64(0)), kind, may_be_empty)
     return [length, *inner], _repeated(found)
 

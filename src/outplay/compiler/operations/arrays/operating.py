@@ -16,7 +16,7 @@ from outplay.compiler.types import dtypes
 from outplay.compiler.types.catalog import INTEGER_KINDS, Value
 from outplay.compiler.types.dtypes import Stored
 from outplay.compiler.types.symbols import atoms_of
-from outplay.compiler.types.values import known
+from outplay.compiler.types.values import known, lift
 from outplay.compiler.unsupported import Unsupported
 
 MATRIX_MULTIPLY = arithmetic.Operator("@", operator.matmul, None, None)
@@ -39,6 +39,9 @@ def calculate(code: Code, op: arithmetic.Operator, a: Value, b: Value) -> Value:
 
 def compare(code: Code, sign: str, a: Value, b: Value) -> Value:
     a, b = any_operand(code, a), any_operand(code, b)
+    is_with_none = sign in ("==", "!=") and any(known(each) is None for each in (a, b))
+    if is_with_none and not any(map(partial(_is_stored, code), (a, b))):
+        return elementwise(code, (a, b), frozenset({np.bool_}), lambda *_: lift(sign == "!="))
     if any(map(partial(_is_stored, code), (a, b))):
         return _compare_items(code, sign, a, b)
     a, b = atoms.as_number(code, a), atoms.as_number(code, b)

@@ -57,6 +57,8 @@ def select(code: Code, array: Value, indexes: Sequence[Index]) -> Selection:
     if spare < 0 or sum(index is Ellipsis for index, _ in given) > 1:
         code.fail("too many indexes for an array")
     axis, offsets, masks, advanced = 0, [], [], {}
+    is_basic = not any(isinstance(index, Value) and is_array_like(index) for index, _ in given)
+    raises = IndexError if is_basic else None
     for at, (index, axes) in enumerate(given):
         shape = views.dimensions(array)
         if index is Ellipsis:
@@ -70,7 +72,7 @@ def select(code: Code, array: Value, indexes: Sequence[Index]) -> Selection:
         elif is_number(index):
             advanced[at] = axis
             array = views.narrowed(
-                code, array, axis, views.checked_index(code, index, shape[axis][0])
+                code, array, axis, views.checked_index(code, index, shape[axis][0], raises)
             )
         else:
             advanced[at] = axis
