@@ -64,8 +64,8 @@ ERRORS = {
     "an ignored field that matters": ("ignore_fields = ('rows',)", "without the ignore_fields, confuses"),
     "a key that is a list": ("def position_key(self): return self.rows", "not hashable"),
     "random play": (
-        "def play(self, move): super().play(move); self.turn = random.SystemRandom().randrange(2)",
-        r"rules are random: play\(\) gave two different values of `self.turn`",
+        "def play(self, move): super().play(move); self.luck = random.SystemRandom().random()",
+        r"rules are random: play\(\) gave two different values of `self.luck`",
     ),
     "a generator of its own": (
         "def __init__(self): super().__init__(); self.rng = random.Random(1)\ndef play(self, move): super().play(move); self.rng.random()",

@@ -265,7 +265,7 @@ def _learn(kind: type) -> Copier:
         copier = _copy_tuple
     elif not is_plain_class(kind):
         copier = _copy_by_protocol
-    elif slot_names(kind) or not kind.__dictoffset__:
+    elif slot_names(kind) or not kind.__dictoffset__:  # type: ignore[arg-type]
         copier = _copy_slotted_object
     else:
         copier = _copy_object

@@ -19,7 +19,8 @@ def slot_names(cls: Any) -> tuple[str, ...]:
 def fields_of(instance: object) -> dict[str, Any]:
     """Its attributes by name. This may be the object's own dict: do not change it."""
     fields: dict[str, Any] = getattr(instance, "__dict__", {})
-    if slots := slot_names(type(instance)):
+    kind: type = type(instance)
+    if slots := slot_names(kind):
         fields = fields | {
             name: getattr(instance, name) for name in slots if hasattr(instance, name)
         }

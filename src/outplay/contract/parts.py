@@ -100,7 +100,7 @@ def _is_closed(kind: type) -> bool:
 
 
 def _has_attributes(value: Any) -> bool:
-    kind = type(value)
+    kind: type = type(value)
     return bool(kind.__dictoffset__ or slot_names(kind))
 
 
