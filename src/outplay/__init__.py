@@ -3,7 +3,10 @@
 TYPE_CHECKING = False  # importing `typing` would leave Ctrl-C unhandled for milliseconds
 if TYPE_CHECKING:
     from outplay import bits, explain
+    from outplay.analysis.review import analyse
+    from outplay.arena.calibrating import calibrate
     from outplay.arena.matches import match
+    from outplay.arena.tuning import tune
     from outplay.bots.auto import best_move
     from outplay.bots.bot import Bot
     from outplay.bots.clock import Clock
@@ -11,6 +14,7 @@ if TYPE_CHECKING:
     from outplay.bots.counting import perft
     from outplay.bots.depth_first import AlphaBeta, BestReply, Expectimax, MaxN, Minimax, Paranoid
     from outplay.bots.playouts import playouts
+    from outplay.bots.preparing import prepare
     from outplay.bots.solving import solve
     from outplay.bots.uct import UCT
     from outplay.checking.checker import check
@@ -64,9 +68,11 @@ __all__ = [
     "SearchContext",
     "UnreadableMoveError",
     "UnsupportedGameError",
+    "analyse",
     "balance",
     "best_move",
     "bits",
+    "calibrate",
     "check",
     "explain",
     "load_bot",
@@ -74,8 +80,10 @@ __all__ = [
     "match",
     "perft",
     "playouts",
+    "prepare",
     "sample_chance",
     "solve",
+    "tune",
 ]
 
 # Loaded on first use, so that `import outplay` and `outplay --help` stay quick.
@@ -98,6 +106,10 @@ _HOMES = {
     "MaxN": "outplay.bots.depth_first",
     "Paranoid": "outplay.bots.depth_first",
     "balance": "outplay.playtesting.study",
+    "prepare": "outplay.bots.preparing",
+    "analyse": "outplay.analysis.review",
+    "calibrate": "outplay.arena.calibrating",
+    "tune": "outplay.arena.tuning",
     "best_move": "outplay.bots.auto",
     "check": "outplay.checking.checker",
     "load_bot": "outplay.loading.bots",

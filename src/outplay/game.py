@@ -84,3 +84,8 @@ class Game:
         for move in moves:
             position.play(notation.checked_move(position, move))
         return position
+
+    def _repr_html_(self) -> str:
+        from outplay.contract import board  # Rich is slow to load
+
+        return board.as_html(self)

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 Bound = Literal["exact", "at_least", "at_most"]
 
@@ -36,8 +36,21 @@ class Line:
     plies_to_end: int | None
 
 
+class _Shown:
+    """A notebook needs the position, to write the moves. That is no field, and is never copied."""
+
+    __slots__ = ("_position",)
+
+    def _shown_in(self, position: Any) -> Self:
+        object.__setattr__(self, "_position", position)
+        return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self)
+
+
 @dataclass(frozen=True, kw_only=True)
-class Result:
+class Result(_Shown):
     """The move that a search chose, with its reasons and the work that it took."""
 
     move: Any
@@ -63,3 +76,13 @@ class Result:
     """Whether the rules ran as native code."""
     resigns: bool = False
     """Whether the bot would rather give up than play `move`."""
+
+    def _repr_html_(self) -> str:
+        from outplay.contract import notebook, result_text
+
+        game = getattr(self, "_position", None)
+        rows = result_text.candidate_rows(game, self)
+        heads = "move", "value", "visits" if self.simulations else "nodes"
+        text = "\n".join(result_text.summary_lines(game, self))
+        more = notebook.preformatted(rest) if (rest := result_text.left_out(self)) else ""
+        return notebook.preformatted(text) + notebook.table(heads, rows) + more

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from outplay.arena.tuning import spsa
+from outplay.arena.spsa import spsa
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -3,7 +3,7 @@
 import pytest
 
 import outplay
-from outplay.analysis import board
+from outplay.contract import board
 from outplay.games.tictactoe import TicTacToe
 from tests.support.commands import run, run_json
 from tests.support.shared import EXAMPLES

@@ -23,6 +23,7 @@ RUNS = [
     f"analyse tictactoe {{examples}}/tictactoe.json --bot {QUICK}",
     f"match tictactoe random {__name__}:Broken --games 2 --sprt --jobs 0 --log {{scratch}}/log",
     "replay tictactoe {scratch}/log",
+    "balance tictactoe --bot random --games 20 --ladder 0 --jobs 0 --seed 1",
     "calibrate tictactoe --games 2 --jobs 0 --seed 1 --output {scratch}/levels",
     f"tune tictactoe {QUICK} --bot-option depth=1..2 --steps 1 --games 2 --check 2 --jobs 0",
     "explain [[3,X:[6,9]],[4,X],[1,9]] --table",

@@ -5,21 +5,31 @@ another, which sharpens the curve just where it matters, and are read off again.
 match measures the gaps that are reported.
 """
 
+import dataclasses
 import itertools
+import json
+import os
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from outplay.arena import ratings
 from outplay.arena.lineup import Entrant, Lineup
-from outplay.arena.matches import play_out, schedule_for
+from outplay.arena.matches import MAX_GAMES, chosen_seed, play_out, schedule_for, starting_position
 from outplay.arena.ratings import Meetings
 from outplay.arena.records import derived_seed
+from outplay.arena.reports import columns, margin, signed
+from outplay.arena.running.choice import executor_for
 from outplay.arena.running.executors import Executor
 from outplay.arena.standings import Pairing, Tally
+from outplay.bots import options
+from outplay.bots.calibration import FORMAT, Calibration
 from outplay.bots.levels import STRENGTHS, Level
+from outplay.contract.notebook import ShownAsText
 from outplay.errors import InputError
 from outplay.game import Game
+from outplay.text import replace_file
 
 RUNGS = 7
 PAIRINGS = (RUNGS - 1) + (2 * len(STRENGTHS) - 3) + (len(STRENGTHS) - 1)
@@ -28,12 +38,59 @@ DIGITS = 3
 
 
 @dataclass(frozen=True)
-class Findings:
-    strengths: dict[str, float]
+class Levels(Calibration, ShownAsText):
+    """A calibration with its evidence."""
+
+    seed: int
     steps: tuple[Pairing, ...]
     """Each level against the one below it."""
     curve: tuple[tuple[float, float], ...]
     """The Elo of each strength that was tried, over the weakest."""
+
+    def bot(self, level: str) -> Level:
+        options.one_of("level", level, tuple(STRENGTHS))
+        return Level(strength=self.strengths[level])
+
+    def as_json(self) -> dict[str, Any]:
+        return {**FORMAT.header, **dataclasses.asdict(self)}
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """For `--calibration`, and a level's option `calibration`."""
+        replace_file(path, json.dumps(self.as_json(), indent=2) + "\n")
+
+    def __str__(self) -> str:
+        rows = [["level", "strength", "score", "elo", "+/-"]]
+        for (name, strength), step in zip(self.strengths.items(), (None, *self.steps), strict=True):
+            gap = step and [f"{step.score:.1%}", signed(step.elo), margin(step.elo_error)]
+            rows.append([name, f"{strength:.3f}", *(gap or [""] * 3)])
+        note = f"The score and Elo are against the level before, in {self.steps[0].games:,} games."
+        return "\n".join([*(line.rstrip() for line in columns(rows)), "", note])
+
+
+def calibrate(
+    game: Game | str | os.PathLike[str],
+    games: int = 100,
+    *,
+    easiest: float = 0.1,
+    hardest: float = 1.0,
+    seed: int | None = None,
+    jobs: int | None = None,
+    scheduler: Any = None,
+    on_progress: Callable[[int, int], object] | None = None,
+) -> Levels:
+    """Space a game's four levels evenly in Elo, by so many games for each of some 14 pairings.
+
+    `on_progress` is given the number of games played, and the most that there will be.
+    """
+    start, games = starting_position(game), options.whole("games", games, 2, MAX_GAMES)
+    played, seed = itertools.count(1), chosen_seed(seed)
+
+    def after_game() -> None:
+        if on_progress:
+            on_progress(next(played), games * PAIRINGS)
+
+    with executor_for(jobs, scheduler, []) as executor:
+        return Calibrator(start, executor, games, seed, after_game).run(easiest, hardest)
 
 
 class Calibrator:
@@ -50,7 +107,7 @@ class Calibrator:
         self._meetings: list[tuple[float, float, Meetings]] = []
         self._matches = 0
 
-    def run(self, easiest: float, hardest: float) -> Findings:
+    def run(self, easiest: float, hardest: float) -> Levels:
         if not 0 <= easiest <= hardest - 0.05 <= 0.95:
             raise InputError(
                 "The strengths must lie from 0 to 1, with the hardest at least 0.05 above the "
@@ -67,7 +124,8 @@ class Calibrator:
         entrants = list(map(Entrant, STRENGTHS, (Level(strength=each) for each in chosen)))[::-1]
         tally = self._play(entrants, list(itertools.pairwise(range(len(chosen)))))
         strengths = dict(zip(STRENGTHS, chosen, strict=True))
-        return Findings(strengths, tally.result().pairings[::-1], tuple(curve))
+        steps = tally.result().pairings[::-1]
+        return Levels(type(self._start).__name__, strengths, self._seed, steps, tuple(curve))
 
     def _learn(self, pairs: list[tuple[float, float]]) -> None:
         strengths = sorted({strength for pair in pairs for strength in pair})

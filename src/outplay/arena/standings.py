@@ -13,6 +13,7 @@ from outplay.arena.ratings import Meetings
 from outplay.arena.records import Record, points_of
 from outplay.arena.shares import Share
 from outplay.arena.sprt import Sprt, SprtResult
+from outplay.contract.notebook import ShownAsText
 from outplay.explain.pictures.saving import plot_format
 from outplay.text import replace_file
 
@@ -76,7 +77,7 @@ class ForfeitedGame:
 
 
 @dataclass(frozen=True)
-class MatchResult:
+class MatchResult(ShownAsText):
     games: int
     """How many have been counted."""
     planned: int

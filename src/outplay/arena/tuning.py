@@ -1,155 +1,149 @@
-"""Tunes numeric options by self-play, with Spall's (1992) SPSA.
+"""`outplay.tune`: better values for numeric options, by self-play and SPSA."""
 
-Each step nudges every option up or down at random, plays that version against its mirror image,
-and moves all the options toward the winner. It costs the same however many options there are.
-"""
-
-import inspect
+import dataclasses
 import math
 import random
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
-from outplay.arena.lineup import Entrant, Limits, Lineup
+from outplay.arena import matches
+from outplay.arena.defaults import MAX_MOVES, TIMEOUT
+from outplay.arena.knobs import Knob, Owner, Ranges, Subject
+from outplay.arena.lineup import Limits, Lineup, read_limits
 from outplay.arena.matches import play_out
 from outplay.arena.openings import Openings
 from outplay.arena.records import derived_seed
+from outplay.arena.reports import columns, margin, signed
+from outplay.arena.running.choice import executor_for
 from outplay.arena.running.executors import Executor
 from outplay.arena.schedule import Schedule, games_a_round
+from outplay.arena.spsa import spsa
 from outplay.arena.standings import Pairing, Tally
+from outplay.bots import options
+from outplay.contract.notebook import ShownAsText
 from outplay.errors import InputError
-from outplay.game import Game
-from outplay.loading.bots import recipe
-from outplay.loading.games import split_spec
-from outplay.loading.options import parse_options
-from outplay.loading.positions import load_position
-from outplay.text import plain_typography, suggestion
 
-# Lengths are shares of an option's range. The exponents are those that Spall recommends.
-NUDGE, NUDGE_DECAY = 0.2, 0.101
-GAIN, GAIN_DECAY = 0.15, 0.602
-SETTLING_SHARE = 0.1
-AVERAGED_SHARE = 0.4
-
-Owner = Literal["bot", "game"]
-_RANGE = re.compile(r"\s*([\w-]+)\s*=\s*(\S+?)\s*\.\.\s*(\S+)\s*")
+MAX_STEPS = 100_000
 
 
 @dataclass(frozen=True)
-class Knob:
-    owner: Owner
-    name: str
-    low: float
-    high: float
-    start: float
-    is_whole: bool
+class Tuning(ShownAsText):
+    steps: int
+    seed: int
+    games: int
+    """How many have been played."""
+    planned: int
+    values: dict[Knob, float]
+    game: str | None
+    bot: str | None
+    """The GAME and BOT strings with the tuned values, where strings were given."""
+    check: Pairing | None
+    """The tuned values against the first ones."""
 
     @property
-    def start_share(self) -> float:
-        return (self.start - self.low) / (self.high - self.low)
+    def bot_options(self) -> dict[str, float]:
+        return self._of("bot")
 
-    def at(self, share: float, dither: float = 0.5) -> float:
-        """A whole option is rounded at `dither`, so that it feels even a small nudge on average."""
-        value = self.low + _clipped(share) * (self.high - self.low)
-        if self.is_whole:
-            return math.floor(value + dither)
-        digits = 3 - math.floor(math.log10(self.high - self.low))
-        return min(max(round(value, digits), self.low), self.high)
+    @property
+    def game_options(self) -> dict[str, float]:
+        return self._of("game")
 
+    def _of(self, owner: Owner) -> dict[str, float]:
+        return {knob.name: value for knob, value in self.values.items() if knob.owner == owner}
 
-def _clipped(share: float) -> float:
-    return min(max(share, 0.0), 1.0)
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "steps": self.steps,
+            "seed": self.seed,
+            "options": [
+                {"of": knob.owner, "name": knob.name, "start": knob.start, "value": value}
+                for knob, value in self.values.items()
+            ],
+            "game": self.game,
+            "bot": self.bot,
+            "check": self.check and dataclasses.asdict(self.check),
+        }
 
-
-class Subject:
-    """A game and a bot, of which versions with other options can be made."""
-
-    def __init__(self, game: str, bot: str, position: str | None, moves: str | None) -> None:
-        self._game, self._bot, self._place = game, bot, (position, moves)
-        self.start: Game = load_position(game, position, moves)
-        self._make_bot, bot_class, bot_options = recipe(bot)
-        self.bot = self._make_bot(bot_options)
-        self._classes = {"game": type(self.start), "bot": bot_class}
-        self._options = {"game": parse_options(split_spec(game)[2]), "bot": bot_options}
-
-    def knob(self, owner: Owner, text: str) -> Knob:
-        """From `NAME=LOW..HIGH`. It starts at the value that the option has now."""
-        found = _RANGE.fullmatch(plain_typography(text))
-        try:
-            assert found
-            name, low, high = found[1].replace("-", "_"), float(found[2]), float(found[3])
-        except (AssertionError, ValueError):
-            raise InputError(
-                f"Cannot read {text!r}: write NAME=LOW..HIGH, as in exploration=0.1..2.0."
-            ) from None
-        if not (low < high and math.isfinite(high - low)):
-            raise InputError(f"In {text!r}, LOW must be below HIGH, and both must be finite.")
-        start = self._present_value(owner, name)
-        if start is not None and (isinstance(start, bool) or not isinstance(start, int | float)):
-            raise InputError(f"Only a number can be tuned, and {name} is {start!r}.")
-        is_whole = not isinstance(start, float) and not re.search("[.eE]", found[2] + found[3])
-        if start is None:
-            start = (low + high) // 2 if is_whole else (low + high) / 2
-        if not low <= start <= high:
-            raise InputError(
-                f"{name} is {start:g} now, outside {low:g}..{high:g}. Widen the range, or give "
-                f"another start in {owner.upper()}, after a colon."
+    def table(self) -> list[str]:
+        rows = [("option", "range", "start", "tuned")]
+        for knob, value in self.values.items():
+            rows.append(
+                (knob.name, f"{knob.low:g}..{knob.high:g}", f"{knob.start:g}", f"{value:g}")
             )
-        return Knob(owner, name, low, high, start, is_whole)
+        return columns(rows)
 
-    def _present_value(self, owner: Owner, name: str) -> Any:
-        cls = self._classes[owner]
-        parameters = inspect.signature(cls).parameters
-        given = {key.replace("-", "_"): value for key, value in self._options[owner].items()}
-        if name in given:
-            return given[name]
-        if name not in parameters:
-            hint = suggestion(name, parameters)
-            raise InputError(f"The {owner} {cls.__name__} has no option {name!r}. {hint}")
-        return parameters[name].default
+    def text(self, quoted: Callable[[str], str] = str) -> str:
+        lines = [f"{self.steps:,} steps, seed {self.seed}", *self.table(), ""]
+        specs = ("BOT", self.bot_options and self.bot), ("GAME", self.game_options and self.game)
+        lines += [f"{label}: {quoted(spec)}" for label, spec in specs if isinstance(spec, str)]
+        if check := self.check:
+            lines.append(
+                f"tuned against start, in {check.games:,} games: {check.score:.1%}, "
+                f"{signed(check.elo)} +/- {margin(check.elo_error)} Elo"
+            )
+        return "\n".join(lines)
 
-    def _changed(self, owner: Owner, values: dict[Knob, float]) -> dict[str, Any]:
-        given = {key.replace("-", "_"): value for key, value in self._options[owner].items()}
-        return given | {knob.name: value for knob, value in values.items() if knob.owner == owner}
-
-    def spec(self, owner: Owner, values: dict[Knob, float]) -> str:
-        """The GAME or BOT string with these values."""
-        source, class_name, _ = split_spec(self._game if owner == "game" else self._bot)
-        options = ",".join(f"{k}={v!r}" for k, v in self._changed(owner, values).items())
-        return ":".join(part for part in (source, class_name, options) if part)
-
-    def entrant(self, name: str, values: dict[Knob, float]) -> Entrant:
-        """Only the bot's thinking sees a game's options: the referee keeps the game as given."""
-        has_view = any(knob.owner == "game" for knob in values)
-        view = load_position(self.spec("game", values), *self._place) if has_view else None
-        return Entrant(name, self._make_bot(self._changed("bot", values)), view)
+    def __str__(self) -> str:
+        return self.text()
 
 
-def spsa(
-    start: Sequence[float],
-    steps: int,
-    rng: random.Random,
-    advantage: Callable[[list[float], list[float]], float],
-) -> Iterator[list[float]]:
-    """The estimate after each step, in the unit cube. `advantage` runs from -1 to 1."""
-    point, trail = list(start), []
-    settling = SETTLING_SHARE * steps
-    for step in range(1, steps + 1):
-        nudge = NUDGE / step**NUDGE_DECAY
-        gain = GAIN * ((settling + 1) / (settling + step)) ** GAIN_DECAY * NUDGE / nudge
-        signs = [rng.choice((-1, 1)) for _ in point]
-        plus, minus = (
-            [_clipped(x + side * nudge * sign) for x, sign in zip(point, signs, strict=True)]
-            for side in (1, -1)
-        )
-        push = gain * advantage(plus, minus)
-        point = [_clipped(x + push * sign) for x, sign in zip(point, signs, strict=True)]
-        # The last point is mostly the last games' luck; the mean of the recent ones is steadier.
-        trail.append(point)
-        del trail[: -math.ceil(AVERAGED_SHARE * step)]
-        yield [sum(column) / len(trail) for column in zip(*trail, strict=True)]
+def tune(
+    game: Any,
+    bot: Any,
+    *,
+    bot_options: Ranges = (),
+    game_options: Ranges = (),
+    steps: int = 100,
+    games: int = 16,
+    check: int = 200,
+    seed: int | None = None,
+    position: str | None = None,
+    moves: str | None = None,
+    openings: Any = None,
+    seconds: float | None = None,
+    clock: str | float | tuple[float, float] | None = None,
+    timeout: float = TIMEOUT,
+    max_moves: int = MAX_MOVES,
+    jobs: int | None = None,
+    scheduler: Any = None,
+    on_progress: Callable[[Tuning], object] | None = None,
+) -> Tuning:
+    """Tune a bot's or a game's numeric options, each within a range: {"exploration": (0.1, 2.0)}.
+
+    The game and the bot are each a string, a class or an object. `games` are played for each step,
+    and `check` at the end between the tuned values and the first.
+    """
+    subject = Subject(game, bot, position, moves)
+    start = matches.starting_position(subject.start)
+    if not (knobs := subject.knobs(bot_options, game_options)):
+        raise InputError("Say what to tune, as in bot_options={'exploration': (0.1, 2.0)}.")
+    games = options.whole("games", games, 2, matches.MAX_GAMES)
+    if start.num_players > 2:
+        games += -games % start.num_players  # whole rounds, so that each side has each seat
+    elif games % 2:
+        raise InputError(f"games must be even, so that each side has each seat, but is {games}.")
+    total = options.whole("steps", steps, most=MAX_STEPS) * games
+    total += options.whole("check", check, 0, matches.MAX_GAMES)
+    limits, seed = read_limits(seconds, clock, timeout, max_moves), matches.chosen_seed(seed)
+    source = matches.schedule_for(start, [(0, 1)], total, openings, seed).openings
+    played = 0
+
+    def so_far(verdict: Pairing | None = None) -> Tuning:
+        specs = subject.spec("game", tuner.values), subject.spec("bot", tuner.values)
+        return Tuning(tuner.steps, seed, played, total, tuner.values, *specs, verdict)
+
+    def after_game(count: int = 1) -> None:
+        nonlocal played
+        played += count
+        if on_progress:
+            on_progress(so_far())
+
+    with executor_for(jobs, scheduler, [subject.bot]) as executor:
+        tuner = Tuner(subject, knobs, executor, limits, source, seed, after_game)
+        after_game(0)
+        tuner.tune(steps, games)
+        return so_far(tuner.check(check) if check else None)
 
 
 class Tuner:

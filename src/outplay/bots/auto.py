@@ -13,6 +13,7 @@ from outplay.bots.task import Task
 from outplay.contract import hooks
 from outplay.game import Game
 from outplay.result import Result
+from outplay.runtime.deadline import Abandoned
 from outplay.text import construct
 
 SOLVER_SHARE = 0.35
@@ -98,7 +99,10 @@ class Auto(Bot):
             is_final = not only_proves or searcher.is_settled or searcher.outcome > 0
         if is_final or not safe or found.proven or task.deadline.is_up():
             return found
-        return _combined(found, self._sample(task, safe, on_progress))
+        try:
+            return _combined(found, self._sample(task, safe, on_progress))
+        except Abandoned:
+            return found
 
     def _memory_share(self, task: Task) -> float:
         """A table that is kept, or is still being given back, lies beside the tree."""

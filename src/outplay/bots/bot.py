@@ -1,10 +1,13 @@
 """What all bots share: the common options, and the one way into a search."""
 
+import copy
 import dataclasses
 import inspect
 import math
-from collections.abc import Callable, Iterable, Iterator
+import threading
+from collections.abc import Callable, Coroutine, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, ClassVar, Literal, Protocol, Self, TypeVar
 
 from outplay.bots import options, spares
@@ -18,13 +21,16 @@ from outplay.errors import InputError
 from outplay.game import Game
 from outplay.native.rules import MAX_PLY
 from outplay.result import Result, unreached
-from outplay.runtime.deadline import Deadline, Stop
+from outplay.runtime.deadline import Abandoned, Deadline, Stop
 from outplay.runtime.watchdog import SearchWatchdog
 from outplay.text import suggestion
 
 Progress = Callable[[Result], object]
 
 DEFAULT_SECONDS = 1.0
+PONDER_DOUBLINGS = 24
+GUESS_SECONDS = 0.1
+"""Of pondering, for finding the reply to expect."""
 STACKS_BYTES = 6 * 2**20
 """Of `memory_mb`, what is left for the search's stacks and a last, half-used huge page."""
 
@@ -116,9 +122,72 @@ class Bot:
             task.clock = clock
             if history is not None:
                 task.set_history(history_of(game, history))
-            if clock is None:
-                return self._search(task, on_progress)
-            return self._search_on_clock(task, clock, on_progress)
+            try:
+                if clock is None:
+                    result = self._search(task, on_progress)
+                else:
+                    result = self._search_on_clock(task, clock, on_progress)
+            except Abandoned:
+                move, unknown = task.moves[0], tuple(map(unreached, task.moves))
+                result = Result(move=move, value=0.0, line=(move,), candidates=unknown)
+            return result._shown_in(task.game)
+
+    def think(self, game: Game, **arguments: Any) -> Coroutine[Any, Any, Result]:
+        """As `search`, to be awaited: it runs on another thread, and cancelling stops it.
+
+        It searches the position as it is now. `on_progress` is called on the event loop's thread.
+        """
+        from outplay.bots import awaiting  # asyncio is slow to load
+
+        hooks.validate(game)
+        return awaiting.think(partial(self.search, hooks.copy_of(game)), **arguments)
+
+    @contextmanager
+    def ponder(
+        self, game: Game, *, history: Iterable[Game] | History | None = None
+    ) -> Iterator[None]:
+        """Think about this position in the background, for as long as the `with` block lasts.
+
+        The next search goes on from what has been found below the moves that were then played.
+        """
+        from outplay.runtime import background
+
+        hooks.validate(game)
+        position, stop = hooks.copy_of(game), threading.Event()
+        earlier = None if history is None else history_of(game, history).copy()
+        is_open = hooks.legal_moves(position) and not (earlier and earlier.is_draw)
+        work = partial(self._ponder, position, stop, earlier)
+        thought = background.start(work) if is_open else None
+        try:
+            yield
+        finally:
+            stop.set()
+            if thought:
+                thought.exception()  # it must have left the table before the bot goes on
+        if thought:
+            thought.result()  # raises what the rules have raised
+
+    def _ponder(self, game: Game, stop: Stop, history: History | None) -> None:
+        """Searches of doubling length, since `auto` shares a search's time among algorithms."""
+        if not self._LIMITS:  # no counted search, so no table or tree to fill
+            return
+        thinker = copy.copy(self)
+        thinker.__dict__["_kept"] = self.__dict__.setdefault("_kept", {})
+        thinker.reuse = True
+        # Which limits it has may choose the algorithm. A fixed depth can use no deeper entry.
+        for name in set(self._LIMITS) - {"depth"}:
+            if getattr(self, name) is not None:
+                setattr(thinker, name, options.MAX_COUNT)
+        thinker.seconds = GUESS_SECONDS
+        guess = thinker.search(game, stop=stop, history=history)
+        if not guess.simulations:  # a table's values serve only the player at its root
+            game, history = _after_reply(game, guess.line, history)
+        for doublings in range(PONDER_DOUBLINGS):
+            thinker.seconds = DEFAULT_SECONDS * 2**doublings
+            found = thinker.search(game, stop=stop, history=history)
+            is_deep_enough = found.depth == getattr(self, "depth", None) and not found.simulations
+            if stop.is_set() or found.proven or is_deep_enough:
+                return
 
     def choose(self, context: SearchContext) -> Any:
         """For a bot of your own to define: one of `context.moves`, or a `Result` with one."""
@@ -137,6 +206,7 @@ class Bot:
     def _search(self, task: Task, on_progress: Progress | None) -> Result:
         position = hooks.copy_of(task.game)
         answer = quiet.aloud(self.choose)(SearchContext(task, on_progress))
+        task.game = position  # the bot may have played on the other
         given = answer.move if isinstance(answer, Result) else answer
         move = notation.checked_move(position, given)
         if move not in task.moves:
@@ -155,17 +225,18 @@ class Bot:
     def _searcher(
         self, task: Task, kind: Callable[[Task, float], S], share: float = 1
     ) -> Iterator[S]:
-        """A new searcher with this share of the memory, or with `reuse` the last one.
+        """A new searcher with this share of the memory, or the one that `reuse` or `ponder` kept.
 
         One that raises is dropped and not closed, since a worker may still be leaving it.
         """
         kept = self.__dict__.setdefault("_kept", {})
         total = self.memory_mb * 2**20
         budget = (total - min(total / 8, STACKS_BYTES)) * share
-        conditions = self.reuse and (task.identity, budget, self._options(), task.conditions)
         old_conditions, searcher = kept.pop(kind, (None, None))
+        may_go_on = self.reuse or searcher is not None
+        conditions = may_go_on and (task.identity, budget, self._options(), task.conditions)
         shape = task.has_plain_binding and (kind, task.identity, budget)
-        if not self.reuse or conditions != old_conditions:
+        if conditions != old_conditions:
             searcher = spares.take(shape) or kind(task, budget)
         yield searcher
         if self.reuse:
@@ -178,7 +249,25 @@ class Bot:
     def _options(self) -> dict[str, Any]:
         """Those that decide what a search stores, and not just how long it goes on."""
         names = {field.name for field in dataclasses.fields(self) if field.init}
-        return {name: getattr(self, name) for name in names - {"seconds", "seed", *self._LIMITS}}
+        return {
+            name: getattr(self, name)
+            for name in names - {"seconds", "seed", "reuse", *self._LIMITS}
+        }
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_kept"}
+
+
+def _after_reply(
+    game: Game, line: Iterable[Any], history: History | None
+) -> tuple[Game, History | None]:
+    """Where this line first gives another player the move. If it does not, where it starts."""
+    position, later = game, history
+    for move in line:
+        position = position.after(move)
+        later = later and later.then(position)
+        if not hooks.legal_moves(position) or (later and later.is_draw):
+            break
+        if hooks.turn_of(position) not in (hooks.turn_of(game), hooks.CHANCE):
+            return position, later
+    return game, history

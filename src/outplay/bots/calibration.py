@@ -1,15 +1,12 @@
 """The file in which `outplay calibrate` saves the strengths of one game's levels."""
 
-import json
 import os
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
 from outplay.bots import options
 from outplay.bots.levels import STRENGTHS
 from outplay.errors import InputError
-from outplay.text import read_text, replace_file, shown, suggestion
+from outplay.text import read_text, shown, suggestion
 from outplay.text.files import named_path
 from outplay.text.stored import StoredFormat
 
@@ -22,12 +19,6 @@ class Calibration:
     game: str
     """The name of the game's class."""
     strengths: dict[str, float]
-
-    def to_json(self, evidence: dict[str, Any]) -> dict[str, Any]:
-        return {**FORMAT.header, **vars(self), **evidence}
-
-    def save(self, path: Path, evidence: dict[str, Any]) -> None:
-        replace_file(path, json.dumps(self.to_json(evidence), indent=2) + "\n")
 
 
 def read_calibration(path: str | os.PathLike[str]) -> Calibration:

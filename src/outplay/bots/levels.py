@@ -17,6 +17,7 @@ from outplay.native.memory import small_array
 from outplay.native.random import first_state
 from outplay.native.rules import MAX_PLY
 from outplay.result import Result, unreached
+from outplay.runtime.deadline import Abandoned
 
 STRENGTHS = {"easy": 0.1, "medium": 0.4, "hard": 0.7, "expert": 1.0}
 
@@ -113,7 +114,10 @@ class Level(Bot):
             return self._sample(task, task.moves, skill, report)
         if has_estimates or len(safe) <= 1 or task.deadline.is_up():
             return seen
-        sampled = self._sample(task, safe, skill, report)
+        try:
+            sampled = self._sample(task, safe, skill, report)
+        except Abandoned:
+            return seen
         return dataclasses.replace(
             sampled,
             candidates=(*seen.candidates, *sampled.candidates),

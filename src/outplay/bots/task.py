@@ -2,24 +2,26 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
-from functools import cached_property
+from contextlib import closing, nullcontext
+from functools import cached_property, partial
 from typing import Any, TypeVar
 from weakref import WeakSet
 
 from outplay.bots.clock import Clock
 from outplay.bots.scope import DUELS, MetChance, Scope, SumVaries
 from outplay.compiler.driver import choice
+from outplay.compiler.fallback import bridge
 from outplay.compiler.fallback.callbacks import CallbackRules
 from outplay.compiler.hooks.program import NativeRules, Program
-from outplay.contract import contents, hooks, isolation, notation, steadiness
+from outplay.contract import contents, hooks, isolation, notation, quiet, steadiness
 from outplay.contract.repetition import History
 from outplay.errors import GameOver, InputError, LimitError, RulesError
 from outplay.native import rules as abi
 from outplay.native.binding import Binding
-from outplay.native.entry import entry_of
+from outplay.native.entry import entry_of, is_loaded
 from outplay.native.structs import Struct
 from outplay.runtime.deadline import Deadline, Job
+from outplay.runtime.watchdog import SearchWatchdog
 
 T = TypeVar("T")
 
@@ -97,10 +99,11 @@ class Task:
     def carry_out(self, work: Callable[[], T]) -> T:
         """Do the work, and do it again on other rules each time that compiled ones fault."""
         with self.deadline.paused():
-            self._program = choice.choose(self.game, self._mode)
-            if self._program and self._program not in _surveyed:
-                steadiness.survey(self.game)  # Python rules are checked as they run
-                _surveyed.add(self._program)
+            known = None if self._mode is False else choice.recall(self.game)
+        if isinstance(known, Program) and known in _surveyed:
+            self._program = known
+        else:
+            self._program = self._compile(self._choose, self._mode is False or known is not None)
         while True:
             if self.history and self.history.repeated:
                 self._find_repeated_keys(self.history.repeated)
@@ -109,8 +112,37 @@ class Task:
             except _NativeFault as fault:
                 binding = fault.binding
             # Outside the `except`, so that the user's own exception stands alone.
-            with self.deadline.paused():
-                self._program = choice.recover(self.game, self._mode, binding)
+            self._program = self._compile(partial(choice.recover, self.game, self._mode, binding))
+
+    def _choose(self) -> Program | None:
+        program = choice.choose(self.game, self._mode)
+        if program and program not in _surveyed:
+            steadiness.survey(self.game)  # Python rules are checked as they run
+            _surveyed.add(program)
+        return program
+
+    def _compile(self, work: Callable[[], T], is_quick: bool = False) -> T:
+        """Off the clock. LLVM cannot be interrupted, so a search that may be stopped leaves it to
+        another thread, and raises `Abandoned` if the stop comes first."""
+
+        def guarded() -> T:
+            guard = isolation.guarding(self.game, nullcontext, is_timed=True)
+            with quiet.silenced(), SearchWatchdog(self.game, self.deadline), guard:
+                return work()
+
+        with self.deadline.paused():
+            if is_quick or self.deadline.stop is None:
+                return work()
+            from outplay.runtime import background  # slow to load, and seldom needed
+
+            return background.unless_stopped(guarded, self.deadline.stop)
+
+    def load(self, engine: type[Struct]) -> None:
+        """The machine code for a part of the engine, and for its calls of Python rules."""
+        if not is_loaded(engine):
+            self._compile(partial(entry_of, engine))
+        if not self._program and not bridge.is_loaded():
+            self._compile(bridge.addresses)
 
     def _find_repeated_keys(self, repeated: dict[int, Any]) -> None:
         """Compiled rules have keys of their own, and are given up if they cannot find these."""
@@ -133,8 +165,8 @@ class Task:
 
     def bind(self, search: type[Struct]) -> Binding:
         """New rules, for a search of this kind."""
+        self.load(search)
         with self.deadline.paused():
-            entry_of(search)
             binding = choice.bind(self.game, self._program)
         if keys := self._repeated_keys:
             binding.rules.repeated_keys = binding.memory.array(int, len(keys))

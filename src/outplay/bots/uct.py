@@ -1,11 +1,5 @@
 """The bot that searches by random playouts."""
 
-import copy
-import math
-import threading
-from collections.abc import Iterator
-from concurrent import futures
-from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -15,10 +9,12 @@ from outplay.bots.mcts.forest import FINAL_MOVES, LEAVES, SELECTIONS, Forest
 from outplay.bots.mcts.subtree import prepare_for_reuse
 from outplay.bots.task import Task
 from outplay.contract import hooks
+from outplay.contract.repetition import History
 from outplay.engine.mcts.config import Tunables
-from outplay.errors import InputError, UnsupportedGameError
+from outplay.errors import UnsupportedGameError
 from outplay.game import Game
 from outplay.result import Result
+from outplay.runtime.deadline import Stop
 
 _SUITED = ("exploration", "expand_after")
 _TREE_OPTIONS = (
@@ -91,25 +87,6 @@ class UCT(Tunables, Bot):
         ):
             return cluster.grow(self.simulations, on_progress)
 
-    @contextmanager
-    def ponder(self, game: Game) -> Iterator[None]:
-        """Think about this position in the background, for as long as the `with` block lasts.
-
-        The next search goes on from what has been found below the moves that were then played.
-        """
-        if not self.reuse or self.scheduler is not None:
-            raise InputError("ponder needs reuse=True and no scheduler, or its work would be lost.")
-        hooks.validate(game)
-        position, stop = hooks.copy_of(game), threading.Event()
-        thinker = copy.copy(self)
-        thinker.seconds, thinker.simulations = math.inf, None
-        thinker.__dict__["_kept"] = self.__dict__.setdefault("_kept", {})
-        with futures.ThreadPoolExecutor(1) as pool:
-            is_open = hooks.legal_moves(position)
-            thought = pool.submit(thinker.search, position, stop=stop) if is_open else None
-            try:
-                yield
-            finally:
-                stop.set()
-        if thought:
-            thought.result()  # raises what the rules have raised
+    def _ponder(self, game: Game, stop: Stop, history: History | None) -> None:
+        if self.scheduler is None:  # a cluster is not ours to keep busy
+            super()._ponder(game, stop, history)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from outplay.contract.notebook import ShownAsText
+
 Severity = Literal["error", "warning"]
 
 
@@ -39,7 +41,7 @@ class Timing:
 
 
 @dataclass(frozen=True)
-class Report:
+class Report(ShownAsText):
     problems: tuple[Problem, ...]
     compiled: bool
     why_not_compiled: str | None
@@ -55,3 +57,13 @@ class Report:
 
     def __bool__(self) -> bool:
         return self.ok
+
+    def __str__(self) -> str:
+        return "\n".join([*map(str, self.problems), *self._verdict()])
+
+    def _verdict(self) -> list[str]:
+        if not self.ok:
+            return []
+        slow = f"The rules run as Python, which is slower.\n  {self.why_not_compiled}"
+        speed = "The rules compile to native code." if self.compiled else slow
+        return [f"ok: no error in {self.positions:,} positions.", speed]

@@ -6,10 +6,11 @@ from typing import Annotated
 
 import typer
 
+import outplay
 from outplay.cli.common import BOT_HELP, GameArgument, JsonOption, console, print_json
 from outplay.cli.outputs import OutputFile, OverwriteOption, require_distinct
 from outplay.errors import InputError
-from outplay.loading.files import choice_in, load_file
+from outplay.loading.files import choice_in
 
 DEFAULT_BOT = "auto:seconds=0.25"
 
@@ -38,40 +39,37 @@ def analyse(
     as_json: JsonOption = False,
 ) -> None:
     """Value each move of a saved game, and find its blunders. Ctrl-C keeps what is done."""
-    from outplay.analysis import graphs
-    from outplay.analysis.judging import Judge
-    from outplay.analysis.scale import scale_of
-    from outplay.cli import verdicts as shown
+    from outplay.analysis.review import Review
+    from outplay.analysis.summary import print_verdicts
     from outplay.cli.thinking import INTERRUPTED, Progress
-    from outplay.loading.bots import as_bot, load_bot
 
-    choice, picture = choice_in(file), None
+    picture = None
     if plot is not None:
         if not plot.lower().endswith(".svg"):
             raise InputError(f"Cannot plot to {plot}: the name must end in .svg.")
-        require_distinct([plot], [choice.path])
+        require_distinct([plot], [choice_in(file).path])
         picture = OutputFile(plot, "analyse", overwrite)
-    choice = choice._replace(game=number or choice.game, ply=ply or choice.ply)
-    verdicts = []
+    review: Review | None = None
     with contextlib.redirect_stdout(sys.stderr), contextlib.closing(Progress()) as progress:
-        saved, analyst = load_file(game, choice), load_bot(bot)
-        if not saved.moves:
-            raise InputError(f"The game in {file} has no moves. For a position, use `best`.")
-        scale = scale_of(saved.start, saved.position())
-        judge = Judge(as_bot(analyst), scale)
+
+        def report(so_far: Review) -> None:
+            nonlocal review
+            review = so_far
+            progress.show(f"{len(so_far.moves)} of {len(so_far.saved.moves)} moves")
+
         with contextlib.suppress(KeyboardInterrupt):
-            for verdict in judge.verdicts(saved):
-                verdicts.append(verdict)
-                progress.show(f"{len(verdicts)} of {len(saved.moves)} moves")
-    curves = graphs.curves_of(verdicts, judge.scale)
+            outplay.analyse(game, file, bot, number=number, ply=ply, on_progress=report)
+    if review is None:
+        raise typer.Exit(INTERRUPTED)
     if as_json:
-        print_json(shown.as_json(saved, verdicts) | {"bot": bot})
+        print_json(review.as_json() | {"bot": bot})
     else:
-        shown.print_verdicts(saved, verdicts, judge.scale, curves)
-    if picture and curves:
-        picture.write(graphs.to_svg(curves, [shown.title_of(saved, each) for each in curves]))
-    elif verdicts and not curves:
+        print_verdicts(console(), review.saved, review.moves, review.scale, review.curves)
+    if picture and (graph := review.svg()):
+        picture.write(graph)
+    elif review.moves and not review.curves:
         console(stderr=True).print(f"outplay: {bot} gives no values, so there is no graph.")
-    if len(verdicts) < len(saved.moves):
-        console(stderr=True).print(f"Stopped after {len(verdicts)} of {len(saved.moves)} moves.")
+    if not review.complete:
+        done, total = len(review.moves), len(review.saved.moves)
+        console(stderr=True).print(f"Stopped after {done} of {total} moves.")
         raise typer.Exit(INTERRUPTED)

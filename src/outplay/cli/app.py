@@ -17,6 +17,7 @@ BAD_INPUT = 2
 
 # The module of each, which is loaded only when it is needed.
 COMMANDS = {
+    "new": "new",
     "play": "play",
     "best": "search",
     "solve": "search",

@@ -11,20 +11,21 @@ from rich.console import Console
 from rich.text import Text
 
 import outplay
-from outplay.analysis import board, reporting
+from outplay.analysis import reporting
 from outplay.arena.endings import with_result
 from outplay.bots import casual
 from outplay.cli import thinking
+from outplay.cli.menu import Menu
 from outplay.cli.quoting import quoted
 from outplay.cli.saving import GameFile
-from outplay.contract import chance, hooks, notation
+from outplay.contract import board, chance, hooks, notation
 from outplay.contract.repetition import History
 from outplay.errors import InputError
 from outplay.explain.wording import listed
 from outplay.formats.saved import SEATS_TAG, SavedGame
 from outplay.text import nearest, plain_typography
 
-HELP = "Type a move, or: moves, hint, undo, save FILE, quit."
+HELP = "Type a move or its number, or: moves, hint, undo, save FILE, quit."
 
 
 class Seat(NamedTuple):
@@ -127,12 +128,15 @@ class InteractiveGame:
 
     def _ask(self, player: int) -> None:
         """Ask until the position has changed. A move wins over a command of the same name."""
+        menu = Menu(self._game, hooks.legal_moves(self._game))
+        if menu.is_short:
+            self._out.print(menu.text(self._out.width))
         while True:
             text = self._read_line(self._label(player) + Text(" > "))
             try:
-                move = notation.read_move(self._game, text)
+                move = menu.read(text)
             except InputError as error:
-                if self._obey(text, error):
+                if self._obey(text, error, menu):
                     return
             else:
                 self._play(move)
@@ -157,7 +161,7 @@ class InteractiveGame:
             self._out.print(line)
         return plain_typography(line).strip()
 
-    def _obey(self, line: str, error: InputError) -> bool:
+    def _obey(self, line: str, error: InputError, menu: Menu) -> bool:
         """Whether the position has changed."""
         command = line.lower()
         if command in ("quit", "q", "exit"):
@@ -171,8 +175,7 @@ class InteractiveGame:
             self._give_reasons(result.move)
             self._out.print(f"  {thinking.summary(self._game, result)}")
         elif command in ("moves", "m"):
-            texts = [str(self._game.format_move(move)) for move in hooks.legal_moves(self._game)]
-            self._out.print(f"Legal moves: {' '.join(texts)}")
+            self._out.print(menu.text(self._out.width))
         elif command.split()[:1] == ["save"]:
             self._save_as(line[len("save") :].strip().strip("'\""))
         elif command in ("help", "?", ""):

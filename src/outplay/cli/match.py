@@ -206,9 +206,8 @@ def replay(
 
 
 def _show_game(record: "Record", positions: list[Any], names: list[str]) -> None:
-    from outplay.analysis import board
     from outplay.arena.reports import printable
-    from outplay.contract import hooks
+    from outplay.contract import board, hooks
 
     out = console()
     out.print(board.draw(positions[0]))

@@ -159,11 +159,9 @@ def _print_report(report: Any) -> None:
         out.print(str(problem), style="red" if problem.severity == "error" else "yellow")
     if not report.ok:
         return
-    out.print(f"ok: no error in {report.positions:,} positions.", style="green")
-    if report.compiled:
-        out.print("The rules compile to native code.")
-    else:
-        out.print(f"The rules run as Python, which is slower.\n  {report.why_not_compiled}")
+    verdict, speed = report._verdict()
+    out.print(verdict, style="green")
+    out.print(speed)
     if report.timings:
         _print_timings(report)
 

@@ -1,11 +1,10 @@
 """The command `tune`."""
 
-import dataclasses
-import itertools
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import outplay
 from outplay.arena.defaults import MAX_MOVES, TIMEOUT
 from outplay.cli import arena
 from outplay.cli.common import (
@@ -21,11 +20,9 @@ from outplay.cli.quoting import quoted
 from outplay.errors import InputError
 
 if TYPE_CHECKING:
-    from outplay.arena.standings import Pairing
-    from outplay.arena.tuning import Knob, Subject, Tuner
+    from outplay.arena.tuning import Tuning
 
 RANGE = "NAME=LOW..HIGH"
-MAX_STEPS = 100_000
 
 
 def tune(
@@ -57,92 +54,46 @@ def tune(
     as_json: JsonOption = False,
 ) -> None:
     """Tune a bot's or a game's numeric options by self-play."""
-    from outplay.arena import matches
-    from outplay.arena.lineup import read_limits
-    from outplay.arena.running.choice import executor_for
-    from outplay.arena.tuning import Subject, Tuner
-    from outplay.bots import options
     from outplay.cli.thinking import INTERRUPTED
 
-    subject = Subject(game, bot, position, moves)
-    start = matches.starting_position(subject.start)
-    knobs = _knobs(subject, bot_option or [], game_option or [])
-    games = options.whole("games", games, 2, matches.MAX_GAMES)
-    if start.num_players > 2:
-        games += -games % start.num_players  # whole rounds, so that each side has each seat
-    elif games % 2:
-        raise InputError(f"--games must be even, so that each side has each seat, but is {games}.")
-    total = options.whole("steps", steps, most=MAX_STEPS) * games
-    total += options.whole("check", check, 0, matches.MAX_GAMES)
-    limits, seed = read_limits(seconds, clock, timeout, max_moves), matches.chosen_seed(seed)
-    source = matches.schedule_for(
-        start, [(0, 1)], total, arena.openings_in(openings), seed
-    ).openings
-    played = itertools.count(1)
-    verdict, is_interrupted = None, False
+    if not bot_option and not game_option:
+        raise InputError(f"Say what to tune, with --bot-option {RANGE} or --game-option {RANGE}.")
+    latest: Tuning | None = None
+    is_interrupted = False
+    try:
+        with arena.progress_display(lambda: latest.planned if latest else 0) as show:
 
-    def after_game() -> None:
-        show(next(played), [f"step {tuner.steps} of {steps}", *_table(tuner)])
+            def report(so_far: "Tuning") -> None:
+                nonlocal latest
+                latest = so_far
+                show(so_far.games, [f"step {so_far.steps} of {steps}", *so_far.table()])
 
-    with executor_for(jobs, scheduler, [subject.bot]) as executor:
-        tuner = Tuner(subject, knobs, executor, limits, source, seed, after_game)
-        try:
-            with arena.progress_display(lambda: total) as show:
-                tuner.tune(steps, games)
-                verdict = tuner.check(check) if check else None
-        except KeyboardInterrupt:
-            is_interrupted = True
-            console(stderr=True).print("The tuning is stopped. These are the values so far.")
-    if as_json:
-        print_json(_as_json(subject, tuner, verdict, seed))
-    else:
-        _print(subject, tuner, verdict, seed)
+            latest = outplay.tune(
+                game,
+                bot,
+                bot_options=bot_option or (),
+                game_options=game_option or (),
+                steps=steps,
+                games=games,
+                check=check,
+                seed=seed,
+                position=position,
+                moves=moves,
+                openings=arena.openings_in(openings),
+                seconds=seconds,
+                clock=clock,
+                timeout=timeout,
+                max_moves=max_moves,
+                jobs=jobs,
+                scheduler=scheduler,
+                on_progress=report,
+            )
+    except KeyboardInterrupt:
+        is_interrupted = True
+        console(stderr=True).print("The tuning is stopped. These are the values so far.")
+    if latest and as_json:
+        print_json(latest.as_json())
+    elif latest:
+        print(latest.text(quoted))
     if is_interrupted:
         raise typer.Exit(INTERRUPTED)
-
-
-def _knobs(subject: "Subject", of_bot: list[str], of_game: list[str]) -> list["Knob"]:
-    knobs = [subject.knob("bot", text) for text in of_bot]
-    knobs += [subject.knob("game", text) for text in of_game]
-    if not knobs:
-        raise InputError(f"Say what to tune, with --bot-option {RANGE} or --game-option {RANGE}.")
-    for first, second in itertools.combinations(knobs, 2):
-        if (first.owner, first.name) == (second.owner, second.name):
-            raise InputError(f"The {first.owner}'s option {first.name!r} is given twice.")
-    return knobs
-
-
-def _table(tuner: "Tuner") -> list[str]:
-    from outplay.arena.reports import columns
-
-    rows = [("option", "range", "start", "tuned")]
-    for knob, value in tuner.values.items():
-        rows.append((knob.name, f"{knob.low:g}..{knob.high:g}", f"{knob.start:g}", f"{value:g}"))
-    return columns(rows)
-
-
-def _print(subject: "Subject", tuner: "Tuner", verdict: "Pairing | None", seed: int) -> None:
-    from outplay.arena.reports import margin, signed
-
-    print(f"{tuner.steps:,} steps, seed {seed}", *_table(tuner), "", sep="\n")
-    for owner in sorted({knob.owner for knob in tuner.values}):
-        print(f"{owner.upper()}: {quoted(subject.spec(owner, tuner.values))}")
-    if verdict:
-        print(
-            f"tuned against start, in {verdict.games:,} games: {verdict.score:.1%}, "
-            f"{signed(verdict.elo)} +/- {margin(verdict.elo_error)} Elo"
-        )
-
-
-def _as_json(subject: "Subject", tuner: "Tuner", verdict: "Pairing | None", seed: int) -> Any:
-    return {
-        "steps": tuner.steps,
-        "seed": seed,
-        "options": [
-            {"of": k.owner, "name": k.name, "start": k.start, "value": value}
-            for k, value in tuner.values.items()
-        ],
-        "game": subject.spec("game", tuner.values),
-        "bot": subject.spec("bot", tuner.values),
-        "check": verdict and dataclasses.asdict(verdict),
-    }

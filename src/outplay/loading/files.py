@@ -71,15 +71,22 @@ def name_of(spec: str, game: Game) -> str:
     return f"{name}:{options.strip()}" if options.strip() else name
 
 
-def load_file(spec: str, choice: Choice) -> SavedGame:
-    game = start_of(spec)
+def load_file(spec: str | Game, choice: Choice) -> SavedGame:
+    """Given a position of one's own game, it is the caller who says which options it had."""
+    if not isinstance(spec, str) and type(spec).__module__.startswith("outplay.games."):
+        spec = built_in_name(spec) or spec
+    game = start_of(spec) if isinstance(spec, str) else spec
     file_format = files.format_of(choice.path, game)
     if file_format is None:
         raise InputError(
             f"{choice.path} is not a saved game: it is neither outplay's own JSON, "
             "nor PGN, PDN, EPD or SGF."
         )
-    return game_in(choice, file_format, spec, game)
+    if isinstance(spec, str):
+        return game_in(choice, file_format, spec, game)
+    transcript = files.chosen(choice.path, file_format, choice.game, "For another, give `number`.")
+    require_same_game(transcript, file_format, game)
+    return transcript.replay(hooks.copy_of(game), choice.ply)
 
 
 def game_in(choice: Choice, file_format: str, spec: str, game: Game) -> SavedGame:

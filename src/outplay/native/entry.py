@@ -27,6 +27,10 @@ class Entry:
 _entries: dict[type[Struct], Entry] = {}
 
 
+def is_loaded(cls: type[Struct]) -> bool:
+    return cls in _entries
+
+
 def entry_of(cls: type[Struct]) -> Entry:
     if cls not in _entries:
         with machine_code.COMPILING:

@@ -1,18 +1,15 @@
 """The starting positions to compare: one for each combination of a game's options."""
 
-import functools
 import itertools
 import math
-import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from outplay.arena.lineup import position_digest
 from outplay.arena.matches import starting_position
+from outplay.arena.remaking import maker_of
 from outplay.errors import InputError, OutplayError
 from outplay.game import Game
-from outplay.loading.games import load_variant
-from outplay.text import construct, shown
+from outplay.text import shown
 
 MAX_VARIANTS = 64
 
@@ -27,7 +24,7 @@ def starts_of(game: Any, vary: Mapping[str, Iterable[Any]] | None) -> list[Start
     choices = _choices(vary)
     if math.prod(map(len, choices.values())) > MAX_VARIANTS:
         raise InputError(f"That is more than {MAX_VARIANTS} variants, the limit. Vary less.")
-    make, starts = _maker(game, bool(choices)), []
+    make, starts = maker_of(game, bool(choices)), []
     for values in itertools.product(*choices.values()):
         options = dict(zip(choices, values, strict=True))
         try:
@@ -57,27 +54,3 @@ def _choices(vary: Any) -> dict[str, list[Any]]:
             raise InputError(f"The option {shown(name)} is given the same value twice.")
         choices[name.replace("-", "_")] = values
     return choices
-
-
-def _maker(game: Any, is_varied: bool) -> Callable[[dict[str, Any]], Any]:
-    if isinstance(game, str | os.PathLike):
-        return functools.partial(load_variant, game)
-    if isinstance(game, Game) and is_varied:
-        game = _class_of(game)
-    if callable(game) and not isinstance(game, Game):
-        return functools.partial(construct, game, getattr(game, "__name__", "The game"))
-    return lambda _: game
-
-
-def _class_of(game: Game) -> type:
-    """A position does not say which options made it, so only the default one can be varied."""
-    cls = type(game)
-    try:
-        if position_digest(cls()) == position_digest(game):
-            return cls
-    except TypeError:
-        pass
-    raise InputError(
-        f"To vary its options, {cls.__name__} must be built again, and this position is not "
-        f"{cls.__name__}(). Pass the class, a functools.partial of it, or a GAME string."
-    )

@@ -45,6 +45,9 @@ class External(Bot):
         if "_kept" not in self.__dict__:
             command_words(self.cmd)
 
+    def _ponder(self, game: Any, stop: Any, history: Any) -> None:
+        """Another engine's table is not ours to fill, and GTP has no way to stop a search."""
+
     def close(self) -> None:
         if kept := self.__dict__.pop("_kept", None):
             kept[1].program.close()

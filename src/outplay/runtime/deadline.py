@@ -31,6 +31,10 @@ class Stop(Protocol):
     def is_set(self) -> bool: ...
 
 
+class Abandoned(Exception):
+    """`stop` was set while the search waited for a compile, which goes on."""
+
+
 Tick = Callable[[], object]
 Job = tuple[Binding, Struct]
 

@@ -9,8 +9,7 @@ from typing import Any, TypeVar
 
 from fastapi import Request
 
-from outplay.analysis import board
-from outplay.contract import chance, hooks, isolation, notation
+from outplay.contract import board, chance, hooks, isolation, notation
 from outplay.contract.json_fields import fields_as_json
 from outplay.contract.pictures import picture_of
 from outplay.contract.repetition import History

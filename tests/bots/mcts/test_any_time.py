@@ -112,5 +112,3 @@ def test_pondering_passes_on_errors_and_lets_a_finished_game_be():
         assert failed.wait(200)
     with bot.ponder(Stones(0)):
         pass
-    with pytest.raises(outplay.InputError, match="reuse=True"), outplay.UCT().ponder(CONNECT4):
-        pass

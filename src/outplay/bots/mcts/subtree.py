@@ -6,7 +6,6 @@ from outplay.bots.task import Task
 from outplay.contract import contents
 from outplay.engine.mcts.reuse import MAX_DEPTH, MAX_MATCHES, Finder, Match
 from outplay.native.binding import Binding
-from outplay.native.entry import entry_of
 from outplay.native.memory import small_array
 
 NARROWING = 8
@@ -17,8 +16,7 @@ TRIES = {True: 20_000, False: 500}
 
 def prepare_for_reuse(task: Task) -> None:
     """Compile now what a later move would otherwise have to wait for."""
-    with task.deadline.paused():
-        entry_of(Finder)
+    task.load(Finder)
 
 
 def _run_aside(task: Task, binding: Binding, helper: Any) -> None:

@@ -62,6 +62,14 @@ def choose(game: Any, mode: Mode) -> Program | None:
     return None
 
 
+def recall(game: Any) -> Program | Unsupported | None:
+    """What `attempt` would give, if that needs no compiling."""
+    if is_opaque(game):
+        return attempt(game)
+    known = _known.get(type(game))
+    return _recall(known, game) if known else None
+
+
 def bind(game: Any, program: Program | None) -> Binding:
     return NativeRules(game, program) if program else CallbackRules(game, is_search=True)
 

@@ -27,8 +27,14 @@ _CALL = "PyObject_CallFunctionObjArgs"
 
 def addresses() -> dict[str, int]:
     """Each hook calls the function at its own index in the array at `Rules.constants`."""
-    with machine_code.COMPILING:
-        return _load()[1]
+    if not is_loaded():
+        with machine_code.COMPILING:
+            _load()
+    return _load()[1]
+
+
+def is_loaded() -> bool:
+    return bool(_load.cache_info().currsize)
 
 
 @functools.cache

@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from typing import Any
 
+from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
 from outplay.analysis.graphs import SIGNS, Curve, text_lines
 from outplay.analysis.judging import BLUNDER, INACCURACY, LEAST_LOSS, MISTAKE, Verdict
 from outplay.analysis.scale import Scale, Value
-from outplay.cli.common import console
 from outplay.contract.hooks import CHANCE
 from outplay.formats.saved import SavedGame, one_line
 
 LINE_SHOWN = 4
+HEADS = ("ply", "player", "move", "value", "better", "value", "expects")
 
 _STYLES = {BLUNDER: "bold red", MISTAKE: "yellow"}
 _PLURALS = {BLUNDER: "blunders", MISTAKE: "mistakes", INACCURACY: "inaccuracies"}
@@ -41,23 +42,31 @@ def _move_as_json(verdict: Verdict) -> dict[str, Any]:
 
 
 def print_verdicts(
-    saved: SavedGame, verdicts: Sequence[Verdict], scale: Scale, curves: Sequence[Curve]
+    out: Console,
+    saved: SavedGame,
+    verdicts: Sequence[Verdict],
+    scale: Scale,
+    curves: Sequence[Curve],
 ) -> None:
-    out = console()
     table = Table(box=None, pad_edge=False)
-    for name in ("ply", "player", "move", "value", "better", "value", "expects"):
+    for name in HEADS:
         is_number = name in ("ply", "player", "value")
         table.add_column(name, justify="right" if is_number else "left", overflow="fold")
     for verdict in verdicts:
-        cells = map(one_line, _cells(verdict, scale))
-        table.add_row(*map(Text, cells), style=_STYLES.get(verdict.mark or ""))
+        texts = map(one_line, cells(verdict, scale))
+        table.add_row(*map(Text, texts), style=_STYLES.get(verdict.mark or ""))
     out.print(table)
     for curve in curves:
         out.print("\n".join(["", title_of(saved, curve), *text_lines(curve)]))
     if curves:
-        out.print()
-        for seat in range(saved.start.num_players):
-            out.print(f"{_name(saved, seat)}: {_tally([v for v in verdicts if v.player == seat])}")
+        out.print("\n".join(["", *tallies(saved, verdicts)]))
+
+
+def tallies(saved: SavedGame, verdicts: Sequence[Verdict]) -> list[str]:
+    return [
+        f"{_name(saved, seat)}: {_tally([each for each in verdicts if each.player == seat])}"
+        for seat in range(saved.start.num_players)
+    ]
 
 
 def title_of(saved: SavedGame, curve: Curve) -> str:
@@ -69,14 +78,14 @@ def _name(saved: SavedGame, seat: int) -> str:
     return f"Player {seat + 1}" + (f" ({name:.60})" if name else "")
 
 
-def _cells(verdict: Verdict, scale: Scale) -> list[str]:
+def cells(verdict: Verdict, scale: Scale) -> list[str]:
     player = "chance" if verdict.player == CHANCE else str(verdict.player + 1)
     move = f"{verdict.move} {SIGNS.get(verdict.mark or '', '')}"
-    cells = [str(verdict.ply), player, move, _shown(verdict.value, scale)]
+    played = [str(verdict.ply), player, move, _shown(verdict.value, scale)]
     if verdict.better is None:
-        return cells
+        return played
     line = " ".join(verdict.line[1 : 1 + LINE_SHOWN])
-    return [*cells, verdict.better, _shown(verdict.best_value, scale), line]
+    return [*played, verdict.better, _shown(verdict.best_value, scale), line]
 
 
 def _shown(value: Value | None, scale: Scale) -> str:

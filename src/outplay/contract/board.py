@@ -1,15 +1,16 @@
 """A position as coloured text, for any game."""
 
 import re
+import textwrap
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Mapping
 from enum import Enum
-from itertools import islice
+from functools import partial
 from typing import Any
 
 from rich.text import Text
 
-from outplay.contract import hooks
+from outplay.contract import hooks, notebook
 from outplay.contract.fields import fields_of, overrides
 from outplay.errors import RulesError
 
@@ -19,7 +20,9 @@ _MARKS = (re.compile(r"(?<!\w)[Xx](?!\w)|[●⚫]"), re.compile(r"(?<!\w)[Oo](?!
 _FURNITURE = re.compile(r"[.·|+_-]")
 _COLOURS = ("red", "green", "yellow", "blue", "magenta", "cyan")
 _MAX_CELLS = 900
-_MAX_DEPTH = 3
+_MAX_ITEMS = 10_000
+"""Of one field. Past that it is a table of the rules, and no part of the board."""
+_MAX_DEPTH = 20
 _BRACKETS: dict[type, str] = {
     list: "[{}]",
     deque: "[{}]",
@@ -27,7 +30,7 @@ _BRACKETS: dict[type, str] = {
     set: "{{{}}}",
     frozenset: "{{{}}}",
 }
-_MAX_WIDTH = 100
+_WIDTH = 100
 
 
 def draw(game: Any, previous: Any = None) -> Text:
@@ -41,13 +44,25 @@ def draw(game: Any, previous: Any = None) -> Text:
     return picture
 
 
+def as_html(game: Any) -> str:
+    """With whose turn it is, or the payoffs."""
+    moves = hooks.legal_moves(game)
+    if not moves:
+        status = f"Over. Payoffs: {', '.join(f'{each:g}' for each in hooks.payoffs_of(game))}."
+    elif (turn := hooks.turn_of(game)) >= 0:
+        status = f"Player {turn + 1} to move."
+    else:
+        status = "Chance to move." if turn == hooks.CHANCE else "All to move."
+    return notebook.coloured(Text.assemble(draw(game), "\n\n", status))
+
+
 def _picture(game: Any) -> Text:
     if overrides(game, "__str__"):
         return _coloured(str(game), game)
     if hooks.defines(game, "to_text"):
         return _coloured(str(game.to_text()), game)
     shown = {name: value for name, value in fields_of(game).items() if name != "turn"}
-    return Text("\n").join(_field(name, value) for name, value in shown.items())
+    return Text("\n").join(_field(name, value, game) for name, value in shown.items())
 
 
 def _coloured(text: str, game: Any) -> Text:
@@ -75,40 +90,58 @@ def _marks(game: Any) -> list[tuple[re.Pattern[str], str]]:
     ]
 
 
-def _field(name: str, value: Any) -> Text:
+def _field(name: str, value: Any, game: Any) -> Text:
     value = value.tolist() if hasattr(value, "tolist") else value
     is_grid = isinstance(value, list) and all(isinstance(row, list) and row for row in value)
     if is_grid and 0 < sum(map(len, value)) <= _MAX_CELLS:
-        return Text(f"{name}:\n") + _grid(value)
-    line = Text(f"{name}: {' '.join(_plain(value).split())}")
-    line.truncate(_MAX_WIDTH, overflow="ellipsis")
-    return line
+        return Text(f"{name}:\n") + _grid(value, game)
+    line = f"{name}: {' '.join(_plain(value, game).split())}"
+    wrapped = textwrap.wrap(
+        line, _WIDTH, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False
+    )
+    return Text("\n".join(wrapped))
 
 
-def _plain(value: Any, depth: int = 0) -> str:
-    """As `str`, but an object with no text of its own shows its attributes, and not its address."""
-    if isinstance(value, Enum):
-        return value.name
-    if depth > _MAX_DEPTH:
-        return "..."
-
-    def within(items: Iterable[Any]) -> Iterator[str]:
-        return (_plain(item, depth + 1) for item in islice(items, _MAX_WIDTH))
-
-    if type(value) is dict:
-        return f"{{{', '.join(map('{}: {}'.format, within(value), within(value.values())))}}}"
-    if type(value) in _BRACKETS:
-        return _BRACKETS[type(value)].format(", ".join(within(value)))
-    if overrides(value, "__repr__", "__str__"):
-        return repr(value) if depth and type(value) is str else str(value)
-    return f"{type(value).__name__}({', '.join(within(fields_of(value).values()))})"
+def _plain(value: Any, game: Any) -> str:
+    return _Writer().text(value, (id(game),))
 
 
-def _grid(rows: list[list[Any]]) -> Text:
+class _Writer:
+    def __init__(self) -> None:
+        self._room = _MAX_ITEMS
+
+    def text(self, value: Any, outer: tuple[int, ...]) -> str:
+        """As `str`, but an object with no text of its own shows its attributes, not its address."""
+        if isinstance(value, Enum):
+            return value.name
+        if id(value) in outer or len(outer) > _MAX_DEPTH:
+            return "..."
+        within = partial(self.text, outer=(*outer, id(value)))
+        if type(value) is dict:
+            return f"{{{self._listed(value, lambda key: f'{within(key)}: {within(value[key])}')}}}"
+        if type(value) in _BRACKETS:
+            return _BRACKETS[type(value)].format(self._listed(value, within))
+        if overrides(value, "__repr__", "__str__"):
+            return repr(value) if len(outer) > 1 and type(value) is str else str(value)
+        return f"{type(value).__name__}({self._listed(fields_of(value).values(), within)})"
+
+    def _listed(self, items: Collection[Any], written: Callable[[Any], str]) -> str:
+        texts: list[str] = []
+        for item in items:
+            if self._room <= 0:
+                texts.append(f"and {len(items) - len(texts):,} more")
+                break
+            self._room -= 1
+            texts.append(written(item))
+        return ", ".join(texts)
+
+
+def _grid(rows: list[list[Any]], game: Any) -> Text:
     """Rows and columns are numbered from 0, as the moves most likely are."""
     has_none = any(cell is None for row in rows for cell in row)
     blanks = ("None", "") if has_none else ("0", "0.0", "False", "")
-    cells = [["." if _plain(c).strip() in blanks else _plain(c) for c in row] for row in rows]
+    texts = [[_plain(cell, game) for cell in row] for row in rows]
+    cells = [["." if text.strip() in blanks else text for text in row] for row in texts]
     columns = [str(column) for column in range(max(map(len, cells)))]
     width = max(len(text) for row in (columns, *cells) for text in row)
     margin = len(str(len(rows) - 1)) + 2
