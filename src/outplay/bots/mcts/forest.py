@@ -60,6 +60,7 @@ class Forest:
     def __init__(self, task: Task, budget: float) -> None:
         self._budget = budget
         self._shape: Shape | None = None
+        self._task: Task
         self.simulators: list[Any] = []
         self.jobs: list[tuple[Binding, Any]] = []
 

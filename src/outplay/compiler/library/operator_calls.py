@@ -130,8 +130,8 @@ for _sign, _name in METHODS.items():
 for _plain in (abs, bool, int, float, round, operator.neg, operator.pos, operator.invert):
     _register(f"__{_plain.__name__}__", _calling(_plain), int, float)
 _register("__index__", _calling(operator.index), int)
-for _plain in (len, iter, operator.contains, operator.getitem, operator.setitem, operator.delitem):
-    _register(f"__{_plain.__name__}__", _calling(_plain), *_CONTAINERS)
+for _use in (len, iter, operator.contains, operator.getitem, operator.setitem, operator.delitem):
+    _register(f"__{_use.__name__}__", _calling(_use), *_CONTAINERS)
 for _name in ("real", "numerator"):
     attribute(_name, int)(arithmetic.to_int)
 attribute("real", Float)(arithmetic.unchanged)

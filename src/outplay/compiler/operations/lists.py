@@ -256,7 +256,7 @@ def refill(code: Code, target: Value, items: Value) -> None:
     code.repeat(source.length().ir, lambda at: put(code, target, at, source.get(at)))
     order.note_fixed_order(code, target.type)
     if items.type.cell.has(Trait.UNORDERED):
-        order.scramble(code, target, code.read(I32, items.ir, order.DISORDER))
+        order.scramble(code, target, code.read(I32, items.ir, layout.DISORDER))
 
 
 def concatenate(code: Code, a: Value, b: Value) -> Value:

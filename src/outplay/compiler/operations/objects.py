@@ -77,7 +77,7 @@ def has(code: Code, holder: Value, name: str) -> Value:
     """Whether the object itself holds this attribute. Its class does not count."""
     type_ = holder.type
     if type_ is GAME or isinstance(type_, Part):
-        return state.has_field(code, name if type_ is GAME else f"{type_.path}.{name}")
+        return state.has_field(code, f"{type_.path}.{name}" if isinstance(type_, Part) else name)
     if isinstance(type_, Record):
         return lift(name in type_.names)
     if isinstance(type_, Static):

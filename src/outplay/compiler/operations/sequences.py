@@ -183,7 +183,7 @@ def _disorder(code: Code, value: Value) -> IR | None:
     if isinstance(type_, Set) and not _is_steady(code, type_.items[1]):
         disorder = I32(order.fault(code))
     elif isinstance(type_, List) and type_.cell.has(Trait.UNORDERED):
-        disorder = code.read(I32, value.ir, order.DISORDER)
+        disorder = code.read(I32, value.ir, layout.DISORDER)
     else:
         return None
     return order.given(code, builder.icmp_signed(">", length_of(code, value).ir, I64(1)), disorder)

@@ -39,7 +39,9 @@ class SetUp:
         self._flows: dict[Hashable, Names] = defaultdict(set)
         self._follow(self._constructors(kind))
         first = next(iter(self._functions), None)
-        self._arguments = {(first, name) for name in _parameters(first)[1:]} if first else set()
+        self._arguments: Names = (
+            {(first, name) for name in _parameters(first)[1:]} if first else set()
+        )
         hints = first.__annotations__.items() if first else ()
         self._fractions: Names = {(first, name) for name, hint in hints if hint in (float, "float")}
         for function in self._functions:

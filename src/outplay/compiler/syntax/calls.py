@@ -185,7 +185,7 @@ def _without_parameters(frame: Frame, node: ast.expr) -> Value:
     match node:
         case ast.Subscript(ast.Name(name)) if frame.is_global(name):
             kind = known(frame.read(name))
-            is_generic = isinstance(kind, type) and issubclass(kind, typing.Generic)  # type: ignore[arg-type]
+            is_generic = isinstance(kind, type) and issubclass(kind, typing.Generic)
             if is_generic or any(kind is each for each in (*data.ROWS, *data.SETS, *data.DICTS)):
                 return lift(kind)
     return frame.evaluate(node)

@@ -146,10 +146,10 @@ def pass_over(frame: Frame, node: ast.expr) -> Value:
     for part in parts:
         is_pure = _is_pure(frame, part)
         if isinstance(part, ast.IfExp):
-            arms = (
+            yes, no = (
                 lambda arm=arm: pass_over(frame, arm) and NONE for arm in (part.body, part.orelse)
             )
-            frame.branch_on(part.test, *arms)
+            frame.branch_on(part.test, yes, no)
         elif not (is_pure and _cannot_matter(frame, part)):
             _evaluate(frame, part, is_pure, is_drained=_is_drained(node, part))
     return UNMADE
