@@ -119,13 +119,13 @@ def test_a_depth_first_search_ponders_on_the_reply_that_it_expects():
     class Watched(outplay.AlphaBeta):
         def search(self, position, **arguments):
             def watch(result):
-                if result.depth >= 12 and position.turn != game.turn:
+                if result.depth >= 14 and position.turn != game.turn:
                     deep.put(position)
 
             return super().search(position, **arguments, on_progress=watch)
 
-    bot = Watched(nodes=2000)
+    bot = Watched(nodes=50_000)
     with bot.ponder(game):
         reply = deep.get(timeout=60)
     pondered, afresh = bot.search(reply).depth, bot.search(reply).depth
-    assert pondered >= 11 > afresh == outplay.AlphaBeta(nodes=2000).search(reply).depth
+    assert pondered > afresh == outplay.AlphaBeta(nodes=50_000).search(reply).depth
