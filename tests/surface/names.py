@@ -7,7 +7,7 @@ from importlib import import_module
 
 import outplay
 from outplay import explain
-from outplay.arena import standings
+from outplay.arena import figures, sprt, standings
 from outplay.checking import report
 from outplay.contract import hooks
 from outplay.formats import epd, saved
@@ -27,10 +27,10 @@ WHOLLY_PUBLIC = {
     "check().obstacles": report.Obstacle,
     "check().timings": report.Timing,
     "match()": standings.MatchResult,
-    "match().standings": standings.Standing,
-    "match().pairings": standings.Pairing,
-    "match().forfeits": standings.ForfeitedGame,
-    "match().sprt": standings.SprtResult,
+    "match().standings": figures.Standing,
+    "match().pairings": figures.Pairing,
+    "match().forfeits": figures.ForfeitedGame,
+    "match().sprt": sprt.SprtResult,
 }
 TREE = [[3, 5], [1, 9]]
 PARTLY_PUBLIC = {

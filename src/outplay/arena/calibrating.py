@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from outplay.arena import ratings
+from outplay.arena.figures import Pairing
 from outplay.arena.lineup import Entrant, Lineup
 from outplay.arena.matches import MAX_GAMES, chosen_seed, play_out, schedule_for, starting_position
 from outplay.arena.ratings import Meetings
@@ -22,7 +23,7 @@ from outplay.arena.records import derived_seed
 from outplay.arena.reports import columns, margin, signed
 from outplay.arena.running.choice import executor_for
 from outplay.arena.running.executors import Executor
-from outplay.arena.standings import Pairing, Tally
+from outplay.arena.standings import Tally
 from outplay.bots import options
 from outplay.bots.calibration import FORMAT, Calibration
 from outplay.bots.levels import STRENGTHS, Level

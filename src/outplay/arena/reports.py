@@ -6,15 +6,13 @@ import io
 import math
 import unicodedata
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rich.cells import cell_len
 
+from outplay.arena.figures import MatchFigures
+from outplay.arena.sprt import SprtResult
 from outplay.explain.pictures import palette
-
-if TYPE_CHECKING:
-    from outplay.arena.sprt import SprtResult
-    from outplay.arena.standings import MatchResult
 
 PAIRINGS_SHOWN = 15
 FORFEITS_SHOWN = 5
@@ -47,7 +45,7 @@ def margin(error: float) -> str:
     return f"{error:.0f}" if math.isfinite(error) else "?"
 
 
-def table_lines(result: "MatchResult") -> list[str]:
+def table_lines(result: MatchFigures) -> list[str]:
     rows: list[tuple[str, ...]] = [("bot", "score", "elo", "+/-", "wins", "draws", "losses")]
     has_payoffs = result.num_players != 2
     rows[0] += ("payoff",) * has_payoffs
@@ -59,7 +57,7 @@ def table_lines(result: "MatchResult") -> list[str]:
     return columns(rows) + ([_sprt_line(result.sprt)] if result.sprt else [])
 
 
-def as_text(result: "MatchResult") -> str:
+def as_text(result: MatchFigures) -> str:
     of_all = "" if result.games == result.planned else f" of {result.planned:,}"
     noun = "game" if result.planned == 1 else "games"
     lines = [f"{result.games:,}{of_all} {noun}, seed {result.seed}", *table_lines(result)]
@@ -85,7 +83,7 @@ def as_text(result: "MatchResult") -> str:
     return "\n".join(lines)
 
 
-def _sprt_line(test: "SprtResult") -> str:
+def _sprt_line(test: SprtResult) -> str:
     verdicts = {
         "H1": f"H1, the first bot's lead is more than {test.elo0:g} Elo",
         "H0": f"H0, the first bot's lead is less than {test.elo1:g} Elo",
@@ -95,7 +93,7 @@ def _sprt_line(test: "SprtResult") -> str:
     return f"SPRT: {verdicts[test.verdict]} (LLR {test.llr:.2f}, bounds {bounds})"
 
 
-def as_csv(result: "MatchResult") -> bytes:
+def as_csv(result: MatchFigures) -> bytes:
     writer = csv.writer(text := io.StringIO())
     writer.writerow(field.name for field in dataclasses.fields(result.standings[0]))
     writer.writerows(map(_cell, dataclasses.astuple(each)) for each in result.standings)
@@ -115,7 +113,7 @@ def _cell(value: Any) -> Any:
     return value
 
 
-def as_plot(result: "MatchResult", file_format: str) -> bytes:
+def as_plot(result: MatchFigures, file_format: str) -> bytes:
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from outplay.arena import matches
 from outplay.arena.defaults import MAX_MOVES, TIMEOUT
+from outplay.arena.figures import Pairing
 from outplay.arena.knobs import Knob, Owner, Ranges, Subject
 from outplay.arena.lineup import Limits, Lineup, read_limits
 from outplay.arena.matches import play_out
@@ -19,7 +20,7 @@ from outplay.arena.running.choice import executor_for
 from outplay.arena.running.executors import Executor
 from outplay.arena.schedule import Schedule, games_a_round
 from outplay.arena.spsa import spsa
-from outplay.arena.standings import Pairing, Tally
+from outplay.arena.standings import Tally
 from outplay.bots import options
 from outplay.contract.notebook import ShownAsText
 from outplay.errors import InputError

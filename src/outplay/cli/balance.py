@@ -23,7 +23,7 @@ from outplay.loading.options import parse_choices
 from outplay.loading.positions import load_position
 
 if TYPE_CHECKING:
-    from outplay.playtesting.report import Balance
+    from outplay.playtesting.presentation import Balance
 
 
 def balance(

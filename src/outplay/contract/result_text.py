@@ -1,20 +1,20 @@
-"""A search's `Result` in words, for the terminal and for a notebook."""
+"""A search's `Result` in words, for the terminal and for a notebook.
+
+`Result` calls these, and so is not imported here.
+"""
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from outplay.contract import notation
-
-if TYPE_CHECKING:
-    from outplay.result import Candidate, Result
 
 CANDIDATES_SHOWN = 20
 
 _BOUNDS = {"exact": "", "at_least": ">= ", "at_most": "<= "}
 
 
-def verdict(result: "Result") -> str:
+def verdict(result: Any) -> str:
     value = f"{result.value:.6g}" if result.proven else f"{result.value:.3g}"
     if result.plies_to_end is not None:
         moves = "move" if result.plies_to_end == 1 else "moves"
@@ -25,7 +25,7 @@ def verdict(result: "Result") -> str:
     return f"{value} ({'proven' if result.proven else 'an estimate'})"
 
 
-def work(result: "Result") -> str:
+def work(result: Any) -> str:
     if result.simulations:
         done = f"{result.simulations:,} simulations"
     else:
@@ -42,7 +42,7 @@ def _move(game: Any, move: Any) -> str:
     return str(move if game is None else game.format_move(move))
 
 
-def summary_lines(game: Any, result: "Result", remarks: Sequence[str] = ()) -> list[str]:
+def summary_lines(game: Any, result: Any, remarks: Sequence[str] = ()) -> list[str]:
     return [
         f"move:  {_move(game, result.move)}",
         *([f"{'':7}but the bot would rather resign"] if result.resigns else []),
@@ -54,10 +54,10 @@ def summary_lines(game: Any, result: "Result", remarks: Sequence[str] = ()) -> l
     ]
 
 
-def candidate_rows(game: Any, result: "Result") -> list[tuple[str, str, str]]:
+def candidate_rows(game: Any, result: Any) -> list[tuple[str, str, str]]:
     """The chosen move, and then those that took the most work."""
 
-    def worth(each: "Candidate") -> str:
+    def worth(each: Any) -> str:
         number = round(each.value, 12) if result.simulations else each.value
         is_unreached = (each.bound, number) == ("at_most", math.inf)
         return "?" if is_unreached else f"{_BOUNDS[each.bound]}{number:.4g}"
@@ -66,6 +66,6 @@ def candidate_rows(game: Any, result: "Result") -> list[tuple[str, str, str]]:
     return [(_move(game, c.move), worth(c), f"{c.visits:,}") for c in ranked[:CANDIDATES_SHOWN]]
 
 
-def left_out(result: "Result") -> str:
+def left_out(result: Any) -> str:
     count = len(result.candidates) - CANDIDATES_SHOWN
     return f"and {count} more" if count > 0 else ""

@@ -1,25 +1,20 @@
 """A balance report as HTML: one page with no script and no link, or a fragment for a notebook."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from html import escape
 from importlib import resources
-from typing import TYPE_CHECKING
 
 from outplay.arena.ratings import expected_score
 from outplay.playtesting import charts, summary
 from outplay.playtesting.charts import Interval
+from outplay.playtesting.report import Report, Variant
 from outplay.playtesting.variants import label_of
-
-if TYPE_CHECKING:
-    from outplay.playtesting.report import Balance, Variant
 
 OPENINGS_SHOWN = 8
 MOVES_SHOWN, MOVES_LISTED = 15, 1000
 
 
-def whole(report: Balance) -> str:
+def whole(report: Report) -> str:
     return (
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
@@ -30,7 +25,7 @@ def whole(report: Balance) -> str:
     )
 
 
-def fragment(report: Balance) -> str:
+def fragment(report: Report) -> str:
     variants = report.variants
     lengths = [length for each in variants for length, _ in each.length.counts]
 

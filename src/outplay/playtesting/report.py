@@ -1,12 +1,9 @@
 """What `outplay.balance` returns."""
 
-import dataclasses
-import os
 from dataclasses import dataclass
 from typing import Any
 
-from outplay.arena.standings import Pairing
-from outplay.text import replace_file
+from outplay.arena.figures import Pairing
 
 
 @dataclass(frozen=True)
@@ -107,7 +104,7 @@ class Variant:
 
 
 @dataclass(frozen=True)
-class Balance:
+class Report:
     game: str
     bot: str
     seed: int
@@ -115,25 +112,3 @@ class Balance:
     """How many have been played in all, those of the ladder included."""
     planned: int
     variants: tuple[Variant, ...]
-
-    def as_json(self) -> dict[str, Any]:
-        return dataclasses.asdict(self)
-
-    def as_html(self) -> str:
-        """One self-contained page, with charts."""
-        from outplay.playtesting import page
-
-        return page.whole(self)
-
-    def write_html(self, path: str | os.PathLike[str]) -> None:
-        replace_file(path, self.as_html())
-
-    def __str__(self) -> str:
-        from outplay.playtesting import summary
-
-        return summary.as_text(self)
-
-    def _repr_html_(self) -> str:
-        from outplay.playtesting import page
-
-        return page.fragment(self)

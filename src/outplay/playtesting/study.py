@@ -18,7 +18,7 @@ from outplay.arena.running.executors import Executor
 from outplay.bots import options
 from outplay.playtesting.notes import check_notes
 from outplay.playtesting.playtest import LADDER, PILOT_GAMES, Plan, Playtest
-from outplay.playtesting.report import Balance
+from outplay.playtesting.presentation import Balance
 from outplay.playtesting.variants import label_of, starts_of
 from outplay.text.stored import StoredFormat
 

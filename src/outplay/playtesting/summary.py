@@ -1,21 +1,16 @@
 """A balance report in short: the figures that the terminal and the page both lead with."""
 
-from __future__ import annotations
-
 import textwrap
-from typing import TYPE_CHECKING
 
 from outplay.arena.reports import columns, printable
+from outplay.playtesting.report import Report, Variant
 from outplay.playtesting.variants import label_of
-
-if TYPE_CHECKING:
-    from outplay.playtesting.report import Balance, Variant
 
 WIDTH = 100
 SIDE_BY_SIDE = 4
 
 
-def title_of(report: Balance) -> str:
+def title_of(report: Report) -> str:
     games = sum(each.games for each in report.variants)
     stopped = "" if report.games == report.planned else ", stopped early"
     noun = "game" if games == 1 else "games"
@@ -62,7 +57,7 @@ def stats_of(variant: Variant) -> dict[str, str]:
     return {name: f"{s.mean:.4g} (sd {s.spread:.3g})" for name, s in variant.stats.items()}
 
 
-def as_text(report: Balance) -> str:
+def as_text(report: Report) -> str:
     lines = [printable(title_of(report))]
     for at in range(0, len(report.variants), SIDE_BY_SIDE):
         group = report.variants[at : at + SIDE_BY_SIDE]

@@ -11,6 +11,7 @@ import typer
 
 from outplay import explain
 from outplay.cli.common import console
+from outplay.cli.explain.options import ExplainOptions
 from outplay.cli.explain.output import print_lines, print_pieces, progress
 from outplay.cli.explain.sources import load_source, read_branching, refuse_unknown_options
 from outplay.cli.outputs import OutputFile, require_distinct, sealed
@@ -24,9 +25,6 @@ from outplay.explain.tree_search import ALGORITHMS, TreeSearch, algorithm_named
 from outplay.explain.trees.drafts import Source
 
 if TYPE_CHECKING:
-    from outplay.cli.explain.command import ExplainCommand
-
-if TYPE_CHECKING:
     from outplay.explain.lessons.marking import Marking
 
 WRONG_ANSWER = 1
@@ -38,7 +36,7 @@ _UCT = ("simulations", "exploration", "expand_after", "final_move")
 _VIEWS = ("step", "at", "svg", "dot")
 
 
-def run(command: ExplainCommand) -> None:
+def run(command: ExplainOptions) -> None:
     refuse_unknown_options(command)
     algorithm = command.algorithm and algorithm_named(command.algorithm, [*ALGORITHMS, "uct"])
     _refuse_conflicts(command, algorithm)
@@ -75,7 +73,7 @@ def run(command: ExplainCommand) -> None:
         raise typer.Exit(WRONG_ANSWER)
 
 
-def _refuse_conflicts(command: ExplainCommand, algorithm: str | None) -> None:
+def _refuse_conflicts(command: ExplainOptions, algorithm: str | None) -> None:
     """An option that would do nothing is a misunderstanding, so it is not passed over."""
 
     def refuse(reason: str, *names: str) -> None:
@@ -114,7 +112,7 @@ def _refuse_conflicts(command: ExplainCommand, algorithm: str | None) -> None:
         plot_format(command.plot)
 
 
-def _output_files(command: ExplainCommand, tree: object) -> dict[str, OutputFile]:
+def _output_files(command: ExplainOptions, tree: object) -> dict[str, OutputFile]:
     """By the name of the option."""
     paths = {name: at for name, at in command.given("svg", "dot", "plot").items() if at != "-"}
     require_distinct(paths.values(), [str(tree)] if isinstance(tree, Path) else [])
@@ -122,7 +120,7 @@ def _output_files(command: ExplainCommand, tree: object) -> dict[str, OutputFile
 
 
 def _compare_orders(
-    command: ExplainCommand, tree: Any, shape: dict[str, Any], plot: OutputFile | None
+    command: ExplainOptions, tree: Any, shape: dict[str, Any], plot: OutputFile | None
 ) -> None:
     with progress("Counting"):
         order = explain.move_order(tree, **shape, **command.given(*_CONVENTIONS))
@@ -133,7 +131,7 @@ def _compare_orders(
 
 
 def _show(
-    command: ExplainCommand,
+    command: ExplainOptions,
     search: Explanation,
     exercise: dict[str, Any],
     marking: Marking | None,
@@ -167,7 +165,7 @@ def _show(
 
 
 def _save_pictures(
-    command: ExplainCommand, search: Explanation, step: int | None, files: dict[str, OutputFile]
+    command: ExplainOptions, search: Explanation, step: int | None, files: dict[str, OutputFile]
 ) -> None:
     for kind, file in command.given("svg", "dot").items():
         picture = (search.svg if kind == "svg" else search.dot)(step).encode()
@@ -178,7 +176,7 @@ def _save_pictures(
             print(f"Wrote {file}.", file=sys.stderr)
 
 
-def _instructions(command: ExplainCommand, exercise: dict[str, Any]) -> list[Line]:
+def _instructions(command: ExplainOptions, exercise: dict[str, Any]) -> list[Line]:
     words = ["outplay", "explain", exercise["tree"]]
     for name, value in command.given("algorithm", "root", *_CONVENTIONS).items():
         words += [f"--{name.replace('_', '-')}", *([] if value is True else [value])]

@@ -1,13 +1,12 @@
 """Whether the argument is a tree, a file or a game."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from outplay.cli.explain.options import ExplainOptions
 from outplay.errors import InputError, LimitError
 from outplay.explain.trees.drafts import Source
 from outplay.explain.trees.reading import MAX_TEXT_LENGTH, is_notation
@@ -15,15 +14,12 @@ from outplay.explain.wording import printable, quoted
 from outplay.loading.games import LIBRARIES, split_spec
 from outplay.text import decode, plain_typography, suggestion
 
-if TYPE_CHECKING:
-    from outplay.cli.explain.command import ExplainCommand
-
 _OPTION = re.compile(r"--[^=\s]*|-(?!inf)[a-z]\w*", re.IGNORECASE)
 _PYTHON_FILE = re.compile(r"[^\n]*?\.py(?::|$)", re.IGNORECASE)
 _PATH = re.compile(r"[^:]*[/\\].*|.*\.(?:txt|tree|json|csv|md|ya?ml)", re.IGNORECASE)
 
 
-def refuse_unknown_options(command: ExplainCommand) -> None:
+def refuse_unknown_options(command: ExplainOptions) -> None:
     for word in command.source or ():
         if option := _OPTION.match(word):
             known = [
@@ -33,7 +29,7 @@ def refuse_unknown_options(command: ExplainCommand) -> None:
             raise InputError(f"There is no option {quoted(option[0])}. {hint}")
 
 
-def load_source(command: ExplainCommand) -> Any:
+def load_source(command: ExplainOptions) -> Any:
     """Something that `outplay.explain.search` takes."""
     text = " ".join(command.source or ["-"])
     tree = None if _is_surely_a_game(text) else _tree(text, is_implied=not command.source)

@@ -4,21 +4,19 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from outplay.errors import InputError
 from outplay.explain.algorithms.alphabeta import alphabeta
+from outplay.explain.algorithms.conventions import Conventions
 from outplay.explain.algorithms.minimax import minimax
 from outplay.explain.algorithms.steps import Cut, Read, Return, Step, Update
-from outplay.explain.algorithms.table import Probe
+from outplay.explain.algorithms.table import Probe, Table
 from outplay.explain.lessons.answers import Claim, read_claims, read_pruned
 from outplay.explain.trees.drafts import CHANCE, MAX, MIN
-from outplay.explain.trees.nodes import Node
+from outplay.explain.trees.nodes import Node, Tree
 from outplay.explain.values import Value, plain, show, show_bound
 from outplay.explain.wording import counted, listed
-
-if TYPE_CHECKING:
-    from outplay.explain.tree_search import TreeSearch
 
 _ROUNDING = 0.00501
 """An average may be given to two decimal places."""
@@ -42,8 +40,19 @@ class Marking:
         return self.sentence
 
 
+class Searched(Protocol):
+    """The search that an answer is marked against."""
+
+    tree: Tree
+    algorithm: str
+    conventions: Conventions
+    table: Table | None
+    steps: list[Step]
+    pruned: list[str]
+
+
 def mark(
-    search: "TreeSearch",
+    search: Searched,
     pruned: str | Iterable[str | float] | None,
     values: str | Mapping[str, Any] | Sequence[Any] | None,
 ) -> Marking:
@@ -77,7 +86,7 @@ def _skipped(step: Step) -> Iterator[Node]:
         yield from top.subtree()
 
 
-def _pruning_mistakes(search: "TreeSearch", claimed: set[Node]) -> Iterator[Marking]:
+def _pruning_mistakes(search: Searched, claimed: set[Node]) -> Iterator[Marking]:
     for number, step in enumerate(search.steps, 1):
         if isinstance(step, Read) and step.node in claimed:
             reason = f"you pruned {step.node}, but it is read. {_why_read(search, number, claimed)}"
@@ -88,7 +97,7 @@ def _pruning_mistakes(search: "TreeSearch", claimed: set[Node]) -> Iterator[Mark
                 yield _mistake(number, node, reason + _other_convention(search, claimed))
 
 
-def _why_read(search: "TreeSearch", number: int, claimed: set[Node]) -> str:
+def _why_read(search: Searched, number: int, claimed: set[Node]) -> str:
     """Look back to the last moment at which a cut could have skipped this leaf."""
     if search.algorithm != "alphabeta":
         return "Only alpha-beta prunes; this algorithm reads every leaf."
@@ -110,7 +119,7 @@ def _why_read(search: "TreeSearch", number: int, claimed: set[Node]) -> str:
     )
 
 
-def _other_convention(search: "TreeSearch", claimed: set[Node]) -> str:
+def _other_convention(search: Searched, claimed: set[Node]) -> str:
     """A hint, if the answer is right by the rules of another course."""
     if search.algorithm != "alphabeta" or search.table:
         return ""
@@ -127,7 +136,7 @@ def _other_convention(search: "TreeSearch", claimed: set[Node]) -> str:
     return ""
 
 
-def _value_mistakes(search: "TreeSearch", claims: dict[Node, Claim]) -> Iterator[Marking]:
+def _value_mistakes(search: Searched, claims: dict[Node, Claim]) -> Iterator[Marking]:
     slack = _ROUNDING if search.tree.has_chance else 0
     for number, step in enumerate(search.steps, 1):
         claim = claims.get(step.node)
@@ -157,7 +166,7 @@ def _is_near(given: Value, right: Value, slack: float) -> bool:
     return math.isclose(given, right, abs_tol=slack) or show(given) == show(right)
 
 
-def _why_value(search: "TreeSearch", number: int, claim: Claim) -> str:
+def _why_value(search: Searched, number: int, claim: Claim) -> str:
     step = search.steps[number - 1]
     if not isinstance(step, Return):
         return ""

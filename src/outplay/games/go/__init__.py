@@ -1,4 +1,4 @@
-"""Go. Read `board`, `rules` and `game` for the rules; `playouts` and `priors` for the knowledge."""
+"""Go. Read `board`, `rules` and `position` for the rules, and `game` for its hooks."""
 
 from outplay.games.go.game import Go
 

@@ -3,20 +3,14 @@
 A search alone takes every stone to be alive after two passes, and never gives up.
 """
 
-from __future__ import annotations
-
 import dataclasses
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-import outplay
 from outplay.games.go import tactics
 from outplay.games.go.grid import PASS
+from outplay.games.go.position import Position
 from outplay.games.go.territory import SETTLED, SIGNS, dead_by, ownership
-
-if TYPE_CHECKING:
-    from outplay.games.go.game import Go
-    from outplay.result import Result
+from outplay.result import Result
 
 PLAYOUTS = 128
 SAMPLER_MB = 16
@@ -27,18 +21,20 @@ HOPE = 0.1
 """A search that expects less than this above a payoff has given up on doing better."""
 
 
-def choose(game: Go, moves: list[int], search: Callable[[list[int]], Result]) -> Result:
+def choose(game: Position, moves: list[int], search: Callable[[list[int]], Result]) -> Result:
     """Pass, resign, or play what the search finds among the sensible moves."""
     if not game.passes and game.empty_count > OPENING * len(game.points):
         return search(moves)
     estimate = _Estimate(game)
     if PASS in moves and estimate.wins_by_passing():
-        return outplay.Result(move=PASS, value=1.0, line=(PASS,))
+        return Result(move=PASS, value=1.0, line=(PASS,))
 
     result = search(estimate.sensible(moves))
     if result.depth and not result.simulations and not result.proven:
         # Go has no `evaluate`, so a look ahead alone, as at a forced move, says 0 whoever leads.
-        sampler = outplay.UCT(simulations=PLAYOUTS, seed=0, memory_mb=SAMPLER_MB)
+        from outplay.bots.uct import UCT  # the rules alone need no engine
+
+        sampler = UCT(simulations=PLAYOUTS, seed=0, memory_mb=SAMPLER_MB)
         sampled = sampler.search(game, root_moves=[result.move])
         result = dataclasses.replace(result, value=sampled.value)
     has_given_up = estimate.payoff <= 0 and result.value < estimate.payoff + HOPE
@@ -52,7 +48,7 @@ def choose(game: Go, moves: list[int], search: Callable[[list[int]], Result]) ->
 class _Estimate:
     """A position as playouts judge it, for the player to move."""
 
-    def __init__(self, game: Go) -> None:
+    def __init__(self, game: Position) -> None:
         self._game, sign = game, SIGNS[game.turn]
         owners = ownership(game, PLAYOUTS)
         self._shares = [sign * owner for owner in owners.values()]

@@ -1,18 +1,13 @@
 """Who owns each point, and which stones are dead, judged by how playouts end."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from statistics import fmean
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
-import outplay
 from outplay.errors import InputError
 from outplay.games.go import grid, text
 from outplay.games.go.grid import BLACK, EMPTY, WHITE, Place
-
-if TYPE_CHECKING:
-    from outplay.games.go.game import Go
+from outplay.games.go.position import Position
 
 PLAYOUTS = 400
 SETTLED = 0.6
@@ -27,16 +22,18 @@ SIGNS = {BLACK: 1, WHITE: -1}
 
 
 def ownership(
-    game: Go,
+    game: Position,
     playouts: int = PLAYOUTS,
     seed: int | None = 0,
     compile: bool | Literal["auto"] = "auto",
 ) -> dict[Place, float]:
     """For each row and column: from 1 if Black owns it after every playout, to -1 for White."""
+    from outplay.bots.playouts import playouts as final_values  # the rules alone need no engine
+
     start = game.copy()
     start.playouts, start.passes = "heavy", 0  # light playouts cannot tell life from death
     totals = dict.fromkeys(game.points, 0)
-    for stones in outplay.playouts(start, "stones", playouts, seed=seed, compile=compile):
+    for stones in final_values(start, "stones", playouts, seed=seed, compile=compile):
         for point in game.points:
             if stones[point] != EMPTY:
                 totals[point] += SIGNS[stones[point]]
@@ -46,13 +43,13 @@ def ownership(
     return {grid.place_of(game.size, point): total / playouts for point, total in totals.items()}
 
 
-def count(game: Go) -> dict[str, Any]:
+def count(game: Position) -> dict[str, Any]:
     """The final count, as `outplay_count` gives it."""
     shares = ownership(game)
     return _count(game, dead_by(game, shares), shares)
 
 
-def recount(game: Go, names: list[str], clicked: str | None) -> dict[str, Any]:
+def recount(game: Position, names: list[str], clicked: str | None) -> dict[str, Any]:
     """A chain lives or dies as a whole, and a click on one changes which it does."""
 
     def chain_at(name: str) -> int:
@@ -68,7 +65,7 @@ def recount(game: Go, names: list[str], clicked: str | None) -> dict[str, Any]:
     return _count(game, dead, shares | {p: SIGNS[owner] for p, owner in game.owners(dead).items()})
 
 
-def _count(game: Go, dead: list[Place], shares: dict[Place, float]) -> dict[str, Any]:
+def _count(game: Position, dead: list[Place], shares: dict[Place, float]) -> dict[str, Any]:
     score = game.score(dead)
     return {
         "score": score,
@@ -80,7 +77,7 @@ def _count(game: Go, dead: list[Place], shares: dict[Place, float]) -> dict[str,
     }
 
 
-def dead_by(game: Go, owners: dict[Place, float]) -> list[Place]:
+def dead_by(game: Position, owners: dict[Place, float]) -> list[Place]:
     """The stones whose chains these shares give to the enemy."""
     chains = defaultdict(list)
     for place in owners:

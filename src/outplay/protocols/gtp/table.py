@@ -7,7 +7,7 @@ from outplay.errors import InputError
 from outplay.formats import files, sgf
 from outplay.formats.saved import Edit
 from outplay.games.go import Go, grid, rulesets, text
-from outplay.games.go.game import MAX_KOMI
+from outplay.games.go.position import MAX_KOMI
 from outplay.protocols.gtp import board, framing
 from outplay.protocols.gtp.board import Point, stones_of, vertex
 from outplay.protocols.gtp.framing import Colour, Refusal, Vertex
