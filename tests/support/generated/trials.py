@@ -14,7 +14,14 @@ from outplay.compiler.unsupported import Unsupported
 from outplay.contract import quiet
 from tests.compiler import test_iterators, test_random_functions
 from tests.support import function_cases, random_arrays, random_programs
-from tests.support.generated import idioms, programs, references, set_order, special_methods
+from tests.support.generated import (
+    idioms,
+    programs,
+    references,
+    set_history,
+    set_order,
+    special_methods,
+)
 from tests.support.native_calls import NativeFunction
 from tests.support.native_games import SideBySide
 from tests.support.sources import module_from
@@ -53,6 +60,7 @@ GENERATORS = {
     "references": Generator(references.game, deals=5),
     "special-methods": _of_branches(special_methods),
     "set-order": _of_branches(set_order),
+    "set-history": _of_branches(set_history),
     "idioms": _of_branches(idioms),
     "expressions": Generator(random_programs.expression_function, random_programs.arguments),
     "statements": Generator(random_programs.statement_function, random_programs.arguments),

@@ -38,7 +38,7 @@ def text_of(type_: Any, around: tuple[Cell, ...] = ()) -> str:
             return " | ".join(map(inner, variants))
         case types.Maybe(value):
             return f"{inner(value)} | unassigned"
-        case types.Set((_, keys), kind):
+        case types.Set((_, keys, *_), kind):
             return f"{kind.__name__}[{items(keys)}]"
         case types.Dict((_, keys, values), kind):
             return f"{kind.__name__}[{items(keys)}, {items(values)}]"

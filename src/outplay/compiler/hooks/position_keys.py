@@ -117,7 +117,7 @@ def _of_float(code: Code, number: IR) -> IR:
 def _of_contents(code: Code, value: Value) -> IR:
     type_ = value.type
     if isinstance(type_, Set | Dict):
-        columns = items_of(value)[1:]
+        columns = items_of(value)[1 : 2 if isinstance(type_, Set) else 3]
         # Numbers are given in the order of meeting, which a sum would hide.
         if isinstance(type_, Set) and not any(map(has_identity, within(columns[0].type.cell.type))):
             return _of_set(code, type_.kind, sequences.stored_items(code, columns[0]))

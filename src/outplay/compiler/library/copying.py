@@ -21,6 +21,7 @@ from outplay.compiler.operations import (
     objects,
     order,
     sequences,
+    set_order,
     special,
     storing,
 )
@@ -191,7 +192,9 @@ def _of_lone(code: Code, value: Value, role: Any) -> Value:
 def _of_product(code: Code, value: Value, role: Any, copy: Callable[..., Value]) -> Value:
     _require_plain_copy(code, value.type.kind)
     members = enumerate(items_of(value))
-    return assemble(value.type, [copy(code, each, (role, at)) for at, each in members])
+    result = assemble(value.type, [copy(code, each, (role, at)) for at, each in members])
+    set_order.forget(code, result)
+    return result
 
 
 def _of_graph(code: Code, value: Value) -> Value:

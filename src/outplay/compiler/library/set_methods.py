@@ -3,7 +3,7 @@
 from functools import partial
 
 from outplay.compiler.codegen.code import Code
-from outplay.compiler.operations import comparison, lookup, sequences, sets
+from outplay.compiler.operations import comparison, lookup, sequences, set_order, sets
 from outplay.compiler.operations.arithmetic import AND, OR, SUBTRACT, XOR, Operator
 from outplay.compiler.syntax.registry import implements, method
 from outplay.compiler.types.catalog import NONE, Value
@@ -43,6 +43,8 @@ def _combined(op: Operator, code: Code, first: Value, /, *others: Value) -> Valu
     for at, other in enumerate(others):
         is_set = lookup.kind_of(other) in _BOTH
         result = sets.combine(code, op, result, sets.as_set(code, other), at, is_set)
+    if len(others) > 1:
+        set_order.forget(code, result)
     return result
 
 

@@ -13,7 +13,7 @@ from outplay.compiler.codegen.code import Code, define_function, write_function
 from outplay.compiler.codegen.memory import item_places, load, store
 from outplay.compiler.operations import sequences, views
 from outplay.compiler.types import aliases, dtypes, layout
-from outplay.compiler.types.catalog import Array, Instance, List, Product, Span, Union, Value
+from outplay.compiler.types.catalog import Array, Instance, List, Product, Set, Span, Union, Value
 from outplay.compiler.types.layout import CAPACITY, DATA, HEADER_BYTES, LENGTH
 from outplay.compiler.types.llvm import I8, I32, I64, IR, POINTER
 from outplay.compiler.types.traversal import refers
@@ -131,6 +131,9 @@ def replace_by_copy(code: Code, type_: Any, address: IR) -> None:
     if isinstance(type_, Product):
         for item, place in item_places(code, type_, address):
             replace_by_copy(code, item, place)
+        if isinstance(type_, Set) and len(type_.items) == 3:  # a deep copy has another order
+            is_copy = code.builder.icmp_signed("==", code.read(I64, code.heap, heap.BIAS), I64(0))
+            code.only_if(is_copy, lambda: code.write(I64(0), code.read(POINTER, place), LENGTH))
     elif isinstance(type_, Union):
         for at, variant in enumerate(type_.variants):
             is_it = code.builder.icmp_unsigned("==", code.read(I8, address), I8(at))

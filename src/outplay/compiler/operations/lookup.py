@@ -25,10 +25,12 @@ from outplay.compiler.operations import (
     order,
     resizing,
     sequences,
+    set_order,
     special,
+    steady_hashes,
 )
 from outplay.compiler.operations.arithmetic import boolean
-from outplay.compiler.reading import data, key_hash
+from outplay.compiler.reading import data, key_hash, set_tables
 from outplay.compiler.reading.key_hash import STEP, TAG_SHIFT
 from outplay.compiler.types.catalog import (
     SIGNED,
@@ -71,13 +73,20 @@ def kind_of(value: Value) -> type | None:
 def columns(code: Code, container: Value) -> list[Value]:
     """Its tags, its keys and any values."""
     is_view = isinstance(container.type, View)
-    return items_of(in_memory(code, items_of(container)[0] if is_view else container))
+    whole = in_memory(code, items_of(container)[0] if is_view else container)
+    return items_of(whole)[: 2 if isinstance(whole.type, Set) else 3]
 
 
 def new(code: Code, form: Set | Dict, role: Any = None) -> Value:
     kind = tuple if form.kind is frozenset else list
     names = ("tags", "keys", "values")[: 2 if isinstance(form, Set) else 3]
-    return assemble(form, [lists.new(code, kind, (role, form.kind, name)) for name in names])
+    rows = [lists.new(code, kind, (role, form.kind, name)) for name in names]
+    if isinstance(form, Set) and set_order.is_on(code):
+        code.inference.cell((*code.path[1:], place := (role, form.kind, "table"))).admit(
+            set_order.WORD
+        )
+        rows.append(lists.new(code, kind, place))
+    return assemble(form, rows)
 
 
 def _word(number: IR) -> Value:
@@ -289,6 +298,7 @@ def contains(code: Code, container: Value, key: Value) -> Value:
 
 def append(code: Code, container: Value, *row: Value) -> None:
     """A tag, a key that is not there yet, and any value."""
+    _add_to_table(code, container, row[1])
     first = len(code.accesses)
     for column, item in zip(columns(code, container), row, strict=True):
         lists.appender(code, column)(item)
@@ -308,13 +318,29 @@ def append(code: Code, container: Value, *row: Value) -> None:
     ]
 
 
+def _add_to_table(code: Code, container: Value, key: Value) -> None:
+    if (table := set_order.table_of(code, container)) is None:
+        return
+    if not set_order.is_steady(code, key.type):
+        set_order.forget(code, container)
+        return
+    if code.disorder is not None:
+        code.only_if(order.holds(code, code.disorder), lambda: set_order.forget(code, container))
+    count = sequences.length_of(code, container)
+    word = Value(Int(*UNSIGNED), steady_hashes.of(code, key).parts)
+    set_order.call(code, set_tables.add, table, count, word)
+
+
 def remove(code: Code, container: Value, place: IR) -> None:
+    if table := set_order.table_of(code, container):
+        set_order.call(code, set_tables.remove, table, Value(sequences.ANY_LENGTH, (place,)))
     meddling.note_removal(code, columns(code, container)[0].type)
     for column in columns(code, container):
         resizing.resize(code, lists.resizable(code, column), place, I64(1), I64(0))
 
 
 def clear(code: Code, container: Value) -> None:
+    set_order.forget(code, container)
     meddling.note_removal(code, columns(code, container)[0].type)
     for column in columns(code, container):
         target = lists.resizable(code, column)

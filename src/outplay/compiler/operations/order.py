@@ -16,7 +16,7 @@ from typing import Any
 from outplay.compiler.codegen.accesses import Access, How
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.unit import Check
-from outplay.compiler.types.catalog import Value
+from outplay.compiler.types.catalog import SET_ORDER, Value
 from outplay.compiler.types.cells import Cell, Trait
 from outplay.compiler.types.layout import DISORDER, HAS_STRAY
 from outplay.compiler.types.llvm import I1, I32, I64, IR
@@ -90,9 +90,14 @@ def note_fixed_order(code: Code, thing: Any) -> None:
 
 
 def fault(
-    code: Code, what: str = DEPENDS, advice: str = ADVICE, kind: type[Unsupported] | None = None
+    code: Code,
+    what: str = DEPENDS,
+    advice: str = ADVICE,
+    kind: type[Unsupported] | None = None,
+    could_follow: bool = False,
 ) -> int:
-    check = Check(what, code.place, advice=advice, refusal=kind, is_of_order=True)
+    widens = frozenset([SET_ORDER] * could_follow)
+    check = Check(what, code.place, widens, advice, kind, is_of_order=True)
     return code.unit.fault_code(check)
 
 

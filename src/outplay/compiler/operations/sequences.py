@@ -25,10 +25,11 @@ from outplay.compiler.operations import (
     integers,
     meddling,
     order,
+    set_order,
     special,
     views,
 )
-from outplay.compiler.reading import bounded, data
+from outplay.compiler.reading import bounded, data, set_tables
 from outplay.compiler.reading.buffer_kinds import class_of
 from outplay.compiler.types import layout
 from outplay.compiler.types.catalog import (
@@ -170,6 +171,9 @@ def _hashed_items(code: Code, value: Value) -> Items:
             code.check(is_same, "a set or a dict that changed its size in a loop over it")
         return length
 
+    if table := set_order.table_of(code, value):
+        places = stored_items(code, set_order.call(code, set_tables.places, table, length))
+        return Items(same_length, lambda at: columns[0].get(bits_of(code, places.get(at))))
     if value.type.kind is ITEMS:
         return Items(same_length, lambda at: make_tuple(column.get(at) for column in columns))
     return Items(same_length, columns[value.type.kind is VALUES].get)
@@ -181,7 +185,9 @@ def _disorder(code: Code, value: Value) -> IR | None:
     if isinstance(type_, Dict | View):
         return _disorder(code, _columns(code, value)[1])
     if isinstance(type_, Set) and not _is_steady(code, type_.items[1]):
-        disorder = I32(order.fault(code))
+        disorder = I32(order.fault(code, could_follow=set_order.could_follow(code, type_)))
+        if set_order.table_of(code, value):
+            disorder = order.given(code, builder.not_(set_order.is_known(code, value)), disorder)
     elif isinstance(type_, List) and type_.cell.has(Trait.UNORDERED):
         disorder = code.read(I32, value.ir, layout.DISORDER)
     else:

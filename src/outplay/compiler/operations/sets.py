@@ -5,11 +5,21 @@ from typing import Any
 
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.flow import choose
-from outplay.compiler.operations import arithmetic, comparison, likeness, lookup, order, sequences
+from outplay.compiler.codegen.words import bits_of
+from outplay.compiler.operations import (
+    arithmetic,
+    comparison,
+    likeness,
+    lists,
+    lookup,
+    order,
+    sequences,
+    set_order,
+)
 from outplay.compiler.operations.arithmetic import AND, OR, SUBTRACT, XOR, Operator
 from outplay.compiler.operations.comparison import FALSE
-from outplay.compiler.reading import data
-from outplay.compiler.types.catalog import NONE, Deferred, Set, Value
+from outplay.compiler.reading import data, set_tables
+from outplay.compiler.types.catalog import NONE, Deferred, Set, Union, Value
 from outplay.compiler.types.llvm import I64
 from outplay.compiler.types.values import lift
 from outplay.compiler.unsupported import Unsupported
@@ -18,7 +28,10 @@ OPERATORS = (OR, AND, SUBTRACT, XOR)
 
 
 def new(code: Code, kind: type = set, role: Any = None) -> Value:
-    return lookup.new(code, Set((), kind), role)
+    result = lookup.new(code, Set((), kind), role)
+    if table := set_order.table_of(code, result):
+        set_order.call(code, set_tables.start, table)
+    return result
 
 
 def add(code: Code, target: Value, key: Value) -> None:
@@ -37,11 +50,39 @@ def discard(code: Code, target: Value, key: Value, must_be_there: bool = False) 
 
 
 def add_all(code: Code, target: Value, iterable: Value) -> None:
+    table, keeps_slots = set_order.table_of(code, target), None
+    if table and lookup.kind_of(iterable) in data.SETS:
+        other = set_order.table_of(code, iterable) or _no_table(code, table)
+        _forget_if_same(code, target, iterable)
+        sizes = [sequences.length_of(code, each) for each in (target, iterable)]
+        keeps_slots = set_order.call(
+            code, set_tables.before_merge, table, sizes[0], other, sizes[1]
+        )
+    elif lookup.kind_of(iterable) in data.DICTS or isinstance(iterable.type, Union):
+        set_order.forget(code, target)
     sequences.iterate(code, iterable, order.commuting(code, "add", partial(add, code, target)))
+    if table and keeps_slots:
+        code.only_if(
+            keeps_slots.ir, lambda: set_order.call(code, set_tables.take_slots, table, other)
+        )
+
+
+def _no_table(code: Code, model: Value) -> Value:
+    first, table = len(code.accesses), lists.empty(code, model.type)
+    del code.accesses[first:]
+    return table
+
+
+def _forget_if_same(code: Code, result: Value, *operands: Value) -> None:
+    """CPython takes a short cut where both are one set. The result may be the first of them."""
+    tables = [set_order.table_of(code, each) for each in (result, *operands)[-2:]]
+    if tables[0] and tables[1]:
+        are_one = code.builder.icmp_unsigned("==", tables[0].ir, tables[1].ir)
+        code.only_if(are_one, lambda: set_order.forget(code, result))
 
 
 def collect(code: Code, iterable: Value, kind: type = set, role: Any = None) -> Value:
-    if lookup.kind_of(iterable) in data.SETS:
+    if lookup.kind_of(iterable) in data.SETS and not set_order.is_on(code):
         return lookup.copy(code, iterable, Set((), kind), role)
     result = new(code, kind, role)
     add_all(code, result, iterable)
@@ -94,7 +135,11 @@ def combine(
     """`is_set` says that the second was given as one."""
     is_frozen = lookup.kind_of(a) is frozenset and lookup.kind_of(b) is not sequences.KEYS
     kind = frozenset if is_frozen else set
+    are_sets = is_set and all(lookup.kind_of(each) in data.SETS for each in (a, b))
+    if set_order.is_on(code) and are_sets and op is not XOR:
+        return _combine_in_order(code, op, a, b, new(code, kind, role))
     result = collect(code, a, kind, role) if op is OR else new(code, kind, role)
+    set_order.forget(code, result)
     if op is AND and not _have_like_keys(code, a, b):
         _add_common(code, result, a, b, is_set)
     elif op is not OR:
@@ -102,6 +147,47 @@ def combine(
     if op in (OR, XOR):
         _add_those(code, result, b, a, inside=False)
     return result
+
+
+def _combine_in_order(code: Code, op: Operator, a: Value, b: Value, result: Value) -> Value:
+    """Step by step as CPython does."""
+
+    def add_those(source: Value, other: Value) -> None:
+        def consider(key: Value) -> None:
+            is_there = lookup.contains(code, other, key).ir
+            is_wanted = is_there if op is AND else code.builder.not_(is_there)
+            code.only_if(is_wanted, lambda: add(code, result, key))
+
+        if not set_order.table_of(code, source):
+            is_several = arithmetic.compare(code, ">", sequences.length_of(code, source), lift(1))
+            code.only_if(is_several.ir, lambda: set_order.forget(code, result))
+        sequences.iterate(code, source, order.commuting(code, "add", consider))
+
+    def copy_and_update() -> None:
+        add_all(code, result, a)
+        (add_all if op is OR else _discard_all)(code, result, b)
+
+    sizes = [sequences.length_of(code, each) for each in (a, b)]
+    if op is OR:
+        copy_and_update()
+    elif op is AND:
+        is_smaller = arithmetic.compare(code, "<", *sizes).ir
+        code.only_if(is_smaller, partial(add_those, a, b))
+        code.only_if(code.builder.not_(is_smaller), partial(add_those, b, a))
+    else:
+        quarter = arithmetic.calculate(code, arithmetic.SHIFT_RIGHT, sizes[0], lift(2))
+        is_far_larger = arithmetic.compare(code, ">", quarter, sizes[1]).ir
+        code.only_if(is_far_larger, copy_and_update)
+        code.only_if(code.builder.not_(is_far_larger), partial(add_those, a, b))
+    _forget_if_same(code, result, a, b)
+    return result
+
+
+def _discard_all(code: Code, target: Value, iterable: Value) -> None:
+    drop = order.commuting(code, "discard", partial(discard, code, target))
+    sequences.iterate(code, iterable, drop)
+    if table := set_order.table_of(code, target):
+        set_order.call(code, set_tables.after_difference, table, sequences.length_of(code, target))
 
 
 def update(code: Code, op: Operator, target: Value, iterable: Value) -> None:
@@ -112,8 +198,10 @@ def update(code: Code, op: Operator, target: Value, iterable: Value) -> None:
     is_lazy = op is SUBTRACT and isinstance(iterable.type, Deferred)
     other = iterable if is_lazy else collect(code, iterable, role="other")
     if op is SUBTRACT:
-        drop = order.commuting(code, "discard", partial(discard, code, target))
-        sequences.iterate(code, other, drop)
+        _forget_if_same(code, target, iterable)
+        if code.disorder is not None:
+            code.only_if(order.holds(code, code.disorder), lambda: set_order.forget(code, target))
+        _discard_all(code, target, other)
         return
     result = combine(code, op, target, other, "updated", lookup.kind_of(iterable) in data.SETS)
     lookup.clear(code, target)
@@ -157,8 +245,10 @@ def compare(code: Code, sign: str, a: Value, b: Value) -> Value:
 def pop(code: Code, target: Value) -> Value:
     access = sequences.items(code, target)
     code.check(comparison.truth(code, access.length()).ir, "an item of an empty set")
-    key = access.get(I64(0))
-    lookup.remove(code, target, I64(0))
+    table = set_order.table_of(code, target)
+    place = bits_of(code, set_order.call(code, set_tables.pop, table)) if table else I64(0)
+    key = sequences.stored_items(code, lookup.columns(code, target)[1]).get(place)
+    lookup.remove(code, target, place)
     order.note_fixed_order(code, lookup.columns(code, target)[1].type)
     return key
 

@@ -49,10 +49,12 @@ def tag(key: Any) -> int:
 def keys_of(container: Any) -> list[Any]:
     """In Python's order, unless that differs between processes, as for a set of strings."""
     keys = list(container)
-    is_steady = type(container) not in data.SETS or all(
-        isinstance(each, tuple | frozenset | np.integer | np.bool_) for each in data.reachable(keys)
-    )
-    return keys if is_steady else sorted(keys, key=repr)
+    return keys if type(container) not in data.SETS or are_steady(keys) else sorted(keys, key=repr)
+
+
+def are_steady(keys: list[Any]) -> bool:
+    kinds = tuple | frozenset | np.integer | np.bool_
+    return all(isinstance(each, kinds) for each in data.reachable(keys))
 
 
 def columns(container: Any) -> list[Any]:

@@ -34,6 +34,7 @@ from outplay.compiler.syntax.callees import (
     LocalFunction,
     positional_names,
 )
+from outplay.compiler.syntax.displays import table_or_value
 from outplay.compiler.syntax.frame import Frame, Use, handles
 from outplay.compiler.types.catalog import (
     Bound,
@@ -141,7 +142,8 @@ def _call(frame: Frame, node: ast.Call, use: Use) -> Value:
             return Value(Conflict("a use of what write() gives", "use len() of the text"))
         if copied := _update_of_attributes(frame, node):
             return copied
-        holder, name = frame.evaluate(node.func.value), frame.mangled(node.func.attr)
+        name = frame.mangled(node.func.attr)
+        holder = (table_or_value if name == "get" else Frame.evaluate)(frame, node.func.value)
         if logged := messages.of_logger(frame, holder, name, node):
             return logged
         if attributes.has_several_classes(code, holder):

@@ -1,8 +1,19 @@
 """Tuples, lists, sets, dicts and f-strings that are written out."""
 
 import ast
+from functools import lru_cache
+from typing import Any
 
-from outplay.compiler.operations import arithmetic, dicts, lists, operators, sets, special, strings
+from outplay.compiler.operations import (
+    arithmetic,
+    dicts,
+    lists,
+    operators,
+    set_order,
+    sets,
+    special,
+    strings,
+)
 from outplay.compiler.syntax.frame import Frame, handles
 from outplay.compiler.types.catalog import Value
 from outplay.compiler.types.values import lift, make_tuple
@@ -37,6 +48,8 @@ def _list_or_set(frame: Frame, node: ast.List | ast.Set) -> Value:
             item = frame.evaluate(element)
             with code.births():
                 add(code, result, item)
+    if not is_list and not any(isinstance(each, ast.Name) for each in ast.walk(node)):
+        set_order.forget(code, result)  # CPython may copy it from a constant
     return result
 
 
@@ -49,6 +62,22 @@ def _dict(frame: Frame, node: ast.Dict) -> Value:
         else:
             dicts.set_item(code, result, frame.evaluate(key), frame.evaluate(value))
     return result
+
+
+def table_or_value(frame: Frame, node: ast.expr) -> Value:
+    """A dict of constants that is written out only to be looked into need not be built."""
+    table = _literal_table(node) if isinstance(node, ast.Dict) else None
+    return lift(table) if table else frame.evaluate(node)
+
+
+@lru_cache(maxsize=1024)
+def _literal_table(node: ast.Dict) -> dict[Any, Any] | None:
+    try:
+        table: dict[Any, Any] = ast.literal_eval(node)
+        hash(tuple(table.values()))
+    except (ValueError, TypeError):
+        return None
+    return table
 
 
 def evaluate_to_read(frame: Frame, node: ast.expr, is_searched: bool = False) -> Value:

@@ -23,7 +23,7 @@ from outplay.compiler.operations import (
 from outplay.compiler.operations.arrays import MATRIX_MULTIPLY, Index
 from outplay.compiler.reading import data
 from outplay.compiler.syntax import instance_dicts, refusals, slice_stand_ins
-from outplay.compiler.syntax.displays import evaluate_to_read
+from outplay.compiler.syntax.displays import evaluate_to_read, table_or_value
 from outplay.compiler.syntax.frame import Frame, Use, handles
 from outplay.compiler.syntax.functions import standing_in
 from outplay.compiler.types.catalog import NONE, Int, Value
@@ -250,7 +250,7 @@ def _compare(frame: Frame, op: ast.cmpop, left: Value, right: Value) -> Value:
 def _subscript(frame: Frame, node: ast.Subscript) -> Value:
     if isinstance(node.value, ast.Attribute) and node.value.attr == "__dict__":
         return instance_dicts.get(frame.code, *map(frame.evaluate, (node.value.value, node.slice)))
-    first, container = len(frame.code.accesses), frame.evaluate(node.value)
+    first, container = len(frame.code.accesses), table_or_value(frame, node.value)
     if isinstance(node.value, ast.Name) and dicts.fills_itself(container):
         del frame.code.accesses[first:]
         return dicts.get_or_make(frame.code, container, frame.evaluate(node.slice))

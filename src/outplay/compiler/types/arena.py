@@ -13,8 +13,10 @@ from outplay.compiler.reading import data, key_hash
 from outplay.compiler.types import layout, logs
 from outplay.compiler.types.catalog import (
     NEVER,
+    UNSIGNED,
     Array,
     Dict,
+    Int,
     List,
     Owner,
     Record,
@@ -39,6 +41,7 @@ READ_ONLY = Owner("a read-only array", is_field=False)
 class ArenaTypes(Discovery):
     def __init__(self, passes: Passes, symbols: Symbols, objects: ObjectUse) -> None:
         super().__init__(passes, symbols, objects)
+        self.follows_set_order = False
         self.problems: list[Unsupported] = []
         """With data that fits no type."""
         self._cells: dict[Hashable, Cell] = {}
@@ -122,6 +125,10 @@ class ArenaTypes(Discovery):
         tags = self._column(row_kind, values, [()] * len(values), "tags")
         tags.cell.admit(TAG)
         keys = self._column(row_kind, values, list(map(key_hash.keys_of, values)), "keys")
+        if kind in data.SETS and self.follows_set_order:
+            table = self._column(row_kind, values, [()] * len(values), "table")
+            table.cell.admit(Int(*UNSIGNED))
+            return Set((tags, keys, table), kind)
         if kind in data.SETS:
             return Set((tags, keys), kind)
         items = self._column(list, values, [each.values() for each in values], "values")

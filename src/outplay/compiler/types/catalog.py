@@ -169,7 +169,10 @@ class Bound:
 
 @dataclass(frozen=True)
 class Set(Product):
-    """Two lists: a byte of each key's hash, which is quick to scan, and the keys."""
+    """Two lists: a byte of each key's hash, which is quick to scan, and the keys.
+
+    Where rules follow CPython's order, one on the heap has a third: see `reading/set_tables.py`.
+    """
 
 
 @dataclass(frozen=True)
@@ -443,6 +446,9 @@ GAME = Unique("GAME", "the game")
 RNG = Unique("RNG", "the random generator")
 
 UNKNOWABLE = Conflict("what a refused statement gives", "")
+
+SET_ORDER = "the order of sets"
+"""As `Check.widens`: sets of integers, and of tuples of them, must keep CPython's order."""
 
 BOOL = Int(0, 1, frozenset({bool}))
 FLOAT = Float()

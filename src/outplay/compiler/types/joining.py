@@ -58,7 +58,7 @@ def sort_of(type_: Any) -> Hashable:
             return "number"
         case Set() | Dict():
             is_new = type_.kind is not frozenset and isinstance(type_.items[0], List)
-            return type_.having(()), is_new
+            return type_.having(()), is_new, len(type_.items)
         case Product():
             return type_.having(()), len(type_.items)
         case List() | Span():

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from outplay.compiler.reading import bounded, data, key_hash
+from outplay.compiler.reading import bounded, data, key_hash, set_tables
 from outplay.compiler.types import dtypes, layout, logs
 from outplay.compiler.types.catalog import (
     GAME,
@@ -265,7 +265,10 @@ def members_of(type_: Product, value: Any) -> Sequence[Any]:
         factory = getattr(value, "default_factory", None)
         if isinstance(type_, Dict) and factory is not (type_.factory and type_.factory.value):
             raise Misfit
-        return key_hash.columns(value)
+        if isinstance(type_, Dict) or len(type_.items) == 2:
+            return key_hash.columns(value)
+        is_lasting = type(value) is frozenset and key_hash.are_steady(list(value))
+        return [*key_hash.columns(value), set_tables.table_of(value) if is_lasting else ()]
     if isinstance(type_, Closure):
         if type_.target != Bound(value.__func__):
             raise Misfit

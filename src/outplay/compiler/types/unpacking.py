@@ -79,7 +79,8 @@ class Unpacker:
             case Static(atom):
                 return atom
             case Set(items) | Dict(items):
-                return type_.kind, self._table(items[1:], _split(items, packed)[1:], type_)
+                own = slice(1, 2 if isinstance(type_, Set) else 3)
+                return type_.kind, self._table(items[own], _split(items, packed)[own], type_)
             case Product(items):
                 return type_.kind, list(map(self._meaning, items, _split(items, packed)))
             case Union(variants) if _may_be_mixed(variants[packed[0]], variants):
