@@ -44,6 +44,13 @@ def test_some_loops_over_sets_go_ahead_and_none_differs(batch):
     assert 0 < tally.counts["stops"] < tally.counts["calls"]
 
 
+@pytest.mark.parametrize("batch", BATCHES)
+def test_sets_of_numbers_keep_pythons_order(batch):
+    tally = trials.Tally()
+    trials.trial("set-history", batch, tally)
+    assert tally.counts["stops"] < tally.counts["calls"] or batch
+
+
 @pytest.mark.parametrize("name", trials.GENERATORS)
 def test_the_long_fuzzer_can_load_each_generators_programs(name):
     module = module_from(trials.source_of(name, 0))

@@ -52,6 +52,7 @@ HELD = {
     "an array that may be empty": ("self.b = np.array([1])", "self.b = np.array([n for n in range(move)])", "self.b.sum() + len(self.b)"),
     "an object's methods": ("self.r = Rules()", "self.r.by_name[('add', 'double')[move % 2]](move)", "self.r.n + self.r.rows[-1]"),
     "the game's methods": ("self.x, self.next = 0, self.turn_over", "self.x += self.next()\nself.next = self.turn_over if move else self.stay", "self.x"),
+    "a frozenset whose order shows": ("self.x, self.s = 0, frozenset([9, 1, 17])", "self.s = (self.s | {8 * move + self.left}) - {9}\nfor n in self.s: self.x = (self.x * 3 + n) % 101", "self.x"),
     "a range": ("self.x, self.r = 0, range(2)", "self.x += sum(self.r)\nself.r = range(move, 4)", "self.x"),
 }  # fmt: skip
 

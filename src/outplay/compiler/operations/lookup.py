@@ -336,7 +336,9 @@ def remove(code: Code, container: Value, place: IR) -> None:
         set_order.call(code, set_tables.remove, table, Value(sequences.ANY_LENGTH, (place,)))
     meddling.note_removal(code, columns(code, container)[0].type)
     for column in columns(code, container):
-        resizing.resize(code, lists.resizable(code, column), place, I64(1), I64(0))
+        is_new = isinstance(column.type, List)  # so is a frozenset that is still being made
+        row = column if is_new else lists.resizable(code, column)
+        resizing.resize(code, row, place, I64(1), I64(0))
 
 
 def clear(code: Code, container: Value) -> None:
