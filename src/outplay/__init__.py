@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from outplay.bots.context import SearchContext
     from outplay.bots.counting import perft
     from outplay.bots.depth_first import AlphaBeta, BestReply, Expectimax, MaxN, Minimax, Paranoid
+    from outplay.bots.ismcts import ISMCTS
     from outplay.bots.playouts import playouts
     from outplay.bots.preparing import prepare
     from outplay.bots.solving import solve
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
         UnsupportedGameError,
     )
     from outplay.explain.algorithms.ucb1 import UCB1
-    from outplay.game import CHANCE, Game
+    from outplay.game import CHANCE, EVERYONE, NOBODY, OWNER, Game
     from outplay.loading.bots import load_bot
     from outplay.loading.games import load_game
     from outplay.playtesting.study import balance
@@ -43,6 +44,10 @@ __version__ = "0.1.0"
 
 __all__ = [
     "CHANCE",
+    "EVERYONE",
+    "ISMCTS",
+    "NOBODY",
+    "OWNER",
     "UCB1",
     "UCT",
     "AlphaBeta",
@@ -89,7 +94,8 @@ __all__ = [
 # Loaded on first use, so that `import outplay` and `outplay --help` stay quick.
 _HOMES = {
     **{name: "outplay.errors" for name in __all__ if name.endswith("Error") or name == "GameOver"},
-    "CHANCE": "outplay.game",
+    **dict.fromkeys(("CHANCE", "EVERYONE", "NOBODY", "OWNER"), "outplay.game"),
+    "ISMCTS": "outplay.bots.ismcts",
     "Game": "outplay.game",
     "Candidate": "outplay.result",
     "Result": "outplay.result",

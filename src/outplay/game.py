@@ -4,13 +4,14 @@ from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from outplay.contract import contents, hooks, isolation, move_text, notation
-from outplay.contract.hooks import CHANCE
+from outplay.contract.hidden.places import NOBODY, OWNER
+from outplay.contract.hooks import CHANCE, EVERYONE
 
-__all__ = ["CHANCE", "Game"]
+__all__ = ["CHANCE", "EVERYONE", "NOBODY", "OWNER", "Game"]
 
 
 class Game:
-    """A turn-based game with open information. An instance is one position.
+    """A turn-based game. An instance is one position.
 
     A game needs `turn` (an attribute or a property), `moves`, `play` and `payoff`.
 
@@ -25,7 +26,7 @@ class Game:
     - `repetition_key()`: opts in to draws by repetition.
     - `to_text()` and the classmethod `from_text(text)`: a position as text.
 
-    The hooks for stronger play all start with `outplay_`.
+    The hooks for secrets, for moves made at once and for stronger play all start with `outplay_`.
     """
 
     __slots__ = ()

@@ -19,6 +19,8 @@ class Candidate:
     value: float
     bound: Bound
     visits: int
+    probability: float | None = None
+    """From ISMCTS: how often its strategy plays this move. Other searches leave it None."""
 
 
 def unreached(move: Any, visits: int = 0) -> Candidate:

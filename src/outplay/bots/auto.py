@@ -6,11 +6,13 @@ from typing import Any
 from outplay.bots import options, probing
 from outplay.bots.bot import Bot, Progress
 from outplay.bots.mcts.forest import Forest
+from outplay.bots.mcts.information_sets import InformationSets
 from outplay.bots.scope import EndlessChance
 from outplay.bots.searchers.choice import tree_search
 from outplay.bots.searchers.plan import USUAL_SAMPLES, Plan
 from outplay.bots.task import Task
 from outplay.contract import hooks
+from outplay.errors import UnsupportedGameError
 from outplay.game import Game
 from outplay.result import Result
 from outplay.runtime.deadline import Abandoned
@@ -29,6 +31,7 @@ class Auto(Bot):
 
     The tree search is alpha-beta, expectimax or max-n, whichever suits the game.
     A limit that only one algorithm has, such as `simulations` alone, chooses that algorithm.
+    A game with secrets, or with moves that are made at once, gets ISMCTS.
     """
 
     depth: int | None = None
@@ -45,14 +48,27 @@ class Auto(Bot):
         self.chance_samples = options.samples(self.chance_samples)
 
     def _search(self, task: Task, on_progress: Progress | None) -> Result:
-        if len(hooks.legal_moves(task.game)) == 1 and self._has_only_the_clock():
+        if len(hooks.legal_moves(task.game, task.player)) == 1 and self._has_only_the_clock():
             task.deadline.limit *= FORCED_MOVE_SHARE
+        if not task.is_open:
+            return self._determinize(task, on_progress)
         if self.simulations is not None and not self._limits_tree:
             return task.carry_out(lambda: self._sample(task, task.moves, on_progress))
         first_guess = probing.probe if self._can_sample else probing.first_guess
         return probing.by_kind(
             task, lambda kind: self._choose(task, kind, on_progress), first_guess
         )
+
+    def _determinize(self, task: Task, on_progress: Progress | None) -> Result:
+        """A simulation adds a node, so that limit serves too. A depth means nothing here."""
+        limit = min(filter(None, (self.simulations, self.nodes)), default=None)
+        if limit is None and self.depth is not None and self.seconds is None:
+            raise UnsupportedGameError(
+                f"{type(task.game).__name__} is searched by ISMCTS, which has no depth. "
+                "Give seconds or simulations."
+            )
+        search = InformationSets(task, self._budget(), self.seed, self.threads)
+        return search.run(lambda: limit, on_progress)
 
     def _has_only_the_clock(self) -> bool:
         return self.simulations is None and not self._limits_tree
@@ -131,7 +147,7 @@ def best_move(game: Game, seconds: float | None = None, **settings: Any) -> Any:
 
     It takes that bot's options, and the arguments of its `search`.
     """
-    arguments = "stop", "on_progress", "root_moves", "clock", "history"
+    arguments = "stop", "on_progress", "root_moves", "clock", "history", "player"
     passed_on = {name: settings.pop(name, None) for name in arguments}
     bot = construct(Auto, "best_move", {"seconds": seconds, **settings})
     return bot.search(game, **passed_on).move

@@ -13,9 +13,10 @@ from typing import Any, ClassVar, Literal, Protocol, Self, TypeVar
 from outplay.bots import options, spares
 from outplay.bots.clock import Clock, allowance
 from outplay.bots.context import SearchContext
-from outplay.bots.scope import ANY_GAME, Scope
+from outplay.bots.scope import WITH_SECRETS, Scope
 from outplay.bots.task import Task
 from outplay.contract import hooks, isolation, notation, quiet
+from outplay.contract.hidden import declaration
 from outplay.contract.repetition import History, history_of
 from outplay.errors import InputError
 from outplay.game import Game
@@ -58,9 +59,11 @@ class Bot:
     """Whether to keep what one search has learnt for the next."""
     compile: bool | Literal["auto"] = "auto"
     """True refuses to fall back to Python; False never compiles the rules."""
+    peek: bool = False
+    """Whether it may see a game's secrets, and what its generators will draw."""
 
     _LIMITS: ClassVar[tuple[str, ...]] = ()
-    _SCOPE: ClassVar[Scope] = ANY_GAME
+    _SCOPE: ClassVar[Scope] = WITH_SECRETS
     """The games that it takes."""
     _TAKES_ADVICE: ClassVar[bool] = True
     """Whether a game's `outplay_choose` decides when it passes and resigns."""
@@ -80,6 +83,7 @@ class Bot:
             self.seed = options.seed(self.seed)
         options.amount("memory_mb", self.memory_mb, options.MAX_MEMORY_MB, positive=True)
         self.reuse = options.switch("reuse", self.reuse)
+        self.peek = options.switch("peek", self.peek)
         self.compile = options.compile_mode(self.compile)
         for name in self._LIMITS:
             if (limit := getattr(self, name)) is not None:
@@ -95,13 +99,15 @@ class Bot:
         root_moves: Iterable[Any] | None = None,
         clock: Clock | None = None,
         history: Iterable[Game] | History | None = None,
+        player: int | None = None,
     ) -> Result:
         """Choose a move for the player whose turn it is. The game is not changed.
 
         Setting the event `stop` ends the search at once, with its best move so far. `on_progress`
         is given the result so far, now and then, on this thread. `root_moves` limits the choice.
         With a `clock`, the bot decides how much of it to spend. `history` has the positions before
-        this one, so that the search knows which would stand for the third time.
+        this one, so that the search knows which would stand for the third time. At a turn of
+        EVERYONE, `player` says whose move is wanted.
         """
         self.__post_init__()  # an option may have been assigned since
         if stop is not None and not hasattr(stop, "is_set"):
@@ -118,7 +124,7 @@ class Bot:
         guard = isolation.guarding(game, deadline.paused, is_timed)
         with quiet.silenced(), SearchWatchdog(game, deadline), guard:
             task = Task(game, self.compile, deadline)
-            task.require_searchable(root_moves, self._SCOPE)
+            task.require_searchable(root_moves, self._SCOPE, player, self.peek)
             task.clock = clock
             if history is not None:
                 task.set_history(history_of(game, history))
@@ -130,6 +136,8 @@ class Bot:
             except Abandoned:
                 move, unknown = task.moves[0], tuple(map(unreached, task.moves))
                 result = Result(move=move, value=0.0, line=(move,), candidates=unknown)
+            if task.turn == hooks.EVERYONE:  # one player's choice begins no line
+                result = dataclasses.replace(result, line=())
             return result._shown_in(task.game)
 
     def think(self, game: Game, **arguments: Any) -> Coroutine[Any, Any, Result]:
@@ -155,9 +163,9 @@ class Bot:
         hooks.validate(game)
         position, stop = hooks.copy_of(game), threading.Event()
         earlier = None if history is None else history_of(game, history).copy()
-        is_open = hooks.legal_moves(position) and not (earlier and earlier.is_draw)
+        is_on = hooks.legal_moves(position) and not (earlier and earlier.is_draw)
         work = partial(self._ponder, position, stop, earlier)
-        thought = background.start(work) if is_open else None
+        thought = background.start(work) if is_on and declaration.is_open(position) else None
         try:
             yield
         finally:
@@ -208,7 +216,7 @@ class Bot:
         answer = quiet.aloud(self.choose)(SearchContext(task, on_progress))
         task.game = position  # the bot may have played on the other
         given = answer.move if isinstance(answer, Result) else answer
-        move = notation.checked_move(position, given)
+        move = notation.checked_move(position, given, task.player)
         if move not in task.moves:
             raise InputError(f"{type(self).__name__} chose {given!r}, which is not in root_moves.")
         if not isinstance(answer, Result):
@@ -230,8 +238,7 @@ class Bot:
         One that raises is dropped and not closed, since a worker may still be leaving it.
         """
         kept = self.__dict__.setdefault("_kept", {})
-        total = self.memory_mb * 2**20
-        budget = (total - min(total / 8, STACKS_BYTES)) * share
+        budget = self._budget() * share
         old_conditions, searcher = kept.pop(kind, (None, None))
         may_go_on = self.reuse or searcher is not None
         conditions = may_go_on and (task.identity, budget, self._options(), task.conditions)
@@ -245,6 +252,11 @@ class Bot:
             spares.keep(shape, searcher)
         else:
             searcher.close()
+
+    def _budget(self) -> float:
+        """The bytes for tables and trees."""
+        total = self.memory_mb * 2**20
+        return total - min(total / 8, STACKS_BYTES)
 
     def _options(self) -> dict[str, Any]:
         """Those that decide what a search stores, and not just how long it goes on."""

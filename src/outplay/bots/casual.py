@@ -19,7 +19,7 @@ def choose(
     """As `bot.search`, but by way of the game's `outplay_choose`, if it has one."""
     has_say = hooks.defines(game, "outplay_choose") and getattr(bot, "_TAKES_ADVICE", False)
     moves = hooks.legal_moves(game) if has_say else []
-    if not moves or hooks.turn_of(game) == hooks.CHANCE:
+    if not moves or hooks.turn_of(game) < 0:
         result: Result = bot.search(game, root_moves=root_moves, **arguments)
         return result
     if root_moves is not None:

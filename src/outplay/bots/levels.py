@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from outplay.bots import options, probing
 from outplay.bots.bot import Bot, Progress
 from outplay.bots.mcts.forest import Forest
+from outplay.bots.mcts.information_sets import InformationSets
 from outplay.bots.scope import EndlessChance
 from outplay.bots.searchers.choice import tree_search
 from outplay.bots.searchers.plan import USUAL_SAMPLES, Plan
@@ -75,6 +76,9 @@ class Level(Bot):
 
     def _search(self, task: Task, on_progress: Progress | None) -> Result:
         skill, in_order = self._skill(task.game), task.moves
+        if not task.is_open:
+            search = InformationSets(task, self._budget(), skill.random_state, slack=skill.slack)
+            return search.run(lambda: self._simulations(task, task.moves), on_progress)
         places = small_array(int, range(len(in_order)))
         skill.shuffle(places, len(in_order))
         task.moves = [in_order[place] for place in places]
@@ -127,7 +131,9 @@ class Level(Bot):
     def _sample(
         self, task: Task, moves: list[Any], skill: Skill, report: Progress | None
     ) -> Result:
-        budget = SIMULATIONS.at(self.strength, task.is_compiled)
         with self._searcher(task, Forest, 1 - TABLE_SHARE) as forest:
             forest.start(task, moves, skill.random_state, slack=skill.slack)
-            return forest.grow(max(budget, SIMULATIONS_A_MOVE * len(moves)), report)
+            return forest.grow(self._simulations(task, moves), report)
+
+    def _simulations(self, task: Task, moves: list[Any]) -> int:
+        return max(SIMULATIONS.at(self.strength, task.is_compiled), SIMULATIONS_A_MOVE * len(moves))

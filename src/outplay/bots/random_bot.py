@@ -1,11 +1,11 @@
 """The bot that does not think."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from outplay.bots.bot import Bot, Progress
 from outplay.bots.task import Task
-from outplay.contract import chance, fingerprints, hooks
+from outplay.contract import chance, hooks
 from outplay.result import Result, unreached
 
 
@@ -15,13 +15,17 @@ class Random(Bot):
 
     def _search(self, task: Task, on_progress: Progress | None) -> Result:
         # The position is part of the seed, or one seed would pick the same place in every list.
-        seed = None if self.seed is None else f"{self.seed} {fingerprints.as_seed(task.game)}"
+        seed = None if self.seed is None else f"{self.seed} {task.fingerprint}"
         rng = random.Random(seed)
+        moves = task.moves
         if task.turn == hooks.CHANCE:
-            move = chance.outcome_at(task.game, task.moves, rng.random())
+            moves = hooks.legal_moves(task.truth) if task.secrets else moves
+            move = chance.outcome_at(task.truth, moves, rng.random())
         else:
-            move = rng.choice(task.moves)
-        unknown = tuple(map(unreached, task.moves))
+            move = rng.choice(moves)
+        unknown = tuple(map(unreached, moves))
+        if not task.is_open and task.turn != hooks.CHANCE:
+            unknown = tuple(replace(each, probability=1 / len(moves)) for each in unknown)
         return Result(
             move=move, value=0.0, line=(move,), candidates=unknown, seconds=task.deadline.elapsed
         )

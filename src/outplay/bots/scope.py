@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from outplay.contract import hooks
+from outplay.contract.hidden.declaration import Secrets
 from outplay.engine.core.payoffs import Endings
 from outplay.engine.expectimax.walk import MAX_CHAIN
 from outplay.errors import LimitError, UnsupportedGameError
@@ -12,9 +13,13 @@ from outplay.native.rules import MAX_PLY
 class Scope(NamedTuple):
     players: range
     chance: bool
+    secrets: bool = False
+    """Whether it takes secrets, and moves that are made at once."""
 
     def require(self, game: Any) -> None:
         """Refuse an unfinished game that is plainly of another kind. A search may find out more."""
+        if not self.secrets and hooks.defines(game, "outplay_moves_of"):
+            raise MovesAtOnce(game)
         if game.num_players not in self.players:
             raise WrongPlayers(game, self.players)
         if not self.chance and shows_chance(game):
@@ -23,12 +28,32 @@ class Scope(NamedTuple):
 
 DUELS = Scope(players=range(2, 3), chance=False)
 ANY_GAME = Scope(players=range(1, hooks.MAX_PLAYERS + 1), chance=True)
+WITH_SECRETS = ANY_GAME._replace(secrets=True)
 
 
 def shows_chance(game: Any) -> bool:
     """Whether an unfinished game is known to have chance, without playing it."""
     declared = getattr(game, "has_chance", False)
     return hooks.turn_of(game) == hooks.CHANCE or bool(not callable(declared) and declared)
+
+
+class MovesAtOnce(UnsupportedGameError):
+    def __init__(self, game: Any) -> None:
+        super().__init__(
+            f"{type(game).__name__} has turns of outplay.EVERYONE, and this search takes none. "
+            "ISMCTS, the levels and best_move can play this game."
+        )
+
+
+class WouldPeek(UnsupportedGameError):
+    def __init__(self, game: Any, secrets: Secrets) -> None:
+        names = " and ".join(f"`{place.name}`" for place in secrets.places)
+        what = names or ("what its generator will draw" if secrets.draws else "them")
+        super().__init__(
+            f"{type(game).__name__} has secrets, and this search would need to see {what}. "
+            "ISMCTS, the levels and best_move play it fairly. To let this one look, give it "
+            "peek=True."
+        )
 
 
 class WrongPlayers(UnsupportedGameError):

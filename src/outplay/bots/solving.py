@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from outplay.bots import probing
 from outplay.bots.bot import Bot, Progress
-from outplay.bots.scope import TooLong
+from outplay.bots.scope import ANY_GAME, TooLong
 from outplay.bots.searchers.choice import tree_search
 from outplay.bots.searchers.plan import Plan
 from outplay.bots.searchers.two_players import SolverSearcher
@@ -21,6 +21,7 @@ class _Solver(Bot):
     nodes: int | None = None
 
     _LIMITS = ("nodes",)
+    _SCOPE = ANY_GAME
 
     def _time_limit(self) -> float | None:
         return self.seconds
@@ -54,6 +55,7 @@ def solve(
     seed: int | None = None,
     memory_mb: float = 256,
     compile: bool | Literal["auto"] = "auto",
+    peek: bool = False,
     stop: Stop | None = None,
     on_progress: Progress | None = None,
     root_moves: Iterable[Any] | None = None,
@@ -63,7 +65,9 @@ def solve(
 
     The result's `bounds` then say what is known so far.
     """
-    solver = _Solver(seconds=seconds, nodes=nodes, seed=seed, memory_mb=memory_mb, compile=compile)
+    solver = _Solver(
+        seconds=seconds, nodes=nodes, seed=seed, memory_mb=memory_mb, compile=compile, peek=peek
+    )
     return solver.search(
         game, stop=stop, on_progress=on_progress, root_moves=root_moves, history=history
     )

@@ -7,15 +7,20 @@ from functools import cached_property, partial
 from typing import Any, TypeVar
 from weakref import WeakSet
 
+from outplay.bots import options
 from outplay.bots.clock import Clock
-from outplay.bots.scope import DUELS, MetChance, Scope, SumVaries
+from outplay.bots.scope import DUELS, MetChance, Scope, SumVaries, WouldPeek
 from outplay.compiler.driver import choice
 from outplay.compiler.fallback import bridge
 from outplay.compiler.fallback.callbacks import CallbackRules
 from outplay.compiler.hooks.program import NativeRules, Program
-from outplay.contract import contents, hooks, isolation, notation, quiet, steadiness
+from outplay.contract import contents, fingerprints, hooks, isolation, notation, quiet, steadiness
+from outplay.contract.hidden import declaration
+from outplay.contract.hidden.declaration import Secrets
+from outplay.contract.hidden.worlds import Worlds, no_deal
+from outplay.contract.joint import some_of
 from outplay.contract.repetition import History
-from outplay.errors import GameOver, InputError, LimitError, RulesError
+from outplay.errors import CompileError, GameOver, InputError, LimitError, RulesError
 from outplay.native import rules as abi
 from outplay.native.binding import Binding
 from outplay.native.entry import entry_of, is_loaded
@@ -36,7 +41,10 @@ class _NativeFault(Exception):
 class Task:
     def __init__(self, game: Any, mode: choice.Mode, deadline: Deadline) -> None:
         hooks.validate(game)
-        self.game = hooks.copy_of(game)
+        self.game = self.truth = hooks.copy_of(game)
+        """A search that must not peek has one world of its player's as its `game`."""
+        self.secrets = declaration.validate(self.game)
+        self._is_blind, self._draws = False, self.secrets.draws
         self.deadline = deadline
         self.moves = hooks.legal_moves(self.game)
         hooks.require_unhidden(self.game)
@@ -48,17 +56,30 @@ class Task:
         self._mode = mode
         self._program: Program | None = None
 
-    def require_searchable(self, root_moves: Iterable[Any] | None, scope: Scope = DUELS) -> None:
-        """Refuse a game outside the bot's scope, and keep only these root moves."""
+    def require_searchable(
+        self,
+        root_moves: Iterable[Any] | None,
+        scope: Scope = DUELS,
+        player: int | None = None,
+        peeks: bool = False,
+    ) -> None:
+        """Refuse a game outside the bot's scope, hide its secrets, and keep only these moves."""
         game, name = self.game, type(self.game).__name__
         if not self.moves:
             raise GameOver(f"This game of {name} is over, so there is no move to choose.")
         self.turn = hooks.turn_of(game)
-        self.player = max(self.turn, 0)
-        """Whose value the search gives. At a chance node that is the first player's."""
+        if self.secrets and not (scope.secrets or peeks):
+            raise WouldPeek(game, self.secrets)
         scope.require(game)
+        self.player = _chooser(game, self.turn, player)
+        """Whose value the search gives. At a chance node that is the first player's by default."""
+        if self.secrets and not peeks:
+            game = self._hide()
+        self.secrets = self.secrets if self._is_blind else Secrets()
+        if self.turn == hooks.EVERYONE:
+            self.moves = hooks.legal_moves(game, self.player)
         if root_moves is not None:
-            chosen = notation.checked_moves(game, root_moves)
+            chosen = notation.checked_moves(game, root_moves, self.player)
             kept = {(type(move), contents.freeze(move)) for move in chosen}
             self.moves = [m for m in self.moves if (type(m), contents.freeze(m)) in kept]
             if not self.moves:
@@ -72,6 +93,33 @@ class Task:
                 f"This game of {type(self.game).__name__} is over: its position stands for the "
                 "third time, which is a draw."
             )
+
+    def _hide(self) -> Any:
+        with self.deadline.paused():
+            self.game, self._is_blind = Worlds(self.truth, self.player).first(), True
+        self.moves = self._all_moves = hooks.legal_moves(self.game)
+        if self.turn != hooks.CHANCE:
+            own, true = (hooks.legal_moves(each, self.player) for each in (self.game, self.truth))
+            if _tally(own) != _tally(true) or hooks.turn_of(self.game) != self.turn:
+                raise self._depends_on_secrets()
+        return self.game
+
+    def _depends_on_secrets(self) -> RulesError:
+        return RulesError(
+            f"In {type(self.game).__name__}, the turn or the moves of player {self.player} depend "
+            "on what that player cannot see. Name a hidden item by its place, and keep what has "
+            "been shown in an attribute of its own. `outplay check` finds where."
+        )
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the search sees everything, and players take turns."""
+        return not self.secrets and not hooks.defines(self.game, "outplay_moves_of")
+
+    @property
+    def fingerprint(self) -> int:
+        """Of what the search can see."""
+        return fingerprints.as_seed(self.game) ^ (self.player if self.turn == hooks.EVERYONE else 0)
 
     @property
     def identity(self) -> object:
@@ -98,6 +146,8 @@ class Task:
 
     def carry_out(self, work: Callable[[], T]) -> T:
         """Do the work, and do it again on other rules each time that compiled ones fault."""
+        if self._draws and not self._is_blind:
+            self._follow_generators()
         with self.deadline.paused():
             known = None if self._mode is False else choice.recall(self.game)
         if isinstance(known, Program) and known in _surveyed:
@@ -154,6 +204,15 @@ class Task:
                 return
         self._program, self._repeated_keys = None, sorted(repeated)
 
+    def _follow_generators(self) -> None:
+        """Compiled rules draw from a stream of their own, which is not the true position's."""
+        if self._mode is True:
+            raise CompileError(
+                f"To follow what the generator of {type(self.game).__name__} will really draw, "
+                "its rules must run as Python, and compile=True."
+            )
+        self._mode = False
+
     def _require_unchanged(self) -> None:
         """Only copies were played on, so any change here means that they are not independent."""
         now, before = hooks.legal_moves(self.game), self._all_moves
@@ -201,6 +260,10 @@ class Task:
                 raise MetChance(self.game)
             if fault == abi.SUM_VARIES:
                 raise SumVaries(self.game, search.payoffs.seen)
+            if fault == abi.DEAL_CHANGES_TURN:
+                raise self._depends_on_secrets()
+            if fault == abi.NO_DEAL:
+                raise no_deal(self.game, self.player)
             if fault == abi.TOO_MANY_MOVES:
                 raise LimitError(
                     f"One line of {type(self.game).__name__} has more than {abi.MOVE_STACK:,} "
@@ -211,4 +274,20 @@ class Task:
 
 
 def _tally(moves: list[Any]) -> Counter[Any]:
-    return Counter(map(contents.freeze, moves))
+    return Counter(map(contents.freeze, some_of(moves)))
+
+
+def _chooser(game: Any, turn: int, player: int | None) -> int:
+    name = type(game).__name__
+    if player is None:
+        if turn == hooks.EVERYONE:
+            raise InputError(
+                f"All players of {name} choose at once here, so say whose move is wanted, "
+                "as in search(game, player=0)."
+            )
+        return max(turn, 0)
+    player = options.whole("player", player, least=0, most=game.num_players - 1)
+    if turn not in (player, hooks.EVERYONE) and (turn != hooks.CHANCE or declaration.is_open(game)):
+        whose = "chance's" if turn == hooks.CHANCE else f"player {turn}'s"
+        raise InputError(f"player is {player}, but in this position of {name} it is {whose} turn.")
+    return player

@@ -6,6 +6,7 @@ from typing import Any
 from outplay.bots import options
 from outplay.bots.bot import Bot, Progress
 from outplay.bots.mcts.forest import FINAL_MOVES, LEAVES, SELECTIONS, Forest
+from outplay.bots.mcts.information_sets import InformationSets
 from outplay.bots.mcts.subtree import prepare_for_reuse
 from outplay.bots.task import Task
 from outplay.contract import hooks
@@ -64,6 +65,8 @@ class UCT(Tunables, Bot):
             setattr(self, name, options.switch(name, getattr(self, name)))
 
     def _search(self, task: Task, on_progress: Progress | None) -> Result:
+        if not task.is_open:
+            return self._determinize(task, on_progress)
         settings = {name: getattr(self, name) for name in _TREE_OPTIONS}
 
         if self.leaf == "evaluate" and not hooks.defines(task.game, "evaluate"):
@@ -90,3 +93,14 @@ class UCT(Tunables, Bot):
     def _ponder(self, game: Game, stop: Stop, history: History | None) -> None:
         if self.scheduler is None:  # a cluster is not ours to keep busy
             super()._ponder(game, stop, history)
+
+    def _determinize(self, task: Task, on_progress: Progress | None) -> Result:
+        if self.scheduler is not None:
+            raise UnsupportedGameError(
+                f"{type(task.game).__name__} is searched by ISMCTS, which runs on one machine. "
+                "Use threads in place of a scheduler."
+            )
+        # UCT's is in ranges of the payoff, and a win or a loss deviates by half of its range.
+        given = {} if self.exploration is None else {"exploration": 2 * self.exploration}
+        search = InformationSets(task, self._budget(), self.seed, self.threads, self.leaf, **given)
+        return search.run(lambda: self.simulations, on_progress)

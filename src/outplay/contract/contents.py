@@ -57,6 +57,13 @@ def exactly(value: Any, holder: object = None) -> bytes:
     return _Writer(holder).write(value)
 
 
+def without(
+    value: Any, holder: object, names: set[str], is_left_out: Callable[[Any], bool]
+) -> bytes:
+    """As `exactly`, but for these attributes of any object, and for some values."""
+    return _PartialWriter(holder, names, is_left_out).write(value)
+
+
 def freeze(value: Any, holder: object = None) -> bytes:
     """A move or a game's own key. Here what is equal is alike, such as `1` and `np.int8(1)`."""
     kind = type(value)
@@ -301,6 +308,29 @@ class _Writer:
             return _label(value)
         parts = [list(part) if at in (3, 4) and part else part for at, part in enumerate(recipe)]
         return _TAG, _label(type(value)), self._forms(parts[1:]), self._fields(value)
+
+
+class _PartialWriter(_Writer):
+    def __init__(self, holder: object, names: set[str], is_left_out: Callable[[Any], bool]) -> None:
+        super().__init__(holder)
+        self._names, self._is_left_out = names, is_left_out
+
+    def form(self, value: Any) -> Any:
+        if type(value) not in _PLAIN and self._is_left_out(value):
+            return None
+        if self._names and isinstance(value, tuple) and hasattr(value, "_fields"):
+            value = dict(zip(value._fields, value, strict=True))
+        if type(value) is dict and not self._names.isdisjoint(value):
+            value = {key: item for key, item in value.items() if key not in self._names}
+        return super().form(value)
+
+    def _takes_whole(self, value: Any) -> bool:
+        return not self._names and super()._takes_whole(value)
+
+    def _fields(self, value: Any) -> Any:
+        fields = fields_of(value)
+        names = sorted(fields.keys() - self._names)
+        return names, self._forms(map(fields.__getitem__, names))
 
 
 class _ValueWriter(_Writer):

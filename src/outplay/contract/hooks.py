@@ -11,11 +11,13 @@ from types import MethodType
 from typing import Any, TypeVar
 
 from outplay.contract.fields import fields_of
+from outplay.contract.joint import JointMoves
 from outplay.errors import LimitError, RulesError
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 CHANCE = -1
+EVERYONE = -2
 MAX_PLAYERS = 8
 REPEATS_TO_DRAW = 3
 """A real game ends when a `repetition_key` stands this many times."""
@@ -51,6 +53,11 @@ HOOKS: dict[str, tuple[str, ...]] = {
     "outplay_symmetry_key": (),
     "outplay_move_index": ("move",),
     "outplay_prior": ("move",),
+    "outplay_moves_of": ("player",),
+    "outplay_could_hold": ("viewer", "holder", "item"),
+    "outplay_redeal": ("viewer", "rng"),
+    "outplay_view": ("viewer",),
+    "outplay_view_move": ("viewer", "move"),
     "outplay_choose": ("moves", "search"),
     "outplay_count": (),
     "outplay_recount": ("dead", "cell"),
@@ -140,7 +147,7 @@ def _validate_hook(game: object, hook: str) -> None:
             f"but outplay calls it as the method {_signature(hook)}. Make it one, or rename it."
         )
     if method is None or method in _defaults:
-        if hook in REQUIRED:
+        if hook in REQUIRED and not (hook == "moves" and defines(game, "outplay_moves_of")):
             raise missing(game, hook)
         return
     bound = getattr(game, hook)
@@ -169,13 +176,43 @@ def copy_of(game: Any) -> Any:
 
 
 def drain(game: Any, hook: str) -> list[Any]:
-    """All that `moves` or `noisy_moves` gives, as a new list."""
-    moves = getattr(game, hook)()
+    """All that `moves` or `noisy_moves` gives, as a new list. For EVERYONE, `JointMoves`."""
+    if hook == "moves" and is_simultaneous(game):
+        return _joint_moves(game)  # type: ignore[return-value]
+    return _listed(game, hook, getattr(game, hook)())
+
+
+def is_simultaneous(game: Any) -> bool:
+    """Whether it is EVERYONE's turn. A game that has no `moves` has no other."""
+    if not hasattr(type(game), "outplay_moves_of"):
+        return False
+    return bool(game.turn == EVERYONE) or not defines(game, "moves")
+
+
+def choices_of(game: Any, player: int) -> list[Any]:
+    return _listed(game, "outplay_moves_of", game.outplay_moves_of(player))
+
+
+def _joint_moves(game: Any) -> JointMoves:
+    choices = [choices_of(game, player) for player in range(game.num_players)]
+    if any(choices) and not all(choices):
+        raise no_choice(game, choices.index([]))
+    return JointMoves(choices)
+
+
+def no_choice(game: object, player: int) -> RulesError:
+    return RulesError(
+        f"{type(game).__name__}.outplay_moves_of({player}) gives no move in an unfinished game. "
+        "A player with nothing to choose has the single move None."
+    )
+
+
+def _listed(game: object, hook: str, moves: Any) -> list[Any]:
     if type(moves) is not list:
         moves = _take(game, hook, moves)
     if len(moves) > MAX_MOVES:
         raise too_many_moves(game)
-    return moves.copy()
+    return moves.copy()  # type: ignore[no-any-return]
 
 
 def _take(game: object, hook: str, moves: Any) -> list[Any]:
@@ -187,8 +224,11 @@ def _take(game: object, hook: str, moves: Any) -> list[Any]:
     return list(islice(moves, MAX_MOVES + 1))
 
 
-def legal_moves(game: Any) -> list[Any]:
-    """The moves of this position: none if, and only if, the game is over."""
+def legal_moves(game: Any, player: int | None = None) -> list[Any]:
+    """The moves of this position: none if, and only if, the game is over.
+
+    At a turn of EVERYONE they are `JointMoves`, or else the choices of this `player`.
+    """
     if not defines(game, "is_over"):
         moves = drain(game, "moves")
     elif game.is_over():
@@ -199,7 +239,7 @@ def legal_moves(game: Any) -> list[Any]:
         moves = [move for move in moves if chance_weight(game, move)]
         if not moves:
             raise stuck(game)
-    return moves
+    return moves.choices[player] if player is not None and isinstance(moves, JointMoves) else moves
 
 
 def turn_of(game: Any, players: int | None = None) -> int:
@@ -209,8 +249,15 @@ def turn_of(game: Any, players: int | None = None) -> int:
         player = int(turn) if _is_numpy_bool(turn) else index(turn)
     except TypeError:
         raise bad_turn(game, turn) from None
-    if not CHANCE <= player < game.num_players:
+    if not EVERYONE <= player < game.num_players:
         raise bad_turn(game, turn)
+    if player == EVERYONE and not defines(game, "outplay_moves_of"):
+        raise RulesError(
+            f"{type(game).__name__}.turn is outplay.EVERYONE ({EVERYONE}), so it needs a method "
+            f"{_signature('outplay_moves_of')}."
+        )
+    if player != EVERYONE and not defines(game, "moves"):
+        raise missing(game, "moves")
     if players is not None and player >= players:
         raise RulesError(f"{type(game).__name__}.num_players must not change during a game.")
     return player
@@ -319,6 +366,8 @@ def too_many_moves(game: object) -> LimitError:
 
 
 def require_hashable(game: object, moves: list[Any], hook: str = "moves") -> None:
+    if isinstance(moves, JointMoves):
+        moves, hook = [move for own in moves.choices for move in own], "outplay_moves_of"
     for move in moves:
         try:
             hash(move)

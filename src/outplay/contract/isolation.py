@@ -59,6 +59,11 @@ class Record:
         assert self._snapshot
         return self._snapshot
 
+    @property
+    def held_kinds(self) -> list[Any]:
+        """The classes of all that its positions have been seen to hold."""
+        return [each for each in self._held if isinstance(each, type)]
+
     def around(self, starts: Sequence[str]) -> Surroundings:
         return Surroundings(self._class, self._held.values(), starts)
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from outplay.contract import contents, hooks
 from outplay.contract.fields import fields_of, overrides
+from outplay.contract.joint import JointMoves
 
 PASS = "pass"
 
@@ -102,7 +103,7 @@ def _clashes(game: Any, write: Any) -> set[str]:
     if key != last_key:
         alike = defaultdict(list)
         with writing_bare():  # the rules may write a move too
-            for move in hooks.legal_moves(game):
+            for move in choices_in(game):
                 alike[write(move)].append(move)
         texts = {
             text
@@ -111,3 +112,11 @@ def _clashes(game: Any, write: Any) -> set[str]:
         }
         _last_clashes = key, texts
     return texts
+
+
+def choices_in(game: Any) -> list[Any]:
+    """All that `format_move` may be given here. At a turn of EVERYONE, each choice once."""
+    moves = hooks.legal_moves(game)
+    if not isinstance(moves, JointMoves):
+        return moves
+    return list({(type(move), move): move for own in moves.choices for move in own}.values())

@@ -10,6 +10,7 @@ import sysconfig
 from collections.abc import Container, Iterable, Iterator, Mapping
 from enum import Enum
 from functools import cache, cached_property, lru_cache
+from itertools import pairwise
 from types import CodeType, FunctionType, GeneratorType, ModuleType
 from typing import Any, NamedTuple
 
@@ -24,6 +25,8 @@ DECISIVE = ("play", "is_over", "payoff", "turn", "chance_weight")
 _UNSEARCHED = (
     "format_move",
     "parse_move",
+    "outplay_view",
+    "outplay_view_move",
     "to_text",
     "from_text",
     "outplay_choose",
@@ -57,7 +60,7 @@ class Surroundings:
         """The labels of what may change, but cannot be compared or put back."""
         self._class = cls
         self._packages = {base.__module__.partition(".")[0] for base in cls.__mro__}
-        self._names = set(starts)
+        self.names = set(starts)
         self._codes: list[CodeType] = []
         self._random_names = set(luck.NAMES)
         self._holders: list[Any] = []
@@ -72,7 +75,14 @@ class Surroundings:
 
     @property
     def may_draw(self) -> bool:
-        return bool(self.sources) or not self._names.isdisjoint(luck.NAMES)
+        return bool(self.sources) or not self.names.isdisjoint(luck.NAMES)
+
+    @cached_property
+    def read_names(self) -> set[str]:
+        """Of the attributes that the rules read, and do not merely append to."""
+        steps = (pair for code in self._codes for pair in pairwise(dis.get_instructions(code)))
+        loads = (pair for pair in steps if pair[0].opname in ("LOAD_ATTR", "LOAD_METHOD"))
+        return {load.argval for load, after in loads if after.argval != "append"}
 
     @cached_property
     def objects(self) -> list[Any]:
@@ -84,7 +94,7 @@ class Surroundings:
         """The objects among them that no rule can change."""
         return {
             id(each): each
-            for each in ([] if "setattr" in self._names else self.objects)
+            for each in ([] if "setattr" in self.names else self.objects)
             if self.assigned.isdisjoint(fields := fields_of(each))
             and not parts_of(fields.values(), through_functions=True)
             and not any(hasattr(type(each), name) for name in self.assigned)
@@ -132,16 +142,16 @@ class Surroundings:
     def _open(self, holder: Any) -> None:
         """Take in those members of a class or a module whose names the rules have."""
         members, is_class = vars(holder), isinstance(holder, type)
-        names = self._names & members.keys() | self.assigned
+        names = self.names & members.keys() | self.assigned
         if is_class:
             unused = _FOR_DISPLAY + (_FOR_SET_UP if issubclass(self._class, holder) else ())
             names |= {
                 name
                 for name, member in members.items()
                 if (isinstance(member, FunctionType) and name not in unused)
-                and (name.startswith("__") or "getattr" in self._names)
+                and (name.startswith("__") or "getattr" in self.names)
             }
-            if not self._names.isdisjoint(_BY_COMPUTED_NAME):
+            if not self.names.isdisjoint(_BY_COMPUTED_NAME):
                 names.update(_data_in(members))
             if issubclass(holder, Enum):
                 self._add_members(holder)
@@ -192,7 +202,7 @@ class Surroundings:
             self._follow(getattr(function, "__wrapped__", None))
             return
         self._codes += (use := _use_of(code)).codes
-        self._names |= use.names
+        self.names |= use.names
         if name not in _FOR_SET_UP:
             self.assigned |= use.assigned
         for each in use.outer + (_data_in(function.__globals__) if "globals" in use.outer else []):

@@ -15,6 +15,7 @@ from typing import Any
 from outplay.contract import contents, hooks, luck, notation
 from outplay.contract.copying import copy_position
 from outplay.contract.fields import fields_of
+from outplay.contract.joint import some_of
 from outplay.contract.parts import reach
 from outplay.contract.snapshots import Snapshot
 from outplay.errors import RulesError
@@ -59,7 +60,7 @@ def line_from(
             if not (moves := hooks.legal_moves(position)):
                 yield [_rounded(payoff) for payoff in hooks.payoffs_of(position)]
                 return
-            by_name = {contents.freeze(move): move for move in moves}
+            by_name = {contents.freeze(move): move for move in some_of(moves)}
             yield _outlook(position, by_name, estimates)
             move = opening[ply] if ply < len(opening) else by_name[rng.choice(sorted(by_name))]
             position = prepare(position)
@@ -128,8 +129,8 @@ class Trial:
                     raise Breach(
                         f"The rules of {self._name} are random: the same moves can lead to "
                         f"different games.{where}\n  For dice, set `turn` to outplay.CHANCE, give "
-                        "the outcomes as moves(), and let play() apply one. Draw any random set-up "
-                        "in __init__."
+                        "the outcomes as moves(), and let play() apply one. Or draw from a "
+                        "generator that the position holds, such as `self.rng = random.Random()`."
                     )
 
     def of_sharing(self, after: Snapshot, seconds: float, estimates: bool) -> None:

@@ -15,6 +15,7 @@ from outplay.bots.auto import Auto
 from outplay.bots.bot import Bot
 from outplay.bots.calibration import Calibration, read_calibration
 from outplay.bots.depth_first import AlphaBeta, BestReply, Expectimax, MaxN, Minimax, Paranoid
+from outplay.bots.ismcts import ISMCTS
 from outplay.bots.levels import STRENGTHS, Level
 from outplay.bots.random_bot import Random
 from outplay.bots.uct import UCT
@@ -134,7 +135,7 @@ def is_bot(value: Any) -> bool:
 
 
 BOTS: dict[str, type[Bot]] = {
-    **{cls.__name__.lower(): cls for cls in (Auto, AlphaBeta, Minimax, UCT, Random, Level)},
+    **{cls.__name__.lower(): cls for cls in (Auto, AlphaBeta, Minimax, UCT, ISMCTS, Random, Level)},
     **{cls.__name__.lower(): cls for cls in (Expectimax, MaxN, Paranoid, BestReply)},
     **dict.fromkeys(STRENGTHS, NamedLevel),
 }

@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from outplay.contract import contents, hooks, notation
+from outplay.contract.hidden import worlds
+from outplay.contract.hidden.declaration import Secrets
 from outplay.native.forms import OPTIONAL
-from outplay.native.memory import Memory
-from outplay.native.rules import MAX_PLAYOUT, MAX_PLY, MOVE_STACK, Rules
+from outplay.native.memory import Memory, small_array
+from outplay.native.rules import MAX_PLAYOUT, MAX_PLY, MAX_REDEALS, MOVE_STACK, Rules
 from outplay.native.structs import Int8
 
 POLL_SECONDS = 0.001
@@ -31,8 +33,22 @@ class Binding(ABC):
         )
         if self.rules.has_priors:
             self.rules.prior_visits = self.memory.array(float, MOVE_STACK)
+        if hooks.defines(game, "outplay_moves_of"):
+            self.rules.has_moves_of = True
+            self.rules.choices = self.memory.array(int, TRAIL * hooks.MAX_PLAYERS)
         self.poll: Callable[[], None] | None = None
         """Rules that run as Python call this every POLL_SECONDS. It may set `rules.stop`."""
+
+    def hide(self, game: Any, secrets: Secrets) -> None:
+        """Make ready to `deal`. From then on the position's generators draw from `luck_state`."""
+        rules = self.rules
+        rules.has_secrets, rules.has_redeal = True, secrets.redeals
+        rules.has_could_hold = bool(secrets.pools) and hooks.defines(game, "outplay_could_hold")
+        self.hidden_slots = sum(len(worlds.slots_of(game, pool)) for pool in secrets.pools)
+        slots = self.hidden_slots + 1
+        rules.arrangement = small_array(int, range(slots))
+        rules.holders, rules.allowed = (small_array(int, count=slots) for _ in range(2))
+        rules.redealt_for = small_array(int, count=MAX_REDEALS)
 
     def embed_in(self, search: Any) -> None:
         """Move the table into a search's own field `rules`."""

@@ -91,7 +91,7 @@ def _write(key: str, header: dict[str, Any], bitcode: bytes, folder: Path) -> No
 @functools.cache
 def _source_digest() -> str | None:
     """Of all that the engine can draw on."""
-    files = cache.sources("*.py", "contract/*.py", "native/*.py", "engine/**/*.py")
+    files = cache.sources("*.py", "contract/**/*.py", "native/*.py", "engine/**/*.py")
     return cache.digest(*files) if files else None
 
 

@@ -30,12 +30,25 @@ class Form(Enum):
     """The same with a pair of numbers, of which the second goes to `prior_visits`."""
     PLAYOUT = auto()
     """Plays on in place, for at most as many moves as its second integer, and gives the turn."""
+    CHOICES = auto()
+    """As LIST, for the player in its second integer."""
+    PLAY_ALL = auto()
+    """Takes a place in `choices`, and whether the position before the move must be kept."""
+    DEAL = auto()
+    """Rearranges the hidden items of a copy of the position. Takes who asks about them."""
+    VIEWER = auto()
+    """Takes a player, and gives an integer."""
 
     @property
     def arguments(self) -> int:
         if self in (Form.SKIP, Form.POSITION, Form.KEY, Form.TRUTH):
             return 0
-        return 2 if self in (Form.RATING, Form.PAIR_RATING, Form.PLAYOUT) else 1
+        takes_two = Form.RATING, Form.PAIR_RATING, Form.PLAYOUT, Form.CHOICES, Form.PLAY_ALL
+        return 2 if self in takes_two else 1
+
+    @property
+    def makes_child(self) -> bool:
+        return self in (Form.PLAY, Form.SKIP, Form.PLAY_ALL, Form.DEAL)
 
 
 class OptionalHook(NamedTuple):
@@ -71,6 +84,11 @@ FORMS = {
     "payoff": Form.NUMBER,
     "key": Form.KEY,
     "playout": Form.PLAYOUT,
+    "moves_of": Form.CHOICES,
+    "play_all": Form.PLAY_ALL,
+    "deal": Form.DEAL,
+    "redeal": Form.VIEWER,
+    "view": Form.VIEWER,
     **{hook: optional.form for hook, optional in OPTIONAL.items()},
 }
 HOOKS = tuple(FORMS)

@@ -6,7 +6,7 @@ from the root, and a move by a 64-bit code.
 
 from collections.abc import Callable
 
-from outplay.contract.hooks import CHANCE, MAX_MOVES
+from outplay.contract.hooks import CHANCE, MAX_MOVES, MAX_PLAYERS
 from outplay.native.random import INCREMENT, MULTIPLIER
 from outplay.native.structs import (
     Address,
@@ -26,10 +26,21 @@ MAX_PLAYOUT = 10_000
 MOVE_STACK = 20 * MAX_MOVES
 """The moves of all positions on one line of play."""
 
-OVER = -2
+OVER = -3
 """In place of a turn: the game has ended."""
 NULL_MOVE = 1 - (1 << 63)
 """In place of a move in the trail."""
+JOINT_MOVE = NULL_MOVE + 1
+"""In the trail: the move of a turn of EVERYONE, which lies in `choices`."""
+DEAL = NULL_MOVE + 2
+"""At the start of the trail: the root's secrets were dealt afresh."""
+
+TABLE = MAX_PLAYERS
+"""As a holder of hidden items: the places that nobody sees."""
+POOL = 16
+"""An entry of `holders` is its pool's number times this, plus the holder's."""
+NO_VIEWER = -1
+MAX_REDEALS = 8
 
 # Why a search cannot go on. From FIRST_CHECK up, the code names a check in compiled rules.
 NO_FAULT = 0
@@ -38,6 +49,8 @@ RULES_FAILED = 2
 MET_CHANCE = 3
 SUM_VARIES = 4
 TOO_MANY_MOVES = 5
+NO_DEAL = 6
+DEAL_CHANGES_TURN = 7
 FIRST_CHECK = 16
 
 Hook = Callable[[Address, int, int, int], int]
@@ -71,6 +84,11 @@ class Rules(Struct):
     is_quiet_hook: Hook
     move_index_hook: Hook
     null_move_hook: Hook
+    moves_of_hook: Hook
+    play_all_hook: Hook
+    deal_hook: Hook
+    redeal_hook: Hook
+    view_hook: Hook
 
     has_noisy_moves: bool
     has_priorities: bool
@@ -87,6 +105,10 @@ class Rules(Struct):
     has_quiet_moves: bool
     has_move_index: bool
     has_null_move: bool
+    has_moves_of: bool
+    has_secrets: bool
+    has_could_hold: bool
+    has_redeal: bool
     num_players: int
     lists_finished_games: bool
     """Whether `moves` may be asked of any position, and so may find none."""
@@ -100,6 +122,22 @@ class Rules(Struct):
     random_state: int
     met_chance: bool
     """Set by a playout that draws an outcome."""
+
+    choices: Array[int]
+    """For each place of the trail, MAX_PLAYERS codes: what each player chose there."""
+
+    # The hidden items lie in slots, which are numbered through all the pools.
+    arrangement: Array[int]
+    """For each slot, the slot of the root whose item it is to get."""
+    holders: Array[int]
+    allowed: Array[int]
+    """For the item in each slot, a bit for each holder who could have it."""
+    luck_state: int
+    """What the position's own generators draw from, and `outplay_redeal` too."""
+    first_luck_state: int
+    redeals: int
+    redealt_for: Array[int]
+    """The viewer of each redeal since the last deal."""
 
     stop: Flag
     fault: int
@@ -141,8 +179,37 @@ class Rules(Struct):
         self.trail[ply] = NULL_MOVE
         return self.fault == NO_FAULT and self.null_move_hook(address_of(self), ply, 0, 0) != 0
 
+    def choose(self, ply: int, player: int, move: int) -> None:
+        self.choices[ply * MAX_PLAYERS + player] = move
+
+    def play_all(self, ply: int, keeps: bool) -> None:
+        """As `play`, or else `play_once`, with what each player has been said to `choose`."""
+        self.trail[ply] = JOINT_MOVE
+        if self.fault == NO_FAULT:
+            self.play_all_hook(address_of(self), ply, ply, 1 if keeps else 0)
+
+    def deal(self, asker: int) -> int:
+        """Put at ply 1 the root with its hidden items in `arrangement`, and return their number.
+
+        It fills in `holders`, and for a player who asks, `allowed` for each item that they do not
+        see. The caller has set `luck_state`.
+        """
+        self.trail[0], self.redeals, self.first_luck_state = DEAL, 0, self.luck_state
+        return self.deal_hook(address_of(self), 0, asker, 0) if self.fault == NO_FAULT else 0
+
+    def redeal(self, viewer: int) -> None:
+        """The game's own `outplay_redeal`, at ply 1."""
+        if self.fault == NO_FAULT:
+            self.redealt_for[self.redeals] = viewer
+            self.redeals += 1
+            self.redeal_hook(address_of(self), 1, viewer, 0)
+
+    def view(self, ply: int, viewer: int) -> int:
+        """A key for what this player alone sees. For NO_VIEWER, one for what all of them see."""
+        return self.view_hook(address_of(self), ply, viewer, 0) if self.fault == NO_FAULT else 0
+
     def turn(self, ply: int) -> int:
-        """A player, CHANCE or OVER. After a fault it is OVER, so that a search unwinds."""
+        """A player, CHANCE, EVERYONE or OVER. After a fault it is OVER, so searches unwind."""
         if self.fault == NO_FAULT:
             turn = self.turn_hook(address_of(self), ply, 0, 0)
             if self.fault == NO_FAULT:
@@ -165,6 +232,11 @@ class Rules(Struct):
         if not self.has_room(start):
             return start
         return start + self.moves_hook(address_of(self), ply, start, 0)
+
+    def moves_of(self, ply: int, start: int, player: int) -> int:
+        if not self.has_room(start):
+            return start
+        return start + self.moves_of_hook(address_of(self), ply, start, player)
 
     def noisy_moves(self, ply: int, start: int) -> int:
         if not self.has_room(start):

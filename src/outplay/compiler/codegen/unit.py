@@ -25,6 +25,7 @@ from outplay.compiler.types.settings import Setting
 from outplay.compiler.types.traversal import within
 from outplay.compiler.unsupported import Place, Unsupported
 from outplay.contract import hooks
+from outplay.contract.hidden.declaration import Secrets
 from outplay.native.rules import FIRST_CHECK
 
 MAX_EMBEDDED_TABLE = 4096
@@ -81,6 +82,8 @@ class Unit:
         """If refusals may wait until their code is reached: those that do."""
         self.lists_in_any_order = False
         """Whether the moves may come in another order than Python's."""
+        self.concealed: frozenset[str] = frozenset()
+        """While the key of a view is written: the attributes of objects that it leaves out."""
         self.listing: Listing | None = None
         self.memos: dict[Any, Any] = {}
         self.finishing: set[Any] = set()
@@ -102,6 +105,10 @@ class Unit:
             size = size_of(cell.type) + OVERREAD
             self.pool += bytes(size + -size % 64)
         return self.settings[name]
+
+    @property
+    def secrets(self) -> Secrets:
+        return Secrets.of(*self.assumptions.read(probes.secrets))
 
     def constant_field(self, name: str) -> Any:
         value = field_value(self.game, name)

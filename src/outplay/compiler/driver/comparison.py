@@ -8,6 +8,7 @@ import ctypes
 import random
 import time
 from collections import Counter
+from itertools import product
 from typing import Any
 
 from outplay.compiler.fallback.callbacks import CallbackRules
@@ -16,9 +17,10 @@ from outplay.compiler.reading import source
 from outplay.compiler.types.packing import Misfit
 from outplay.compiler.unsupported import Unsupported
 from outplay.contract import quiet
-from outplay.contract.hooks import CHANCE
+from outplay.contract.hidden import declaration
+from outplay.contract.hooks import CHANCE, EVERYONE, MAX_PLAYERS
 from outplay.native.forms import FLOAT_HOOKS, FORMS, OPTIONAL, Form
-from outplay.native.rules import OVER
+from outplay.native.rules import NO_VIEWER, OVER, POOL
 
 GAMES = 12
 PLIES = 300
@@ -28,6 +30,7 @@ SHARE_OF_GAMES = 0.6
 LEAST_PLIES = 40
 """So many of either sort are compared however slow the rules or the machine are."""
 
+_METHODS = {"moves_of": "outplay_moves_of", "deal": "outplay_hidden"}
 _SIGNATURES = {
     is_float: ctypes.CFUNCTYPE(result, ctypes.c_void_p, *[ctypes.c_int64] * 3)
     for is_float, result in ((False, ctypes.c_int64), (True, ctypes.c_double))
@@ -73,6 +76,9 @@ class _Referee:
         self.program = program
         self.native = NativeRules(game, program)
         self.python = CallbackRules(game)
+        self._secrets = declaration.secrets_of(game)
+        for side in (self.native, self.python) if self._secrets else ():
+            side.hide(game, self._secrets)
         self._tried: set[tuple[int, ...]] = set()
         """The lines after which every move has been tried."""
 
@@ -87,9 +93,16 @@ class _Referee:
         line: tuple[int, ...] = ()
         for side in (self.native, self.python):
             side.set_root(self.game)
-        for ply in range(PLIES):
+        if self._secrets:
+            self._compare_deals(rng)
+        for ply in range(bool(self._secrets), PLIES):
             if (turn := self._compare_turn(ply)) == OVER or self.is_late():
                 return
+            for viewer in (NO_VIEWER, max(turn, 0)) if self._secrets else ():
+                self._both("view", ply, (viewer,), (viewer,))
+            if turn == EVERYONE:
+                line += self._play_all(ply, rng)
+                continue
             moves = self._listed("moves", ply)
             choice = rng.randrange(len(moves))
             if not tries_all:
@@ -99,6 +112,39 @@ class _Referee:
                 self._try_each(ply, turn, random.Random(ply).sample(moves, len(moves)))
             self._play(ply, moves[choice])
             line += (choice,)
+
+    def _compare_deals(self, rng: random.Random) -> None:
+        """It leaves at ply 1 a position that one of the players takes to be possible."""
+        ours, theirs = sides = self.native.rules, self.python.rules
+        theirs.luck_state, viewer = rng.getrandbits(63), rng.randrange(ours.num_players)
+        slots = range(self._same("deal", 0, NO_VIEWER))
+        holders = theirs.holders[: len(slots)]
+        self._require(ours.holders[: len(slots)] == holders, "outplay_hidden")
+        shuffled = sorted(slots, key=lambda slot: (holders[slot] // POOL, rng.random()))
+        for arrangement, asker in ((shuffled, NO_VIEWER), (slots, viewer)):
+            for rules, (slot, origin) in product(sides, enumerate(arrangement)):
+                rules.arrangement[slot], rules.allowed[slot] = origin, 0
+            self._same("deal", 0, asker)
+            self._require_same_position(1, "outplay_hidden")
+        self._require(
+            ours.allowed[: len(slots)] == theirs.allowed[: len(slots)], "outplay_could_hold"
+        )
+        if self._secrets.redeals:
+            self._same("redeal", 1, viewer)
+            self._require_same_position(1, "outplay_redeal")
+
+    def _play_all(self, ply: int, rng: random.Random) -> tuple[int, ...]:
+        picks = []
+        for player in range(self.native.rules.num_players):
+            choices = self._listed("moves_of", ply, player)
+            picks.append(rng.randrange(len(choices)))
+            for side in (self.native, self.python):
+                code: Any = side.code_of(choices[picks[-1]])
+                side.rules.choices[ply * MAX_PLAYERS + player] = code
+        self._plies += 1
+        self._same("play_all", ply, ply, 1)
+        self._require_same_position(ply + 1, "play")
+        return tuple(picks)
 
     def _try_each(self, ply: int, turn: int, moves: list[Any]) -> None:
         """With what a search asks of a move, and of the leaf that it leads to."""
@@ -110,7 +156,7 @@ class _Referee:
                     if FORMS[hook] in (Form.MOVE_TRUTH, Form.MOVE_INDEX):
                         self._compare_hook(hook, ply, moves, move)
                 self._play(ply, move)
-                if (after := self._compare_turn(ply + 1)) != OVER:
+                if (after := self._compare_turn(ply + 1)) not in (OVER, EVERYONE):
                     self._listed("moves", ply + 1)
                     if "evaluate" in self._optional_hooks(after):
                         self._compare_hook("evaluate", ply + 1, moves, move)
@@ -155,8 +201,8 @@ class _Referee:
                 for player in range(self.native.rules.num_players):
                     self._same(hook, ply, player)
 
-    def _listed(self, hook: str, ply: int) -> list[Any]:
-        count, position = self._same(hook, ply, 0), self.python.positions[ply]
+    def _listed(self, hook: str, ply: int, *more: int) -> list[Any]:
+        count, position = self._same(hook, ply, 0, *more), self.python.positions[ply]
         moves = [
             self.python.decode(position, code) for code in self.python.rules.move_stack[:count]
         ]
@@ -191,6 +237,7 @@ class _Referee:
 
     def _both(self, hook: str, ply: int, native: Any, python: Any) -> tuple[Any, Any]:
         """Python goes first: if the rules loop for ever, Ctrl-C can stop it there."""
+        self.native.rules.luck_state = self.python.rules.luck_state
         try:
             theirs = getattr(self.python, hook)(ply, *python)
         except Exception:
@@ -204,7 +251,7 @@ class _Referee:
 
     def _require(self, agree: bool, hook: str) -> None:
         if not agree:
-            hook = OPTIONAL[hook].method if hook in OPTIONAL else hook
+            hook = OPTIONAL[hook].method if hook in OPTIONAL else _METHODS.get(hook, hook)
             method = source.users_method(type(self.game), hook)
             raise Unsupported(
                 f"{hook}, as its native code and Python gave different answers in a random game",

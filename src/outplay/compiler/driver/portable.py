@@ -7,6 +7,7 @@ or the module that it looks into.
 
 import functools
 import hashlib
+import importlib
 import inspect
 import io
 import os
@@ -78,7 +79,8 @@ def _class_of(game: Any) -> type:
 
 
 def _class_named(game: Any, module: str, name: str) -> Any:
-    return attrgetter(name)(sys.modules[module])
+    is_ours = module.startswith("outplay.compiler.")
+    return attrgetter(name)(importlib.import_module(module) if is_ours else sys.modules[module])
 
 
 class _Census:

@@ -21,6 +21,7 @@ from outplay.compiler.library import (  # noqa: F401
     counters,
     deques,
     dict_methods,
+    draws,
     folds,
     formatting,
     function_tools,

@@ -24,7 +24,7 @@ MAX_VARIANTS = 24
 
 COMPILER = cache.digest(
     *(str(sys.implementation.cache_tag), str(sys.flags.optimize)),
-    *cache.sources("*.py*", "native/*.py*", "contract/*.py*", "compiler/**/*.py*"),
+    *cache.sources("*.py*", "native/*.py*", "contract/**/*.py*", "compiler/**/*.py*"),
 )
 _OWN_SOURCE = cache.key_for(COMPILER, sys.version, np.__version__)
 

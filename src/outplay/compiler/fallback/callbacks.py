@@ -5,19 +5,22 @@ from array import array
 from bisect import bisect
 from collections.abc import Callable
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, chain
 from time import perf_counter
 from typing import Any
 
 from outplay.compiler.fallback import bridge
+from outplay.compiler.fallback.deals import Deals
 from outplay.compiler.fallback.interning import MoveCodes
 from outplay.contract import contents, hooks, move_checks, steadiness
-from outplay.contract.hooks import CHANCE
+from outplay.contract.hidden.declaration import Secrets
+from outplay.contract.hooks import CHANCE, EVERYONE, MAX_PLAYERS
+from outplay.contract.joint import JointMoves
 from outplay.native import memory
 from outplay.native.binding import POLL_SECONDS, Binding
 from outplay.native.forms import HOOKS
 from outplay.native.random import INCREMENT, MASK, MULTIPLIER, Random
-from outplay.native.rules import MAX_PLY, MOVE_STACK, OVER, STOPPED
+from outplay.native.rules import JOINT_MOVE, MAX_PLY, MOVE_STACK, OVER, STOPPED
 
 # Such a result needs no further check. These hooks run at every node, where each call counts.
 _PLAIN = (int, float)
@@ -41,7 +44,8 @@ class CallbackRules(Binding):
         self._next_poll = 0.0
         self._plays_checked, self._estimates_checked = steadiness.pace(), steadiness.pace()
 
-        self._players = range(CHANCE, game.num_players)
+        self._players = range(CHANCE, game.num_players) if hooks.defines(game, "moves") else ()
+        self._deals: Deals | None = None
         self._knows_end = hooks.defines(game, "is_over")
         self._weighs_chance = hooks.defines(game, "chance_weight")
         self._has_policy = hooks.defines(game, "playout_move")
@@ -59,8 +63,16 @@ class CallbackRules(Binding):
             _digest_own_key if hooks.defines(game, "position_key") else _digest_fields
         )
 
+    def hide(self, game: Any, secrets: Secrets) -> None:
+        super().hide(game, secrets)
+        self._deals, self._checks = (
+            Deals(self, game, secrets),
+            None if secrets.draws else self._checks,
+        )
+
     def close(self) -> None:
         super().close()
+        self._deals = None
         del self._functions  # these refer back to this object, and would keep it alive
 
     def code_of(self, move: Any) -> int:
@@ -76,7 +88,8 @@ class CallbackRules(Binding):
     def decode(self, game: Any, code: int) -> Any:
         if self._codes.by_identity:
             # Such a move may point into its position, so take this position's own.
-            for move in hooks.drain(game, "moves"):
+            moves: Any = hooks.drain(game, "moves")
+            for move in chain(*moves.choices) if hooks.is_simultaneous(game) else moves:
                 if self.code_of(move) == code:
                     return move
         return self._codes.moves[code]
@@ -98,6 +111,8 @@ class CallbackRules(Binding):
             game = parent.copy()
             if game is parent or type(game) is not self._class:
                 game = hooks.copy_of(parent)
+            if self._deals and ply:
+                self._deals.luck.plant(game)
         self.positions[ply + 1] = game
         self._known_moves[ply + 1] = None
         codes = self._codes
@@ -110,6 +125,37 @@ class CallbackRules(Binding):
 
     def play_once(self, ply: int, code: int) -> int:
         return self.play(ply, code, ply == 0)
+
+    def play_all(self, ply: int, place: int, keeps: int) -> int:
+        if perf_counter() >= self._next_poll:
+            self._look_at_clock()
+        game = self.positions[ply]
+        if keeps or not ply:
+            game = hooks.copy_of(game)
+            if self._deals and ply:
+                self._deals.luck.plant(game)
+        self.positions[ply + 1], self._known_moves[ply + 1] = game, None
+        codes = self.rules.choices[place * MAX_PLAYERS : place * MAX_PLAYERS + game.num_players]
+        game.play(tuple(self.decode(game, code) for code in codes))
+        return 0
+
+    def deal(self, ply: int, asker: int) -> int:
+        assert self._deals
+        if perf_counter() >= self._next_poll:
+            self._look_at_clock()
+        self.positions[ply + 1], count = self._deals.deal(self.positions[ply], asker)
+        self._known_moves[ply + 1] = None
+        return count
+
+    def redeal(self, ply: int, viewer: int) -> int:
+        assert self._deals
+        self.positions[ply].outplay_redeal(viewer, self._deals.luck.rng)
+        self._known_moves[ply] = None
+        return 0
+
+    def view(self, ply: int, viewer: int) -> int:
+        assert self._deals
+        return self._deals.view(self.positions[ply], viewer)
 
     def null_move(self, ply: int) -> int:
         self.positions[ply + 1] = game = hooks.copy_of(self.positions[ply])
@@ -144,6 +190,16 @@ class CallbackRules(Binding):
         may_be_over = self.rules.lists_finished_games and game.is_over()
         moves = hooks.drain(game, "moves") if may_be_over else self._legal(ply)
         return self._write(ply, start, "moves", moves)
+
+    def moves_of(self, ply: int, start: int, player: int) -> int:
+        return self._write(ply, start, "outplay_moves_of", self._choices(ply, player))
+
+    def _choices(self, ply: int, player: int) -> list[Any]:
+        game, known = self.positions[ply], self._known_moves[ply]
+        choices = known.choices[player] if isinstance(known, JointMoves) else None
+        if not (choices := choices or hooks.choices_of(game, player)):
+            raise hooks.no_choice(game, player)
+        return choices
 
     def noisy_moves(self, ply: int, start: int) -> int:
         return self._write(ply, start, "noisy_moves")
@@ -241,6 +297,9 @@ class CallbackRules(Binding):
                     return OVER
             if turn == CHANCE:
                 move = self._draw_outcome(ply, rng)
+            elif turn == EVERYONE:
+                own = (self._choices(ply, player) for player in range(rules.num_players))
+                move = tuple(moves[rng.randrange(len(moves))] for moves in own)
             elif self._has_policy:
                 move = game.playout_move(rng)
             else:
@@ -248,12 +307,15 @@ class CallbackRules(Binding):
                 rng.state = state = (rng.state * MULTIPLIER + INCREMENT) & MASK
                 move = moves[(state >> 32) * len(moves) >> 32]
             if keeps_trail:
-                rules.trail[place], rules.movers[place] = self.code_of(move), turn
+                rules.trail[place], rules.movers[place] = (
+                    JOINT_MOVE if turn == EVERYONE else self.code_of(move),
+                    turn,
+                )
                 rules.playout_length += 1
             try:
                 game.play(move)
             except Exception as error:
-                if self._has_policy and turn != CHANCE:
+                if self._has_policy and turn >= 0:
                     error.add_note(f"The move was {move!r}, from playout_move().")
                 raise
             turn = self.turn(ply)

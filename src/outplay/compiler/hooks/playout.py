@@ -9,16 +9,19 @@ from outplay.compiler.library.bitboards import random_below, random_fraction
 from outplay.compiler.syntax.game_calls import call_hook
 from outplay.compiler.types.catalog import RNG, SIGNED, Int, Value
 from outplay.compiler.types.llvm import F64, I8, I32, I64, IR, POINTER
-from outplay.contract.hooks import CHANCE
-from outplay.native.rules import OVER
+from outplay.contract.hooks import CHANCE, EVERYONE, MAX_PLAYERS
+from outplay.native.rules import JOINT_MOVE, OVER
 
 
 class Jobs(Protocol):
     """The hooks that have been written, which a playout calls."""
 
+    players: int
+    has_joint_moves: bool
+
     def defines(self, hook: str) -> bool: ...
 
-    def run(self, code: Code, hook: str, stack: IR, argument: IR) -> IR: ...
+    def run(self, code: Code, hook: str, stack: IR, argument: IR, second: IR = None) -> IR: ...
 
     def pack(self, code: Code, move: Value) -> IR: ...
 
@@ -30,7 +33,7 @@ def write_playout(hooks: Jobs, code: Code, stack: IR, ply: IR, most_moves: IR) -
     trail = code.word_at(code.read(POINTER, code.rules_field("trail")), ply)
     movers = code.at(code.read(POINTER, code.rules_field("movers")), ply)
     # Without is_over, listing the moves also shows whether the game has ended.
-    lists_first = not hooks.defines("is_over") and not hooks.defines("playout_move")
+    lists_first = not any(map(hooks.defines, ("is_over", "playout_move", "outplay_moves_of")))
     code.write(hooks.mover(code).ir, turn)
 
     def finish_if(has_ended: IR) -> None:
@@ -66,14 +69,34 @@ def write_playout(hooks: Jobs, code: Code, stack: IR, ply: IR, most_moves: IR) -
         code.release(top)
         return _signed(move)
 
+    def single() -> Value:
+        has_policy = hooks.defines("playout_move")
+        return choose(code, is_chance(), by_lot, by_policy) if has_policy else by_lot()
+
+    def joint(place: IR) -> Value:
+        choices = code.read(POINTER, code.rules_field("choices"))
+        first = code.word_at(choices, builder.mul(place, I64(MAX_PLAYERS)))
+
+        def pick(player: IR) -> None:
+            drawn = random_below(code, hooks.run(code, "moves_of", stack, I64(0), player))
+            code.write(code.read(I64, code.word_at(stack, drawn)), code.word_at(first, player))
+
+        code.repeat(I64(hooks.players), pick)
+        return _signed(I64(JOINT_MOVE))
+
     def step(played: IR) -> None:
         code.check_stop()
-        has_policy = hooks.defines("playout_move")
-        move = (choose(code, is_chance(), by_lot, by_policy) if has_policy else by_lot()).ir
+        if hooks.has_joint_moves:
+            place = builder.add(ply, played)
+            is_joint = builder.icmp_signed("==", code.read(I64, turn), I64(EVERYONE))
+            move = choose(code, is_joint, lambda: joint(place), single).ir
+            given = builder.select(is_joint, place, move), builder.zext(is_joint, I64)
+        else:
+            given = (move := single().ir), I64(0)
         code.write(move, code.word_at(trail, played))
         code.write(builder.trunc(code.read(I64, turn), I8), movers, played)
         code.write(builder.add(played, I64(1)), code.rules_field("playout_length"))
-        hooks.run(code, "play", stack, move)
+        hooks.run(code, "play", stack, *given)
         if code.unit.layout.boxed:
             arenas.tidy(code, arenas.PLAYOUT_SLACK)
         if not lists_first:

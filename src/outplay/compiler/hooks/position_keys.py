@@ -6,7 +6,7 @@ list or an object that is met again counts by its number, so one row twice is no
 """
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from outplay.compiler.codegen.cases import cases
 from outplay.compiler.codegen.code import Code
@@ -45,11 +45,13 @@ _SMALL = -(2**15), 2**15 - 1
 _I16 = type(I64)(16)
 
 
-def default_key(code: Code) -> IR:
+def default_key(code: Code, left_out: Collection[str] = ()) -> IR:
     positions, total = code.unit.layout, I64(0)
     if positions.boxed:
         graphs.begin(code)
     for name in sorted(positions.cells.keys() - positions.ignored):
+        if name in left_out or ("." in name and name.rpartition(".")[2] in code.unit.concealed):
+            continue
         code.place = code.unit.use.read[name]
         value = load(
             code,
@@ -57,7 +59,7 @@ def default_key(code: Code) -> IR:
             code.at(code.state, positions.offsets[name]),
             frozenset({Owner.of_field(name)}),
         )
-        total = _plus(code, total, _hash(code, value), I64(salts.of(name)))
+        total = _plus(code, total, hash_of(code, value), I64(salts.of(name)))
     return salts.mixed(code, salts.mixed(code, total, I64(0)), I64(1))
 
 
@@ -65,14 +67,18 @@ def _plus(code: Code, total: IR, term: IR, factor: IR) -> IR:
     return code.builder.add(total, code.builder.mul(term, factor))
 
 
+def _walk(code: Code) -> str:
+    return "view" if code.unit.concealed else "key"
+
+
 def _word(number: IR) -> Value:
     return Value(Int(*SIGNED), (number,))
 
 
-def _hash(code: Code, value: Value) -> IR:
+def hash_of(code: Code, value: Value) -> IR:
     type_ = (value := in_memory(code, value)).type
     if isinstance(type_, Union):
-        return cases(code, value, lambda form: _word(_hash(code, form))).ir
+        return cases(code, value, lambda form: _word(hash_of(code, form))).ir
     if isinstance(type_, Int):
         return _of_integer(code, value)
     if isinstance(type_, Float):
@@ -124,16 +130,22 @@ def _of_contents(code: Code, value: Value) -> IR:
         return _of_members(code, type_.kind, [_of_contents(code, each) for each in columns])
     if isinstance(type_, Closure):
         function = salts.of_atom(code, lift(type_.target.function))
-        return _of_members(code, type_.kind, [function, *(_hash(code, x) for x in items_of(value))])
+        return _of_members(
+            code, type_.kind, [function, *(hash_of(code, x) for x in items_of(value))]
+        )
     if isinstance(type_, Range):
-        return _of_members(code, range, [_hash(code, bound) for bound in items_of(value)])
+        return _of_members(code, range, [hash_of(code, bound) for bound in items_of(value)])
     if isinstance(type_, Product):
         names = type_.names if isinstance(type_, Record) else None
-        return _of_members(code, type_.kind, [_hash(code, x) for x in items_of(value)], names)
+        hashes = [
+            I64(0) if names and names[at] in code.unit.concealed else hash_of(code, item)
+            for at, item in enumerate(items_of(value))
+        ]
+        return _of_members(code, type_.kind, hashes, names)
     if isinstance(type_, Instance):
-        return graphs.through_function(code, "key", value, _of_instance)
+        return graphs.through_function(code, _walk(code), value, _of_instance)
     if isinstance(type_, List):
-        return graphs.through_function(code, "key", value, _of_row)
+        return graphs.through_function(code, _walk(code), value, _of_row)
     return _of_row(code, value) if isinstance(type_, Span) else I64(salts.of(type_.noun))
 
 
@@ -151,7 +163,9 @@ def _of_instance(code: Code, instance: Value) -> IR:
     code.write(I64(0), total)
 
     def add(name: str, slot: layout.Slot) -> None:
-        term = _hash(code, load(code, slot.cell.type, code.at(instance.ir, slot.offset)))
+        if name in code.unit.concealed:
+            return
+        term = hash_of(code, load(code, slot.cell.type, code.at(instance.ir, slot.offset)))
         term = builder.add(term, I64(salts.of("is set")))
         code.write(_plus(code, code.read(I64, total), term, I64(salts.of(name))), total)
 
@@ -165,7 +179,7 @@ def _of_set(code: Code, kind: type, members: sequences.Items) -> IR:
     code.write(I64(0), total := code.local(I64))
 
     def add(member: Value) -> None:
-        alone = salts.mixed(code, salts.mixed(code, _hash(code, member), I64(0)), I64(1))
+        alone = salts.mixed(code, salts.mixed(code, hash_of(code, member), I64(0)), I64(1))
         code.write(code.builder.add(code.read(I64, total), alone), total)
 
     sequences.each(code, members, add)
@@ -179,18 +193,18 @@ def _of_row(code: Code, row: Value) -> IR:
         for word in (layout.DISORDER, layout.HAS_STRAY):
             is_marked = builder.icmp_unsigned("!=", code.read(I32, row.ir, word), I32(0))
             salt = _plus(code, salt, builder.zext(is_marked, I64), I64(salts.of(str(word))))
-    return _summed(code, access, salts.of_letter if kind is str else _hash, salt)
+    return _summed(code, access, salts.of_letter if kind is str else hash_of, salt)
 
 
 def _summed(
-    code: Code, access: sequences.Items, hash_of: Callable[[Code, Value], IR], salt: IR
+    code: Code, access: sequences.Items, of_item: Callable[[Code, Value], IR], salt: IR
 ) -> IR:
     builder, length, factors = code.builder, access.length(), code.constant_data(salts.TABLE)
     code.write(I64(0), total := code.local(I64))
 
     def add_period(start: IR) -> None:
         def add(at: IR) -> None:
-            term = hash_of(code, access.get(builder.add(start, at)))
+            term = of_item(code, access.get(builder.add(start, at)))
             factor = code.read(I64, code.word_at(factors, at))
             code.write(_plus(code, code.read(I64, total), term, factor), total)
 
@@ -218,7 +232,7 @@ def _of_array(code: Code, array: Value) -> IR:
 
     def of_part(_: Code, part: Value) -> IR:
         if not isinstance(part.type, Array):
-            return _hash(code, part)
+            return hash_of(code, part)
         return _summed(code, sequences.stored_items(code, part), of_part, salt)
 
     return of_part(code, array)

@@ -10,18 +10,19 @@ from outplay.compiler.codegen.code import Code, define_function, write_function
 from outplay.compiler.codegen.flow import choose
 from outplay.compiler.codegen.unit import Unit
 from outplay.compiler.codegen.words import integer, narrow
-from outplay.compiler.hooks import answers, arenas, position_keys
+from outplay.compiler.hooks import answers, arenas, position_keys, secrets, stand_ins
 from outplay.compiler.hooks.move_format import MoveFormat, as_move
 from outplay.compiler.hooks.playout import write_playout
 from outplay.compiler.operations import arithmetic, atoms, order
 from outplay.compiler.reading import probes
 from outplay.compiler.syntax import attributes, game_calls
 from outplay.compiler.syntax.frame import Use
+from outplay.compiler.syntax.functions import standing_in
 from outplay.compiler.syntax.game_calls import SELF, call_hook
 from outplay.compiler.types.catalog import NEVER, UNKNOWABLE, Int, Value
 from outplay.compiler.types.llvm import F64, I1, I8, I32, I64, IR, POINTER, hook_function
-from outplay.compiler.types.values import lift
-from outplay.contract.hooks import CHANCE, MAX_MOVES
+from outplay.compiler.types.values import lift, make_tuple
+from outplay.contract.hooks import CHANCE, EVERYONE, MAX_MOVES, MAX_PLAYERS
 from outplay.native.forms import FORMS, HOOKS, OPTIONAL, Form
 from outplay.native.rules import OVER
 
@@ -36,6 +37,7 @@ class HookWriter:
         self.unit = unit
         self.move_cell = unit.inference.cell("move")
         self.players = unit.assumptions.read(probes.players)
+        self.has_joint_moves = self.defines("outplay_moves_of")
         self._jobs: dict[str, Any] = {}
         self._impure: set[str] = set()
 
@@ -49,13 +51,21 @@ class HookWriter:
             for hook, each in OPTIONAL.items()
             if self.defines(each.method)
         ]
+        hidden: list[tuple[str, Step]] = []
+        if self.unit.secrets:
+            hidden += [("deal", secrets.write_deal)]
+            hidden += [("redeal", secrets.write_redeal)] * self.unit.secrets.redeals
+            hidden += [("view", secrets.write_view)]
         return [
             ("moves", self._moves),
+            *[("moves_of", self._moves_of)] * self.has_joint_moves,
             ("play", self._play),
+            *[("play_all", self._play_all)] * self.has_joint_moves,
             ("turn", self._turn),
             ("payoff", partial(self._optional, "payoff", Form.NUMBER)),
             *optional,
             ("playout", partial(write_playout, self)),
+            *hidden,
             ("key", self._position_key),
         ]
 
@@ -109,12 +119,12 @@ class HookWriter:
         position = code.at(positions, builder.mul(ply, size))
         if has_arena:
             arenas.load(code, position)
-        if is_move := FORMS[hook] in (Form.PLAY, Form.SKIP):
+        if is_move := FORMS[hook].makes_child:
             code.copy_bytes(child := code.at(position, size), position, size)
             if has_arena:
                 arenas.begin_child(code, position, child)
             position, ply = child, builder.add(ply, I64(1))
-        if has_arena and (is_move or hook == "playout" or hook in self._impure):
+        if has_arena and (is_move or hook in ("playout", "redeal") or hook in self._impure):
             arenas.note_loaded(code, POINTER(None))
             job = self._with_saving(job)
         if hook == "playout":
@@ -141,11 +151,19 @@ class HookWriter:
         write_function(self.unit, function, function.name, body)
         return function
 
-    def run(self, code: Code, hook: str, stack: IR, argument: IR) -> IR:
+    def run(self, code: Code, hook: str, stack: IR, argument: IR, second: IR = None) -> IR:
         if hook not in self._jobs:
             code.fail("a hook that did not compile")
         out, top = code.local(I64), code.top()
-        given = [code.table, code.state, code.heap, out, stack, argument, I64(0)]
+        given = [
+            code.table,
+            code.state,
+            code.heap,
+            out,
+            stack,
+            argument,
+            I64(0) if second is None else second,
+        ]
         code.pass_on_fault(code.builder.call(self._jobs[hook], given))
         code.release(top)
         return code.read(I64, out)
@@ -160,7 +178,7 @@ class HookWriter:
             return Value(UNKNOWABLE)
         return MoveFormat(self.move_cell.type, self.unit.wide).unpack(code, packed)
 
-    def _list(self, method: str, code: Code, stack: IR, start: IR) -> IR:
+    def _list(self, method: str, code: Code, stack: IR, start: IR, *given: Value) -> IR:
         builder, counter = code.builder, code.local(I64)
         code.write(I64(0), counter)
 
@@ -171,10 +189,13 @@ class HookWriter:
             code.write(packed, code.word_at(stack, builder.add(start, count)))
             code.write(builder.add(count, I64(1), flags=["nuw"]), counter)
 
-        game_calls.for_each_move(code, method, order.Indifferent(add))  # only ties depend on it
+        # Only ties depend on the order.
+        game_calls.for_each_move(code, method, order.Indifferent(add), SELF, *given)
         return code.read(I64, counter)
 
     def _moves(self, code: Code, stack: IR, start: IR, _: IR) -> IR:
+        if not self.defines("moves"):
+            code.fail("a turn of one player, in a game that has no moves()")
         builder, count = code.builder, self._list("moves", code, stack, start)
         has_moves = builder.icmp_signed("!=", count, I64(0))
         if self.defines("is_over"):
@@ -210,23 +231,63 @@ class HookWriter:
         code.repeat(count, consider)
         code.check(builder.icmp_signed("!=", code.read(I64, counter), I64(0)), "no outcome")
 
-    def _play(self, code: Code, stack: IR, packed: IR, _: IR) -> None:
-        call_hook(code, "play", self._unpack(code, packed), use=Use.NOTHING)
+    def _moves_of(self, code: Code, stack: IR, start: IR, player: IR) -> IR:
+        chooser = integer(code, player, Int(0, self.players - 1))
+        count = self._list("outplay_moves_of", code, stack, start, chooser)
+        code.check(code.builder.icmp_signed("!=", count, I64(0)), "a player with no choice")
+        return count
+
+    def _play(self, code: Code, stack: IR, packed: IR, is_joint: IR) -> None:
+        """A joint move is named by its place in `choices`.
+
+        A game with both kinds of turn gets either as one union, so that the lines of `play` that
+        are meant for the one need not make sense for the other.
+        """
+
+        def joint() -> Value:
+            choices = code.read(POINTER, code.rules_field("choices"))
+            first = code.word_at(choices, code.builder.mul(packed, I64(MAX_PLAYERS)))
+            codes = (code.read(I64, code.word_at(first, I64(at))) for at in range(self.players))
+            return make_tuple(self._unpack(code, each) for each in codes)
+
+        single = partial(self._unpack, code, packed)
+        if self.has_joint_moves and self.defines("moves"):
+            move = choose(code, code.builder.icmp_signed("!=", is_joint, I64(0)), joint, single)
+        else:
+            move = joint() if self.has_joint_moves else single()
+        call_hook(code, "play", move, use=Use.NOTHING)
+
+    def _play_all(self, code: Code, stack: IR, place: IR, _: IR) -> None:
+        self.run(code, "play", stack, place, I64(1))
+
+    def _has_no_move(self, code: Code) -> Value:
+        def of_one() -> Value:
+            return game_calls.has_no_move(code, is_pure="moves" not in self._impure)
+
+        def of_all() -> Value:
+            return standing_in(stand_ins.has_no_choice)(code, SELF, lift(self.players))
+
+        if not self.has_joint_moves or not self.defines("moves"):
+            return of_all() if self.has_joint_moves else of_one()
+        is_joint = Use.TRUTH.of(code, standing_in(stand_ins.is_simultaneous)(code, SELF))
+        return choose(code, is_joint.ir, of_all, of_one)
 
     def _turn(self, code: Code, *_: IR) -> IR:
         if self.defines("is_over"):
             is_over = Use.TRUTH.of(code, call_hook(code, "is_over", use=Use.TRUTH))
         else:
-            is_over = game_calls.has_no_move(code, is_pure="moves" not in self._impure)
+            is_over = self._has_no_move(code)
         return choose(code, is_over.ir, lambda: lift(OVER), lambda: self.mover(code)).ir
 
     def mover(self, code: Code) -> Value:
         what = "a turn that is no player's number"
+        lowest = EVERYONE if self.has_joint_moves else CHANCE
+        highest = self.players - 1 if self.defines("moves") else EVERYONE
 
         def as_player(turn: Value) -> Value:
             if not isinstance((turn := atoms.as_number(code, turn)).type, Int):
                 code.fail(what)
-            return narrow(code, arithmetic.to_int(code, turn), (CHANCE, self.players - 1), what)
+            return narrow(code, arithmetic.to_int(code, turn), (lowest, highest), what)
 
         return cases(code, attributes.get(code, SELF, "turn"), as_player)
 

@@ -5,7 +5,15 @@ from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.words import bits_of, integer, narrow
 from outplay.compiler.operations import arithmetic, order, sequences
 from outplay.compiler.syntax.registry import implements, method
-from outplay.compiler.types.catalog import FLOAT, RNG, UNSIGNED, Int, Value
+from outplay.compiler.types.catalog import (
+    FLOAT,
+    GENERATOR,
+    NUMPY_GENERATOR,
+    RNG,
+    UNSIGNED,
+    Int,
+    Value,
+)
 from outplay.compiler.types.llvm import F64, I1, I64, IR
 from outplay.native.random import INCREMENT, MAX_RANGE, MULTIPLIER
 
@@ -54,8 +62,8 @@ def _wrapping_multiply(code: Code, a: Value, b: Value) -> Value:
     return integer(code, code.builder.mul(*words), Int(*UNSIGNED))
 
 
-def _next_state(code: Code) -> IR:
-    place = code.rules_field("random_state")
+def _next_state(code: Code, stream: str) -> IR:
+    place = code.rules_field(stream)
     state = code.builder.add(
         code.builder.mul(code.read(I64, place), I64(MULTIPLIER)), I64(INCREMENT)
     )
@@ -64,24 +72,32 @@ def _next_state(code: Code) -> IR:
     return state
 
 
-def random_below(code: Code, count: IR) -> IR:
+def random_below(code: Code, count: IR, stream: str = "random_state") -> IR:
     builder = code.builder
-    return builder.lshr(builder.mul(builder.lshr(_next_state(code), I64(32)), count), I64(32))
+    return builder.lshr(
+        builder.mul(builder.lshr(_next_state(code, stream), I64(32)), count), I64(32)
+    )
+
+
+def _stream_of(rng: Value) -> str:
+    return "random_state" if rng.type is RNG else "luck_state"
 
 
 @method("randrange", RNG)
+@method("_below", GENERATOR, NUMPY_GENERATOR)
 def _randrange(code: Code, rng: Value, /, stop: Value) -> Value:
     stop = narrow(
         code, sequences.as_index(code, stop), (1, MAX_RANGE), "an empty or huge randrange()"
     )
-    return integer(code, random_below(code, stop.ir), Int(0, stop.type.high - 1))
+    return integer(code, random_below(code, stop.ir, _stream_of(rng)), Int(0, stop.type.high - 1))
 
 
-@method("random", RNG)
+@method("random", RNG, GENERATOR)
+@method("_fraction", GENERATOR, NUMPY_GENERATOR)
 def _random(code: Code, rng: Value, /) -> Value:
-    return Value(FLOAT, (random_fraction(code),))
+    return Value(FLOAT, (random_fraction(code, _stream_of(rng)),))
 
 
-def random_fraction(code: Code) -> IR:
-    mantissa = code.builder.sitofp(code.builder.lshr(_next_state(code), I64(11)), F64)
+def random_fraction(code: Code, stream: str = "random_state") -> IR:
+    mantissa = code.builder.sitofp(code.builder.lshr(_next_state(code, stream), I64(11)), F64)
     return code.builder.fmul(mantissa, F64(2.0**-53))

@@ -7,7 +7,16 @@ from outplay.compiler.operations import history, storing
 from outplay.compiler.reading import data, probes
 from outplay.compiler.reading.source import MISSING
 from outplay.compiler.types import settings
-from outplay.compiler.types.catalog import GAME, History, Owner, Part, Value
+from outplay.compiler.types.catalog import (
+    GAME,
+    GENERATOR,
+    NUMPY_GENERATOR,
+    History,
+    Owner,
+    Part,
+    Unique,
+    Value,
+)
 from outplay.compiler.types.field_use import Absence
 from outplay.compiler.types.joining import require
 from outplay.compiler.types.llvm import IR
@@ -15,6 +24,7 @@ from outplay.compiler.types.symbols import atoms_of
 from outplay.compiler.types.traversal import variants_of
 from outplay.compiler.types.values import known, lift
 from outplay.compiler.unsupported import Unsupported
+from outplay.contract.hidden import generators
 
 
 def read_field(code: Code, name: str) -> Value:
@@ -71,6 +81,10 @@ def _constant_field(code: Code, name: str) -> Value:
     unit, objects = code.unit, code.inference.objects
     value = probes.field_value(unit.game, name)
     kind = type(value)
+    generator = _generator_type(kind)
+    if generator and generators.is_generator(value) and unit.secrets.draws:
+        unit.assumptions.read(probes.field_type, name)
+        return Value(generator)
     is_object = value is not MISSING and data.is_object_class(kind)
     if is_object and not data.is_frozen(kind) and kind not in objects.boxed:
         unit.assumptions.read(probes.field_type, name)
@@ -88,6 +102,11 @@ def _constant_field(code: Code, name: str) -> Value:
         address = code.in_pool(unit.setting(name, cell).offset)
         return load(code, require(cell.type), address, frozenset({Owner.of_field(name)}))
     return lift(unit.constant_field(name), Owner.of_field(name))
+
+
+def _generator_type(kind: type) -> Unique | None:
+    """A subclass may draw in its own way."""
+    return dict(zip(generators.kinds(), (GENERATOR, NUMPY_GENERATOR), strict=False)).get(kind)
 
 
 def write_field(code: Code, name: str, value: Value) -> None:

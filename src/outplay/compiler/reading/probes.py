@@ -15,6 +15,7 @@ from outplay.compiler.reading import data, source
 from outplay.compiler.reading.source import MISSING
 from outplay.contract import hooks
 from outplay.contract.fields import fields_of
+from outplay.contract.hidden import declaration
 
 _QUIET_MODULES = ("bisect", "collections", "copy", "heapq", "itertools", "math", "operator")
 
@@ -26,6 +27,12 @@ def players(game: Any) -> int:
 def defines(game: Any, hook: str) -> bool:
     is_python_only = hasattr(getattr(type(game), hook, None), "outplay_python_only")
     return hooks.defines(game, hook) and not is_python_only
+
+
+def secrets(game: Any) -> tuple[Any, ...]:
+    """As plain tuples, which `Secrets.of` takes."""
+    places, pools, *flags = declaration.secrets_of(game)
+    return tuple(map(tuple, places)), tuple(tuple(map(tuple, pool)) for pool in pools), *flags
 
 
 def storage_hints(game: Any) -> tuple[str | None, ...]:

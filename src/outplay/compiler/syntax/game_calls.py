@@ -22,8 +22,8 @@ def call_hook(code: Code, hook: str, *arguments: Value, use: Use = Use.VALUE) ->
     return functions.call(code, _hook(code, hook), (SELF, *arguments), {}, use)
 
 
-def for_each_move(code: Code, hook: str, body: Any, game: Value = SELF) -> None:
-    functions.for_each_result(code, _hook(code, hook), (game,), body)
+def for_each_move(code: Code, hook: str, body: Any, game: Value = SELF, *more: Value) -> None:
+    functions.for_each_result(code, _hook(code, hook), (game, *more), body)
 
 
 def _hook(code: Code, hook: str) -> functions.Callee:

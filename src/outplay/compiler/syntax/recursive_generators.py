@@ -14,7 +14,7 @@ from outplay.compiler.operations import lists, sequences
 from outplay.compiler.syntax import compiled_calls
 from outplay.compiler.syntax.callees import Callee, feed
 from outplay.compiler.syntax.frame import Use
-from outplay.compiler.types.catalog import NONE, RNG, Value
+from outplay.compiler.types.catalog import GENERATORS, NONE, Value
 from outplay.compiler.types.traversal import within
 from outplay.compiler.types.values import make_tuple
 from outplay.compiler.unsupported import Unsupported
@@ -36,7 +36,7 @@ def generator(
         first = len(code.accesses)
         compiled_calls.call_recursive(code, callee, variables | {_ITEMS: items}, Use.NOTHING, fill)
         shared = make_tuple([*variables.values(), items]).type
-        is_odd = RNG in within(shared)
+        is_odd = any(each in GENERATORS for each in within(shared))
         own, start = code.accesses[first:], len(code.accesses)
         code.note(shared)
         seen = _places([code.accesses.pop()])

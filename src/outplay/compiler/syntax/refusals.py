@@ -62,5 +62,5 @@ def is_random(module: str) -> bool:
 
 
 def of_randomness(construct: str) -> Randomness:
-    advice = "leave chance out of the rules; in playout_move, use its argument `rng`"
+    advice = "draw from a random.Random that the position holds; in playout_move, use its `rng`"
     return Randomness(construct, advice)

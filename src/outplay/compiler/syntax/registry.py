@@ -17,7 +17,16 @@ import numpy as np
 from outplay.compiler.codegen.cases import cases
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.operations import comparison, lookup, sequences
-from outplay.compiler.types.catalog import NONE, RNG, Closure, Deferred, Int, Product, Union, Value
+from outplay.compiler.types.catalog import (
+    GENERATORS,
+    NONE,
+    Closure,
+    Deferred,
+    Int,
+    Product,
+    Union,
+    Value,
+)
 from outplay.compiler.types.symbols import are_all
 from outplay.compiler.types.values import assemble, known
 from outplay.compiler.unsupported import Unsupported
@@ -148,7 +157,7 @@ def _receiver(value: Value) -> Any:
         return re.Pattern
     kind = sequences.kind_of(value) or lookup.kind_of(value)
     return kind or (
-        RNG if type_ is RNG else type_.kind if isinstance(type_, Product) else type(type_)
+        type_ if type_ in GENERATORS else type_.kind if isinstance(type_, Product) else type(type_)
     )
 
 

@@ -445,6 +445,10 @@ UNBOUND = Unique("UNBOUND", "an unassigned variable")
 GAME = Unique("GAME", "the game")
 RNG = Unique("RNG", "the random generator")
 
+GENERATOR = Unique("GENERATOR", "a random.Random")
+NUMPY_GENERATOR = Unique("NUMPY_GENERATOR", "a NumPy Generator")
+GENERATORS = RNG, GENERATOR, NUMPY_GENERATOR
+"""They have no parts, since their state lies in the table of rules."""
 UNKNOWABLE = Conflict("what a refused statement gives", "")
 
 SET_ORDER = "the order of sets"

@@ -7,7 +7,7 @@ from typing import Any
 from outplay.contract.pictures.spot import MAX_ITEMS, Place, Spot, as_place
 
 SHAPES = (
-    *("disc", "crowned", "joker", "ring", "cross", "block"),
+    *("disc", "crowned", "joker", "ring", "cross", "block", "card"),
     *("pawn", "knight", "bishop", "rook", "queen", "king"),
 )
 COLOURS = ("black", "white", "red", "green", "blue", "yellow", "purple")

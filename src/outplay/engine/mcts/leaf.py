@@ -69,7 +69,7 @@ class LeafEvaluator(Struct):
     uses_evaluate: bool
     normalizer: Normalizer
 
-    def suit(self, rules: Rules, root_moves: Array[int], count: int) -> None:
+    def suit(self, rules: Rules, root_moves: Array[int], count: int, ply: int) -> None:
         """SUITED uses `evaluate` if playouts are long, and it tells their positions apart.
 
         The trial has random numbers of its own, so only the position decides.
@@ -82,11 +82,14 @@ class LeafEvaluator(Struct):
         for _ in range(games):
             if self.uses_evaluate or 2 * short >= games or rules.halted():
                 break
-            rules.play(0, root_moves[rules.random_below(count)])
-            if rules.turn(1) == OVER or rules.short_playout(1, self.config.long_playout) == OVER:
+            rules.play(ply, root_moves[rules.random_below(count)])
+            if (
+                rules.turn(ply + 1) == OVER
+                or rules.short_playout(ply + 1, self.config.long_playout) == OVER
+            ):
                 short += 1
             else:
-                value = rules.evaluate(1, 0)
+                value = rules.evaluate(ply + 1, 0)
                 first = first if long else value
                 long, varies = long + 1, varies or value != first
             rules.playout_length = 0

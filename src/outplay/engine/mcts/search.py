@@ -77,7 +77,7 @@ class Search(Struct):
         lead = self.simulator(0)
         if self.state == NEW:
             self.weigh_root(lead.rules)
-            lead.evaluator.suit(lead.rules, lead.root_moves, lead.root_move_count)
+            lead.evaluator.suit(lead.rules, lead.root_moves, lead.root_move_count, 0)
             for rank in range(self.threads):
                 simulator = self.simulator(rank)
                 simulator.simulations = simulator.depth = 0

@@ -27,7 +27,7 @@ from outplay.native.structs import (
 
 DRAWN = -4
 """In place of a turn: the position stands for the third time. It stays a leaf, and unproven."""
-UNKNOWN = -3
+UNKNOWN = -4
 """In place of a turn: no simulation has come here yet."""
 NO_ROOM = NO_CHILD = -1
 CUT_OFF = -1

@@ -1,0 +1,1 @@
+"""Secrets: what a game declares to be face down, how it is dealt afresh, and what a player sees."""
