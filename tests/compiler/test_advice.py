@@ -48,7 +48,7 @@ CASES = [
     ("the width as a number", "self.x += len(«f'{move:{self.left}}'.strip()¦f'{move:4}'.strip()») #"),
     ("list(...)", "for a, b in itertools.zip_longest(«(v for v in self.row if v)¦list(v for v in self.row if v)», range(3)): #\n    self.x += a * b * move"),
     ("list(...)", "for a, b in zip(«(v for v in self.row if v)¦list(v for v in self.row if v)», range(3), strict=True): #\n    self.x += a * b * move"),
-    ("a constant", "self.x += int(self.b.sum(axis=«self.left // 9¦0»)[0]) * move #", {"fields": BOARD}),
+    ("a constant", "self.x += int(self.b.sum(0, keepdims=«self.left > 9¦False»)[0]) * move #", {"fields": BOARD}),
     ("multiply instead", "self.x += int((«self.b ** 3¦self.b * self.b * self.b»).sum()) * move #", {"fields": BOARD}),
     ("signed integers, and scale", "self.x += int(«np.arange(0, 1.5, 0.5)¦(np.arange(3) * 0.5)».sum() * 2) * move #"),
     ('"constant", "edge" or "wrap"', "self.x += int(np.pad(self.b, 1, «'symmetric'¦'edge'»).sum()) * move #", {"fields": BOARD}),

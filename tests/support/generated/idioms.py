@@ -80,6 +80,7 @@ HOLES = {
     "real": "a * 1.0 - b ;; a / 2 ;; b / 3 ;; -0.0 * a ;; np.float64(a) ;; a or 0.5",
     "risky": "np.eye(2)[a, b] ;; [None, Base(1), 0][a].n ;; [None, Base(1)][a % 2].size() ;; (None, [1])[b % 2][0]"
     ' ;; int("1x-"[a]) ;; functools.reduce(max, range(a)) ;; ("x" * a).index("xx")',
+    "several": "[False, 0, 1][a] ;; a and b > 0 ;; (a or 0.0) if b else True ;; [np.int8(0), 0, False][a]",
     "queue": "Queue ;; LifoQueue ;; PriorityQueue",
     "error": "Illegal ;; Occupied ;; (Illegal, IndexError) ;; AssertionError ;; Exception",
     "text": '"xo.x"[a:] + "ox"[b:] ;; "x" * a + "o\\n"[:b] ;; ("", "Xx o", "oxxo")[a] ;; "xé"[:b]',
@@ -124,6 +125,9 @@ x = (Base, Child)[a % 2](b) :: return type(x).__name__, issubclass(type(x), Chil
 return Child(a).__dict__ == Base(b).__dict__, Base(a).__dict__ != Base(b).__dict__
 x = np.arange(3)[a : a + 1] :: return bool(x), np.all(x[0] > b), x[0].astype(float), np.int8(x), x == None
 x = np.array([(n, 1) if n < a + 1 else (None, b) for n in range(3)]) :: return x, x[2][0]
+x = <several> :: return x is False, x is 0, isinstance(x, int), type(x) is float, x + 1
+x = np.arange(6).reshape(2, 3) :: return [x.sum(axis=n) for n in range(2)], np.flip(x, a - 1)
+x = np.int8(a) :: return np.iinfo(x.dtype).max, np.issubdtype(x.dtype, np.integer), x.dtype == int, x.dtype.type(b)
 return np.sum([n for n in range(a)]), np.max(b)
 m = re.<find>(<pattern>, <text>) :: return m and (m.span(), m.group(), m.groups(), m.start(1))
 return [m.span() for m in re.finditer(<pattern>, <text>)], re.findall(<pattern>, <text>)

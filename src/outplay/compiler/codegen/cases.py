@@ -14,7 +14,7 @@ from outplay.compiler.codegen.variants import alternatives
 from outplay.compiler.types.catalog import Union, Value
 from outplay.compiler.types.symbols import atoms_of
 from outplay.compiler.types.traversal import variants_of
-from outplay.compiler.types.values import known
+from outplay.compiler.types.values import known, lift
 from outplay.compiler.unsupported import Unsupported
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -49,6 +49,24 @@ def cases(
     if refusals and exits.is_empty:
         raise max(refusals, key=lambda pair: pair[0])[1]
     return exits.meet()
+
+
+def each_number(
+    code: Code, number: Value, choices: range, operate: Callable[[Value], Value], what: str
+) -> Value:
+    """An operation that needs a constant, written for each of these. Any other number stops."""
+    exits, refusals = Exits(code), []
+    for choice in (each for each in choices if number.type.low <= each <= number.type.high):
+        taken, passed = code.split(
+            code.builder.icmp_signed("==", number.ir, number.ir.type(choice))
+        )
+        code.resume(taken)
+        with suppress(DeadEnd):
+            refusals.append(attempt(code, lambda at=choice: exits.add(operate(lift(at)))))  # type: ignore[misc]
+        code.resume(passed)
+    if exits.is_empty and (refusal := next(filter(None, refusals), None)):
+        raise refusal
+    return exits.finish(lambda: code.fail(what))
 
 
 def _parts_by(type_: Any, group: Group | None) -> bool:

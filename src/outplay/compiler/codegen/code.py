@@ -17,6 +17,7 @@ from outplay.compiler.codegen.effort import Names
 from outplay.compiler.codegen.listing import PlacingBuilder
 from outplay.compiler.codegen.spilling import spill_shared_values
 from outplay.compiler.codegen.unit import Check, Unit
+from outplay.compiler.types.catalog import CLASSES_APART
 from outplay.compiler.types.cells import Cell, Trait
 from outplay.compiler.types.llvm import I1, I8, I32, I64, IR, POINTER, declare
 from outplay.compiler.unsupported import Place, Unsupported
@@ -198,6 +199,13 @@ class Code:
 
     def fail(self, what: str, widens: Iterable[str] = (), advice: str = "") -> NoReturn:
         self.stop_at(Check(what, self.place, frozenset(widens), advice))
+
+    def need_one_class(self, what: str) -> NoReturn:
+        """Of a number that may have any of several."""
+        advice = "give it one class, with int(), float() or bool()"
+        if CLASSES_APART in self.unit.wide:
+            raise Unsupported(what, advice)
+        self.fail(what, [CLASSES_APART], advice)
 
     def stop_at(self, check: Check) -> NoReturn:
         self.builder.ret(I32(self.unit.fault_code(check)))

@@ -27,7 +27,7 @@ from outplay.compiler.types.catalog import (
     Union,
     Value,
 )
-from outplay.compiler.types.joining import sort_of
+from outplay.compiler.types.joining import exact_sort_of, sort_of
 from outplay.compiler.types.llvm import I8, I64, IR
 from outplay.compiler.types.symbols import atoms_of
 from outplay.compiler.types.traversal import variants_of
@@ -103,6 +103,8 @@ def _between_unions(code: Code, value: Value, target: Any, widens: Iterable[str]
 def _place_among(code: Code, type_: Any, variants: tuple[Type, ...]) -> int:
     """Which variant of a joined type took this one in."""
     atoms, sorts = atoms_of(type_), [sort_of(variant) for variant in variants]
+    if sorts.count("number") > 1 and isinstance(type_, Int | Float):
+        return [exact_sort_of(variant) for variant in variants].index(type_.kinds)
     if atoms and type(atoms[0]) is str and (str, False) in sorts:
         return sorts.index((str, False))
     if isinstance(type_, Static) and type(type_.value) is tuple:

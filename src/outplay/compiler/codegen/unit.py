@@ -14,7 +14,7 @@ from outplay.compiler.reading.assumptions import Assumptions, is_data
 from outplay.compiler.reading.probes import field_value
 from outplay.compiler.reading.samples import Sample
 from outplay.compiler.reading.source import MISSING
-from outplay.compiler.types.catalog import Instance
+from outplay.compiler.types.catalog import CLASSES_APART, Instance
 from outplay.compiler.types.cells import Cell
 from outplay.compiler.types.field_use import FieldUse, not_set
 from outplay.compiler.types.fields import PositionLayout
@@ -69,6 +69,7 @@ class Unit:
         self.layout = layout
         self.assumptions = Assumptions(game)
         self.wide = wide
+        inference.joiner.keeps_classes_apart = CLASSES_APART in wide
         self.effort = Effort()
         self.checks: dict[Check, int] = {}
         self.pool = bytearray()

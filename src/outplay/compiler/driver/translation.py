@@ -44,7 +44,7 @@ from outplay.compiler.operations import history, identity
 from outplay.compiler.reading import probes, source
 from outplay.compiler.syntax import control, exceptions, imports, patterns  # noqa: F401
 from outplay.compiler.types import aliases, boxing, fields, settings
-from outplay.compiler.types.catalog import SET_ORDER, UNKNOWABLE
+from outplay.compiler.types.catalog import CLASSES_APART, SET_ORDER, UNKNOWABLE
 from outplay.compiler.types.cells import Cell
 from outplay.compiler.types.field_use import FieldUse, value_of
 from outplay.compiler.types.fields import PositionLayout
@@ -103,6 +103,7 @@ class Translation:
 
     def _start_over(self) -> None:
         self.inference = Inference(self.objects, self.variety)
+        self.inference.joiner.keeps_classes_apart = CLASSES_APART in self.wide
         self.inference.arena.follows_set_order = SET_ORDER in self.wide
         if self.use.varied & self.use.boxed:
             self.inference.arena.variety = self.variety

@@ -3,6 +3,7 @@
 from outplay.compiler.numpy import (
     creation,  # noqa: F401
     derived,  # noqa: F401
+    dtype_queries,  # noqa: F401
     extremes,  # noqa: F401
     joining,  # noqa: F401
     neighbourhoods,  # noqa: F401

@@ -32,9 +32,7 @@ def by_class(code: Code, value: Value, answer: Any) -> Value:
         return atoms.tabulate(code, lambda atom: answer(type(atom)), value)
     first, *others = map(answer, classes_of(code, value))
     if any(other is not first for other in others):
-        raise Unsupported(
-            "the class of a number that has several", "give it one, with int() or float()"
-        )
+        code.need_one_class("the class of a number that has several")
     return lift(first)
 
 

@@ -135,6 +135,8 @@ def compare(code: Code, sign: str, a: Value, b: Value) -> Value:
     """`a == b`, `a < b` and so on, where neither is an array."""
     if is_number(a) and is_number(b):
         return arithmetic.compare(code, sign, a, b)
+    if any(isinstance(getattr(each.type, "value", None), np.dtype) for each in (a, b)):
+        return atoms.tabulate(code, integers.RELATIONS[sign], a, b)
     if overloading.is_compared_by_methods(code, sign, a, b):
         ways = partial(compare, code, sign), partial(_as_built_in, code), partial(negation, code)
         return overloading.compare(code, sign, a, b, *ways)
@@ -278,6 +280,9 @@ def is_same(code: Code, a: Value, b: Value) -> Value:
             return FALSE
         if a.type.kinds == b.type.kinds == {int}:
             return _if_equal(code, a, b, partial(identity.require_one_integer, code, a))
+        if len(a.type.kinds) > 1 or len(b.type.kinds) > 1:
+            what = "`is` on a number that has several classes"
+            return _if_equal(code, a, b, partial(code.need_one_class, what))
     elif all(may_be_text):
         return _if_equal(code, a, b, partial(identity.require_one_string, code, a, b))
     elif first == second == "object":

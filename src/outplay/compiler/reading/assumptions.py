@@ -18,7 +18,7 @@ from outplay.contract import contents
 T = TypeVar("T")
 Probe = Callable[..., Any]
 
-_SCALARS = (NoneType, bool, int, float, str, np.generic)
+_SCALARS = (NoneType, bool, int, float, str, np.generic, np.dtype)
 
 
 class Assumptions:

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from outplay.compiler.codegen.cases import cases
+from outplay.compiler.codegen.cases import cases, each_number
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.operations import comparison, lookup, sequences
 from outplay.compiler.types.catalog import (
@@ -28,7 +28,7 @@ from outplay.compiler.types.catalog import (
     Value,
 )
 from outplay.compiler.types.symbols import are_all
-from outplay.compiler.types.values import assemble, known
+from outplay.compiler.types.values import UNKNOWN, assemble, known
 from outplay.compiler.unsupported import Unsupported
 
 Implementation = Callable[..., Value]
@@ -39,6 +39,7 @@ _FUNCTIONS: dict[int, Implementation] = {}
 _METHODS: dict[tuple[Any, str], Implementation] = {}
 _PROPERTIES: dict[tuple[Any, str], Implementation] = {}
 _BY_NAME: dict[tuple[str, str], Implementation] = {}
+_AXES = range(-3, 4)
 _TAKE_UNIONS: set[Implementation] = set()
 
 
@@ -151,8 +152,9 @@ def _receiver(value: Value) -> Any:
     type_ = value.type
     if isinstance(type_, Int):
         return int if type_.kinds <= {int, bool} else None
-    if isinstance(known(value), np.ufunc):
-        return np.ufunc
+    for constant in (np.ufunc, np.dtype, np.iinfo):
+        if isinstance(known(value), constant):
+            return constant
     if are_all(type_, re.Pattern):
         return re.Pattern
     kind = sequences.kind_of(value) or lookup.kind_of(value)
@@ -169,11 +171,19 @@ def apply(
     keywords: Mapping[str, Value],
 ) -> Value:
     try:
-        _signature(implementation).bind(code, *arguments, **keywords)
+        bound = _signature(implementation).bind(code, *arguments, **keywords)
     except TypeError:
         taken = [each for each in _signature(implementation).parameters if each != "code"]
         advice = f"give it only these: {', '.join(taken)}"
         raise Unsupported(f"{name}() with these arguments", advice) from None
+    axis = bound.arguments.get("axis")
+    if axis and isinstance(axis.type, Int) and axis.type.kinds == {int} and known(axis) is UNKNOWN:
+
+        def along(one: Value) -> Value:
+            bound.arguments["axis"] = one
+            return apply(code, implementation, name, bound.args[1:], bound.kwargs)
+
+        return each_number(code, axis, _AXES, along, "an axis that the array does not have")
     unions = [at for at, each in enumerate(arguments) if isinstance(each.type, Union)]
     if not unions or implementation in _TAKE_UNIONS:
         return implementation(code, *arguments, **keywords)

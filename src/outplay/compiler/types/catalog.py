@@ -451,6 +451,8 @@ GENERATORS = RNG, GENERATOR, NUMPY_GENERATOR
 """They have no parts, since their state lies in the table of rules."""
 UNKNOWABLE = Conflict("what a refused statement gives", "")
 
+CLASSES_APART = "the classes of numbers"
+"""As `Check.widens`: numbers of two classes, such as 0 and False, must be two variants."""
 SET_ORDER = "the order of sets"
 """As `Check.widens`: sets of integers, and of tuples of them, must keep CPython's order."""
 

@@ -74,6 +74,10 @@ def sort_of(type_: Any) -> Hashable:
     return "atom" if atoms_of(type_) else type_
 
 
+def exact_sort_of(type_: Any) -> Hashable:
+    return type_.kinds if isinstance(type_, Int | Float) else sort_of(type_)
+
+
 class Joiner:
     def __init__(
         self, passes: Passes, symbols: Symbols, objects: ObjectUse, constants: Constants
@@ -82,6 +86,7 @@ class Joiner:
         self._symbols = symbols
         self._objects = objects
         self._constants = constants
+        self.keeps_classes_apart = False
 
     def join(self, a: Any, b: Any) -> Type:
         """It equals `a` if that already holds `b`."""
@@ -103,7 +108,7 @@ class Joiner:
         types = self._with_one_text(self._with_few_tuples(self._all_opened(types)))
         sorts: dict[Hashable, Any] = {}
         for type_ in types:
-            sort = sort_of(type_)
+            sort = exact_sort_of(type_) if self.keeps_classes_apart else sort_of(type_)
             sorts[sort] = self._join_akin(sorts[sort], type_) if sort in sorts else type_
         if len(sorts) > MAX_VARIANTS:
             raise _unlike(types, "give it fewer forms")

@@ -14,7 +14,7 @@ from outplay.compiler.types.catalog import (
     Type,
     Union,
 )
-from outplay.compiler.types.joining import sort_of, when_bound
+from outplay.compiler.types.joining import exact_sort_of, sort_of, when_bound
 from outplay.compiler.types.traversal import rebuilt, variants_of
 
 _ARGUMENT_RANGES = (
@@ -29,7 +29,9 @@ def paired(old: Any, new: Any, change: Any) -> Any:
         return Maybe(paired(when_bound(old), new.inner, change))
     if isinstance(new, Union):
         earlier = {sort_of(variant): variant for variant in variants_of(old)}
-        return Union(tuple(paired(earlier.get(sort_of(v)), v, change) for v in new.variants))
+        earlier |= {exact_sort_of(variant): variant for variant in variants_of(old)}
+        olds = (earlier.get(exact_sort_of(v)) or earlier.get(sort_of(v)) for v in new.variants)
+        return Union(tuple(paired(*pair, change) for pair in zip(olds, new.variants, strict=True)))
     if isinstance(new, Product) and isinstance(old, Product) and sort_of(old) == sort_of(new):
         return new.having(paired(*pair, change) for pair in zip(old.items, new.items, strict=True))
     if isinstance(old, Range) and isinstance(new, Range):
