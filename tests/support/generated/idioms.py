@@ -128,6 +128,7 @@ x = np.array([(n, 1) if n < a + 1 else (None, b) for n in range(3)]) :: return x
 x = <several> :: return x is False, x is 0, isinstance(x, int), type(x) is float, x + 1
 x = np.arange(6).reshape(2, 3) :: return [x.sum(axis=n) for n in range(2)], np.flip(x, a - 1)
 x = np.int8(a) :: return np.iinfo(x.dtype).max, np.issubdtype(x.dtype, np.integer), x.dtype == int, x.dtype.type(b)
+return [4, 5, 6][[Base(0.5), Base(a)][1].n], next((n for n in range(b + 1)).__iter__())
 return np.sum([n for n in range(a)]), np.max(b)
 m = re.<find>(<pattern>, <text>) :: return m and (m.span(), m.group(), m.groups(), m.start(1))
 return [m.span() for m in re.finditer(<pattern>, <text>)], re.findall(<pattern>, <text>)

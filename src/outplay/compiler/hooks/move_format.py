@@ -12,7 +12,7 @@ from outplay.compiler.codegen.conversion import convert
 from outplay.compiler.codegen.memory import in_memory
 from outplay.compiler.hooks.move_codecs import codec_for
 from outplay.compiler.operations import lists, sequences
-from outplay.compiler.types.catalog import NEVER, Int, List, Record, Tuple, Value
+from outplay.compiler.types.catalog import NEVER, Float, Int, List, Record, Tuple, Value
 from outplay.compiler.types.llvm import IR
 from outplay.compiler.types.packing import Misfit
 from outplay.compiler.types.symbols import atoms_of
@@ -34,6 +34,8 @@ def as_move(code: Code, value: Value, role: Any = None) -> Value:
         return result
     elif isinstance(value.type, Int) or atoms_of(value.type):
         return value
+    elif isinstance(value.type, Float) and int in value.type.kinds:
+        code.need_one_class("a number that may be a float, as a move")
     elif not isinstance(form := (value := in_memory(code, value)).type, Record):
         raise Unsupported(
             f"{value.type.noun} as a move",

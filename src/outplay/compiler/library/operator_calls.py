@@ -13,7 +13,7 @@ from outplay.compiler.reading import data
 from outplay.compiler.syntax import calls
 from outplay.compiler.syntax.functions import standing_in
 from outplay.compiler.syntax.registry import attribute, implements, method, takes_unions
-from outplay.compiler.types.catalog import Float, Value
+from outplay.compiler.types.catalog import Deferred, Float, Value
 from outplay.compiler.types.values import is_number, known, lift
 from outplay.compiler.unsupported import Unsupported
 
@@ -132,6 +132,8 @@ for _plain in (abs, bool, int, float, round, operator.neg, operator.pos, operato
 _register("__index__", _calling(operator.index), int)
 for _use in (len, iter, operator.contains, operator.getitem, operator.setitem, operator.delitem):
     _register(f"__{_use.__name__}__", _calling(_use), *_CONTAINERS)
+for _use in (iter, next):
+    method(f"__{_use.__name__}__", Deferred)(_calling(_use))
 for _name in ("real", "numerator"):
     attribute(_name, int)(arithmetic.to_int)
 attribute("real", Float)(arithmetic.unchanged)

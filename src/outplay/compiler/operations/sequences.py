@@ -38,6 +38,7 @@ from outplay.compiler.types.catalog import (
     Array,
     Deferred,
     Dict,
+    Float,
     History,
     Int,
     List,
@@ -285,6 +286,8 @@ def as_index(code: Code, value: Value) -> Value:
     value = atoms.as_number(code, value)
     if own := special.call(code, "__index__", value):
         return special.require_kind(code, own, int, "__index__")
+    if isinstance(value.type, Float) and int in value.type.kinds:
+        code.need_one_class("a number that may be a float, in place of an index")
     if not isinstance(value.type, Int) or np.bool_ in value.type.kinds:
         raise Unsupported(f"{value.type.noun} in place of an index", "convert it with int()")
     return arithmetic.to_int(code, value)

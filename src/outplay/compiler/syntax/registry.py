@@ -155,6 +155,8 @@ def _receiver(value: Value) -> Any:
     for constant in (np.ufunc, np.dtype, np.iinfo):
         if isinstance(known(value), constant):
             return constant
+    if isinstance(type_, Deferred):
+        return Deferred
     if are_all(type_, re.Pattern):
         return re.Pattern
     kind = sequences.kind_of(value) or lookup.kind_of(value)
