@@ -19,6 +19,7 @@ import outplay
 from benchmarks.measuring import heading, read_command, row
 from outplay.arena.log import LogReader
 from outplay.arena.openings import read_openings
+from outplay.contract.hidden.deals import Dealing
 from outplay.explain.trees.reading import read_plan
 from outplay.formats import epd, pdn, pgn, sgf
 from outplay.loading.options import parse_options
@@ -89,7 +90,7 @@ def chess_game(path):
 
 
 def book(path):
-    read_openings(path, outplay.load_game("connect4"), 1, seed=1)
+    read_openings(path, Dealing(outplay.load_game("connect4")), 1, seed=1)
 
 
 def log(path):

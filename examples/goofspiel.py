@@ -36,7 +36,7 @@ class Goofspiel(outplay.Game):
 
     def __str__(self):
         rows = [
-            f"player {seat}, {self.scores[seat]} points: {' '.join(map(str, hand))}"
+            f"player {seat + 1}, {self.scores[seat]} points: {' '.join(map(str, hand))}"
             for seat, hand in enumerate(self.hands)
         ]
         return "\n".join([*rows, f"prize: {self.prize or 'none'}, and {len(self.deck)} to come"])

@@ -79,9 +79,9 @@ class Hearts(outplay.Game):
         return sorted((self.turn - back) % 4 for back in range(1, count + 1))
 
     def __str__(self):
-        trick = " ".join(f"{seat}:{name(self.table[seat])}" for seat in self.trick())
+        trick = " ".join(f"{seat + 1}:{name(self.table[seat])}" for seat in self.trick())
         hands = [" ".join(map(name, sorted(hand))) for hand in self.hands]
-        rows = [f"player {s}, {self.points[s]} points: {hands[s]}" for s in range(4)]
+        rows = [f"player {s + 1}, {self.points[s]} points: {hands[s]}" for s in range(4)]
         return "\n".join([*rows, f"trick: {trick}"])
 
     def outplay_picture(self):

@@ -45,7 +45,7 @@ class KuhnPoker(outplay.Game):
     def __str__(self):
         seats = zip(self.cards, self.stakes, strict=True)
         return "\n".join(
-            f"player {seat}: {NAMES[card]} with {stake} in the pot"
+            f"player {seat + 1}: {NAMES[card]} with {stake} in the pot"
             for seat, (card, stake) in enumerate(seats)
         )
 

@@ -61,7 +61,9 @@ class LiarsDice(outplay.Game):
         return f"bid: {self.count}x{self.face}" if self.count else "no bid yet"
 
     def __str__(self):
-        cups = [f"player {seat}: {' '.join(map(str, cup))}" for seat, cup in enumerate(self.cups)]
+        cups = [
+            f"player {seat + 1}: {' '.join(map(str, cup))}" for seat, cup in enumerate(self.cups)
+        ]
         return "\n".join([*cups, self.bid()])
 
     def outplay_picture(self):

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from outplay.bots.uct import UCT
     from outplay.checking.checker import check
     from outplay.contract.chance import sample_chance
+    from outplay.contract.hidden.worlds import redeal
     from outplay.errors import (
         AmbiguousMoveError,
         CompileError,
@@ -86,6 +87,7 @@ __all__ = [
     "perft",
     "playouts",
     "prepare",
+    "redeal",
     "sample_chance",
     "solve",
     "tune",
@@ -99,6 +101,7 @@ _HOMES = {
     "Game": "outplay.game",
     "Candidate": "outplay.result",
     "Result": "outplay.result",
+    "redeal": "outplay.contract.hidden.worlds",
     "sample_chance": "outplay.contract.chance",
     "UCB1": "outplay.explain.algorithms.ucb1",
     "UCT": "outplay.bots.uct",

@@ -8,6 +8,7 @@ from scipy.optimize import isotonic_regression
 from outplay.arena.calibrating import Calibrator, evenly_spaced, rising
 from outplay.arena.records import BY_RULES, record_of
 from outplay.arena.running.executors import Executor
+from outplay.contract.hidden.deals import Dealing
 from tests.arena.support import Duel
 
 
@@ -25,7 +26,7 @@ class Simulated(Executor):
 
 
 def test_levels_come_out_evenly_spaced_on_a_known_curve():
-    found = Calibrator(Duel(), Simulated(), 1000, 1, lambda: None).run(0, 1)
+    found = Calibrator(Dealing(Duel()), Simulated(), 1000, 1, lambda: None).run(0, 1)
     elos = list(map(true_elo, found.strengths.values()))
     assert elos == pytest.approx([0, 300, 600, 900], abs=35)
     assert [step.elo for step in found.steps] == pytest.approx([300] * 3, abs=60)

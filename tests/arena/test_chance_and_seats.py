@@ -13,6 +13,7 @@ from outplay.arena.openings import RandomOpenings, read_openings
 from outplay.arena.records import Fixture, Opening, record_of
 from outplay.arena.schedule import Schedule, tables_for
 from outplay.arena.standings import Tally
+from outplay.contract.hidden.deals import Dealing
 from tests.arena.support import Always, First, logged_games
 from tests.support.chance_games import Race
 
@@ -149,13 +150,13 @@ def test_a_log_with_dice_resumes_and_replays(players, tmp_path):
     assert here(game, ["random", First()], 6, log=log) == whole
     records = list(replaying.open_log(log, game).records())
     assert len(records) == 6
-    assert all(replaying.positions_of(record, game)[-1].is_over() for record in records)
+    assert all(replaying.positions_of(record, Dealing(game))[-1].is_over() for record in records)
 
 
 def test_openings_leave_the_dice_to_their_weights():
-    assert read_openings(None, Bids(8), 100, 1).settings() == 0
-    assert read_openings(None, Bids(2), 100, 1).settings() == 1
-    openings = read_openings(2, Bids(2), 400, 1)
+    assert read_openings(None, Dealing(Bids(8)), 100, 1).settings() == 0
+    assert read_openings(None, Dealing(Bids(2)), 100, 1).settings() == 1
+    openings = read_openings(2, Dealing(Bids(2)), 400, 1)
     rolls = [openings.get(index).moves[1] for index in range(400)]
     assert rolls.count("10") / 400 == pytest.approx(0.25, abs=0.06)
 

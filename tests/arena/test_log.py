@@ -5,6 +5,7 @@ import pytest
 
 import outplay
 from outplay.arena import replaying
+from outplay.contract.hidden.deals import Dealing
 from tests.arena.support import SAMPLES, Always, Dice, Duel, logged_games
 from tests.support.shared import EXAMPLES
 
@@ -122,7 +123,11 @@ def test_two_matches_cannot_share_a_log(log):
 def test_a_log_of_version_1_still_replays():
     start = outplay.load_game("tictactoe")
     reader = replaying.open_log(SAMPLES / "match-v1.jsonl", start)
-    assert [len(replaying.positions_of(each, start)) for each in reader.records()] == [6, 7, 6]
+    assert [len(replaying.positions_of(each, Dealing(start))) for each in reader.records()] == [
+        6,
+        7,
+        6,
+    ]
     assert reader.names == ["alphabeta:depth=9", "random"]
     assert [each.points for each in reader.records()] == [(1, 0), (0, 1), (1, 0)]
 
@@ -131,7 +136,7 @@ def test_a_replay_refuses_a_game_with_too_few_seats(log):
     play(log)
     record = next(replaying.open_log(log, Duel()).records())
     with pytest.raises(outplay.InputError, match="has 1 seats, not 2"):
-        replaying.positions_of(dataclasses.replace(record, seats=(0,)), Duel())
+        replaying.positions_of(dataclasses.replace(record, seats=(0,)), Dealing(Duel()))
 
 
 def test_a_changed_constant_in_a_games_file_is_other_rules_but_a_comment_is_not(log, tmp_path):
@@ -156,4 +161,4 @@ def test_a_replay_finds_a_game_that_the_rules_do_not_bear_out(old, new, message,
     play(log)
     log.write_text(log.read_text().replace(old, new))
     with pytest.raises(outplay.InputError, match=f"Game 1 .*{message}"):
-        replaying.positions_of(next(replaying.open_log(log, Duel()).records()), Duel())
+        replaying.positions_of(next(replaying.open_log(log, Duel()).records()), Dealing(Duel()))

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 import outplay
 from outplay.arena.openings import position_after, read_openings
 from outplay.arena.records import Opening
+from outplay.contract.hidden.deals import Dealing
 
 CONNECT4 = outplay.load_game("connect4")
 ROWS = "......./......./......./......./......./...X..."
@@ -12,7 +13,7 @@ BOOK = f"# Three openings\n4 4 3  # the centre\n\n1. 1 2 2. 3\n{ROWS}\n"
 
 
 def listed(given):
-    book = read_openings(given, CONNECT4, 3, seed=1)
+    book = read_openings(given, Dealing(CONNECT4), 3, seed=1)
     return {book.get(index) for index in range(6)}
 
 
@@ -51,7 +52,7 @@ def test_too_few_openings_get_a_notice(caplog):
 
 
 def test_every_sequence_comes_once_before_any_comes_twice():
-    openings = read_openings(3, CONNECT4, 1, seed=5)
+    openings = read_openings(3, Dealing(CONNECT4), 1, seed=5)
     assert len({openings.get(index) for index in range(7**3)}) == 7**3
 
 
@@ -59,12 +60,17 @@ def test_every_sequence_comes_once_before_any_comes_twice():
 @given(st.integers(0, 12), st.integers(0, 10**6), st.integers())
 def test_a_random_opening_leaves_a_game_to_play(length, index, seed):
     start = outplay.load_game("tictactoe")
-    opening = read_openings(length, start, 1, seed).get(index)
+    opening = read_openings(length, Dealing(start), 1, seed).get(index)
     assert not position_after(start, opening).is_over()
     assert min(length, 4) <= len(opening.moves) <= length
 
 
 def test_the_chosen_length_grows_with_the_match_but_leaves_most_of_the_game():
-    lengths = [len(read_openings(None, CONNECT4, n, 1).get(0).moves) for n in (1, 7, 8, 50)]
+    lengths = [
+        len(read_openings(None, Dealing(CONNECT4), n, 1).get(0).moves) for n in (1, 7, 8, 50)
+    ]
     assert lengths == [0, 1, 2, 3]
-    assert len(read_openings(None, outplay.load_game("tictactoe"), 10**6, 1).get(0).moves) == 2
+    assert (
+        len(read_openings(None, Dealing(outplay.load_game("tictactoe")), 10**6, 1).get(0).moves)
+        == 2
+    )

@@ -4,6 +4,7 @@ import pytest
 
 import outplay
 from outplay.arena.openings import read_openings
+from outplay.contract.hidden.deals import Dealing
 from outplay.formats import pdn, pgn, sgf
 from outplay.loading.positions import load_position
 from tests.support.files import load, write
@@ -154,7 +155,7 @@ def test_a_faulty_game_hides_no_other(tmp_path, caplog, module, sound, faulty):
         True
     ] * 2
     book = read_openings(
-        path, outplay.load_game("chess" if module is pgn else "go:size=9"), 1, seed=1
+        path, Dealing(outplay.load_game("chess" if module is pgn else "go:size=9")), 1, seed=1
     )
     assert len(book) == caplog.text.count("left out") == 2
 

@@ -5,6 +5,7 @@ import pytest
 
 import outplay
 from outplay.arena.openings import position_after, read_openings
+from outplay.contract.hidden.deals import Dealing
 from outplay.formats import own
 from outplay.games import BUILT_IN
 from outplay.loading.positions import load_position
@@ -157,7 +158,7 @@ def test_a_failed_write_leaves_the_old_file_whole(tmp_path, monkeypatch):
 
 def openings(spec, file):
     start = outplay.load_game(spec)
-    book = read_openings(file, start, 1, seed=1)
+    book = read_openings(file, Dealing(start), 1, seed=1)
     return {position_after(start, book.get(at)).to_text() for at in range(len(book))}
 
 

@@ -10,6 +10,7 @@ import outplay
 from outplay.arena.log import LogReader
 from outplay.arena.openings import read_openings
 from outplay.bots.calibration import read_calibration
+from outplay.contract.hidden.deals import Dealing
 from outplay.explain.trees.reading import read_plan
 from outplay.formats import epd
 from outplay.loading.positions import load_history, load_position
@@ -40,7 +41,7 @@ def game(spec):
 
 
 def book(path):
-    return read_openings(path, outplay.load_game("chess"), 1, seed=1).get(0)
+    return read_openings(path, Dealing(outplay.load_game("chess")), 1, seed=1).get(0)
 
 
 def log(path):

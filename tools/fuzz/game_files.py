@@ -7,6 +7,7 @@ from outplay.arena import replaying
 from outplay.arena.openings import position_after, read_openings
 from outplay.bots.calibration import read_calibration
 from outplay.bots.levels import STRENGTHS
+from outplay.contract.hidden.deals import Dealing
 from outplay.formats import epd as epd_format
 from outplay.formats import files
 from outplay.loading.files import choice_in, load_file
@@ -81,7 +82,7 @@ def saved_games(data: bytes) -> None:
 def openings(data: bytes) -> None:
     start, book = outplay.load_game("connect4"), None
     with refusable():
-        book = read_openings(as_file(data, "openings.txt"), start, 1, seed=1)
+        book = read_openings(as_file(data, "openings.txt"), Dealing(start), 1, seed=1)
     if book is not None:
         assert not position_after(start, book.get(0)).is_over()
 
@@ -103,7 +104,7 @@ def logs(data: bytes) -> None:
     with refusable():
         reader = replaying.open_log(as_file(data, "log.jsonl"), start)
         for record in reader.records():
-            replaying.positions_of(record, start)
+            replaying.positions_of(record, Dealing(start))
         assert reader.whole_bytes <= len(data) + 3  # a torn character counts as a whole one
 
 

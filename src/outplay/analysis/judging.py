@@ -7,6 +7,7 @@ from typing import Any
 
 from outplay.analysis.scale import Scale, Value
 from outplay.contract import hooks, notation
+from outplay.contract.hidden.declaration import is_open
 from outplay.contract.repetition import History
 from outplay.formats.saved import NULL_MOVE, SavedGame
 from outplay.formats.transcript import text_of
@@ -16,6 +17,8 @@ BLUNDER, MISTAKE, INACCURACY = "blunder", "mistake", "inaccuracy"
 LEAST_LOSS = {BLUNDER: 0.15, MISTAKE: 0.10, INACCURACY: 0.05}
 """As a share of the way from a won game to a lost one."""
 LEAST_SHARE_OF_SIMULATIONS = 0.1
+LEAST_PROBABILITY = 0.05
+"""A move that a mixed strategy plays this often is as good as its others."""
 SECONDS_A_MOVE = 0.25
 
 
@@ -55,7 +58,10 @@ class Judge:
         history = History([game])
         for ply, move in enumerate(saved.moves, 1):
             after = next(positions)
-            yield self.verdict(ply, game, move, history, None if ply in saved.edits else after)
+            if hooks.is_simultaneous(game):
+                yield from (self._blind(ply, game, *each) for each in enumerate(move))
+            else:
+                yield self.verdict(ply, game, move, history, None if ply in saved.edits else after)
             game = after
             history = History([game]) if saved.starts_afresh(ply) else history.then(game)
 
@@ -69,7 +75,25 @@ class Judge:
         if move is NULL_MOVE or verdict.player == hooks.CHANCE:
             return verdict
         move = notation.checked_move(game, move)
+        if not is_open(game):
+            return self._blind(ply, game, verdict.player, move)
         return self.judged(verdict, game, move, game.after(move) if after is None else after)
+
+    def _blind(self, ply: int, game: Any, player: int, move: Any) -> Verdict:
+        """By what the player could know. What the move led to would be hindsight."""
+        verdict = Verdict(ply, player, str(game.format_move(move)))
+        result = self._bot.search(game, player=player)
+        verdict = replace(verdict, best=(best := str(game.format_move(result.move))), line=(best,))
+        if not has_value(result):
+            return verdict
+        best_value = value = value_in(result, game, self.scale)
+        shares = {str(game.format_move(x.move)): x.probability for x in result.candidates}
+        if best != verdict.move and (shares.get(verdict.move) or 0) < LEAST_PROBABILITY:
+            alone = self._bot.search(game, player=player, root_moves=[move])
+            if game.format_move(alone.move) != verdict.move:
+                return replace(verdict, best_value=best_value)
+            value = value_in(alone, game, self.scale)
+        return self._compared(verdict, value, best_value)
 
     def judged(self, verdict: Verdict, game: Any, move: Any, after: Any) -> Verdict:
         """The verdict with its values filled in, for this move from `game` to `after`."""
@@ -82,9 +106,12 @@ class Judge:
         value = best_value if best == verdict.move else self._played(game, move, after, result)
         if value is None:
             return replace(verdict, best_value=best_value)
+        return self._compared(verdict, value, best_value)
+
+    def _compared(self, verdict: Verdict, value: Value, best_value: Value) -> Verdict:
         standing = self.scale.standing(value)
         if (standing, value.number) >= (self.scale.standing(best_value), best_value.number):
-            if best != verdict.move:
+            if verdict.best != verdict.move:
                 verdict = replace(verdict, best=verdict.move, line=(verdict.move,))
             best_value = value
         loss = (self.scale.standing(best_value) - standing) / 2

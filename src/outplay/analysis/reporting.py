@@ -19,7 +19,8 @@ def as_json(game: Any, result: Result) -> dict[str, Any]:
     def written(holder: Any) -> dict[str, Any]:
         is_unreached = getattr(holder, "bound", "") == "at_most" and holder.value == math.inf
         value = None if is_unreached else holder.value
-        return {**vars(holder), "move": str(game.format_move(holder.move)), "value": value}
+        known = {k: v for k, v in vars(holder).items() if k != "probability" or v is not None}
+        return {**known, "move": str(game.format_move(holder.move)), "value": value}
 
     return written(result) | {
         "line": notation.format_line(game, result.line),

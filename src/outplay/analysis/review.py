@@ -34,8 +34,13 @@ class Review:
         return [each.ply for each in self.moves if each.mark == BLUNDER]
 
     @property
+    def plies(self) -> int:
+        """So far. A turn of EVERYONE has a verdict for each player."""
+        return self.moves[-1].ply if self.moves else 0
+
+    @property
     def complete(self) -> bool:
-        return len(self.moves) == len(self.saved.moves)
+        return self.plies == len(self.saved.moves)
 
     @property
     def curves(self) -> list[graphs.Curve]:
@@ -116,7 +121,7 @@ def _played(game: Game | str, moves: Any) -> SavedGame:
             checked.append(move := notation.checked_move(position, given))
         except InputError as error:
             raise type(error)(f"Move {count}: {error}") from None
-        texts.append(str(position.format_move(move)))
+        texts.append(notation.text_of(position, move))
         notation.play(position, move)
     name = files.name_of(game, start) if isinstance(game, str) else type(start).__name__
     return SavedGame(name, start).extended(checked, texts)

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from outplay.compiler.driver.payoff_range import payoff_range
 from outplay.contract import hooks
+from outplay.contract.hidden.declaration import is_open
 
 SURVEY_GAMES = 24
 SURVEY_PLIES = 2000
@@ -91,7 +92,7 @@ def scale_of(start: Any, end: Any) -> Scale:
         min(payoffs),
         max(payoffs),
         total if start.num_players == 2 and is_constant else None,
-        survey.has_chance or bool(getattr(start, "has_chance", False)),
+        survey.has_chance or bool(getattr(start, "has_chance", False)) or not is_open(start),
         level,
         spread,
     )

@@ -27,6 +27,7 @@ from outplay.arena.standings import Tally
 from outplay.bots import options
 from outplay.bots.calibration import FORMAT, Calibration
 from outplay.bots.levels import STRENGTHS, Level
+from outplay.contract.hidden.deals import Dealing
 from outplay.contract.notebook import ShownAsText
 from outplay.errors import InputError
 from outplay.game import Game
@@ -69,7 +70,7 @@ class Levels(Calibration, ShownAsText):
 
 
 def calibrate(
-    game: Game | str | os.PathLike[str],
+    game: Game | Dealing | str | os.PathLike[str],
     games: int = 100,
     *,
     easiest: float = 0.1,
@@ -97,13 +98,13 @@ def calibrate(
 class Calibrator:
     def __init__(
         self,
-        start: Game,
+        dealing: Dealing,
         executor: Executor,
         games: int,
         seed: int,
         after_game: Callable[[], object],
     ) -> None:
-        self._start, self._executor, self._games, self._seed = start, executor, games, seed
+        self._dealing, self._executor, self._games, self._seed = dealing, executor, games, seed
         self._after_game = after_game
         self._meetings: list[tuple[float, float, Meetings]] = []
         self._matches = 0
@@ -126,7 +127,9 @@ class Calibrator:
         tally = self._play(entrants, list(itertools.pairwise(range(len(chosen)))))
         strengths = dict(zip(STRENGTHS, chosen, strict=True))
         steps = tally.result().pairings[::-1]
-        return Levels(type(self._start).__name__, strengths, self._seed, steps, tuple(curve))
+        return Levels(
+            type(self._dealing.start).__name__, strengths, self._seed, steps, tuple(curve)
+        )
 
     def _learn(self, pairs: list[tuple[float, float]]) -> None:
         strengths = sorted({strength for pair in pairs for strength in pair})
@@ -138,9 +141,9 @@ class Calibrator:
     def _play(self, entrants: list[Entrant], tables: Sequence[tuple[int, ...]]) -> Tally:
         self._matches += 1
         seed = derived_seed(self._seed, self._matches)
-        schedule = schedule_for(self._start, list(dict.fromkeys(tables)), self._games, None, seed)
+        schedule = schedule_for(self._dealing, list(dict.fromkeys(tables)), self._games, None, seed)
         tally = Tally([each.name for each in entrants], len(schedule), seed, None)
-        lineup = Lineup(self._start, tuple(entrants))
+        lineup = Lineup(self._dealing, tuple(entrants))
         play_out(self._executor, lineup, schedule, tally, self._after_game)
         return tally
 

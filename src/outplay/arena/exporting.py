@@ -7,6 +7,7 @@ from outplay.arena.log import LogReader
 from outplay.arena.openings import position_after
 from outplay.arena.records import Opening, Record
 from outplay.arena.referee import OUT_OF_TIME
+from outplay.contract.hidden.deals import Dealing
 from outplay.errors import InputError
 from outplay.formats import saved
 from outplay.formats.saved import Heading, SavedGame
@@ -16,12 +17,14 @@ EVENT = "outplay match"
 
 
 def saved_games(
-    reader: LogReader, before: SavedGame, number: int | None = None
+    reader: LogReader, before: SavedGame, number: int | None = None, dealing: Dealing | None = None
 ) -> Iterator[SavedGame]:
     """All, in the match's order, or just one. `before` leads to the position at which it began."""
     found = {each.number: each for each in reader.records() if number in (None, each.number)}
     for _, record in sorted(found.items()):
         game = before
+        if dealing and (deal := record.opening.deal) is not None:
+            game = SavedGame(before.game, dealing.deal(deal), deal=deal)
         try:
             if (text := record.opening.position) is not None:
                 start = position_after(before.start, Opening(text))

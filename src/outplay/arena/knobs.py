@@ -15,12 +15,12 @@ from outplay.arena.lineup import Entrant, entrant_of
 from outplay.arena.remaking import maker_of
 from outplay.arena.spsa import clipped
 from outplay.bots.bot import Bot
+from outplay.contract.hidden.deals import Dealing
 from outplay.errors import InputError
-from outplay.game import Game
 from outplay.loading.bots import recipe
 from outplay.loading.games import split_spec
 from outplay.loading.options import parse_options
-from outplay.loading.positions import load_position, play_texts, texts_in
+from outplay.loading.positions import load_start, play_texts, texts_in
 from outplay.text import construct, plain_typography, shown, suggestion
 
 Ranges = Mapping[str, tuple[float, float]] | Iterable[str]
@@ -66,15 +66,16 @@ class Subject:
         game_options = parse_options(split_spec(spec)[2]) if spec else getattr(game, "keywords", {})
         self._make_bot, bot_class, bot_options = _bot_recipe(bot)
         self._options = {"game": game_options, "bot": bot_options}
-        self.start, self.bot = self._position({}), self._make_bot(bot_options)
-        self._classes = {"game": type(self.start), "bot": bot_class}
+        self.dealing, self.bot = self._dealing({}), self._make_bot(bot_options)
+        self._classes = {"game": type(self.dealing.start), "bot": bot_class}
 
-    def _position(self, values: dict[Knob, float]) -> Game:
+    def _dealing(self, values: dict[Knob, float]) -> Dealing:
         if "game" in self._specs:
             spec = self.spec("game", values) if values else self._specs["game"]
-            return load_position(str(spec), *self._place)
-        game = maker_of(self._game, bool(values))(self._changed("game", values))
-        return play_texts(game, texts_in(self._place[1]))
+            return load_start(str(spec), *self._place)
+        dealing = maker_of(self._game, bool(values))(self._changed("game", values))
+        texts = texts_in(self._place[1])
+        return Dealing(play_texts(dealing.start, texts)) if texts else dealing
 
     def knobs(self, of_bot: Ranges, of_game: Ranges) -> list[Knob]:
         knobs = [self.knob("bot", text) for text in _as_texts(of_bot)]
@@ -135,7 +136,7 @@ class Subject:
     def entrant(self, name: str, values: dict[Knob, float]) -> Entrant:
         """Only the bot's thinking sees a game's options: the referee keeps the game as given."""
         has_view = any(knob.owner == "game" for knob in values)
-        view = self._position(values) if has_view else None
+        view = self._dealing(values) if has_view else None
         return Entrant(name, self._make_bot(self._changed("bot", values)), view)
 
 

@@ -19,6 +19,7 @@ from outplay.bots import options
 from outplay.bots.bot import Bot
 from outplay.contract import fingerprints, hooks
 from outplay.contract.fields import fields_of
+from outplay.contract.hidden.deals import Dealing
 from outplay.errors import InputError
 from outplay.game import Game
 from outplay.loading.bots import NamedLevel, is_bot, load_bot
@@ -74,7 +75,7 @@ def _read_clock(clock: Any) -> TimeControl:
 class Entrant:
     name: str
     bot: Any
-    view: Game | None = None
+    view: Dealing | None = None
     """The starting position with other options, such as weights, for this bot to think about."""
 
     def settings(self) -> dict[str, Any]:
@@ -90,7 +91,7 @@ class Observer(Protocol):
 
     def opening_move(self, game: Game, move: Any) -> None: ...
 
-    def bot_move(self, game: Game, move: Any, answer: Any) -> None:
+    def bot_move(self, game: Game, seat: int, move: Any, answer: Any) -> None:
         """`answer` is what the bot's `search` returned."""
 
     def notes(self, game: Game) -> dict[str, Any]: ...
@@ -98,10 +99,15 @@ class Observer(Protocol):
 
 @dataclass(frozen=True)
 class Lineup:
-    start: Game
+    dealing: Dealing
     entrants: tuple[Entrant, ...]
     limits: Limits = Limits()
     observer: Callable[[], Observer] | None = None
+
+    @property
+    def start(self) -> Game:
+        start: Game = self.dealing.start
+        return start
 
 
 def entrant_of(bot: Any) -> Entrant:

@@ -15,7 +15,8 @@ from outplay.text.decoding import BYTE_ORDER_MARK, WESTERN, encoding_of
 from outplay.text.files import unreadable
 from outplay.text.stored import StoredFormat, json_in
 
-FORMAT = StoredFormat("outplay.match", 1, "a match log", "It has been left as it is.")
+FORMAT = StoredFormat("outplay.match", 1, "a match log", "It has been left as it is.", newest=2)
+"""Version 2 adds each game's `deal`."""
 MAX_LINE = 16 * 2**20
 
 GLANCE = 2**16
@@ -23,6 +24,7 @@ _WHAT_DIFFERS = {
     "start": "another starting position",
     "fields": "other options for the game",
     "variants": "other options for the game, or another starting position",
+    "deals": "another way of dealing: a GAME string is built again, and a position is redealt",
     "rules": "other rules: the game's code has changed",
     "bots": "other bots, or bots whose code or settings have changed",
 }
@@ -151,7 +153,7 @@ class LogWriter:
         """The games so far. Read them all before appending another."""
         self.reader.require_settings(settings)
         yield from self.reader.records()
-        self._header = {**self.reader.FORMAT.header, "settings": settings}
+        self._header = {**self.reader.FORMAT.header_for("deals" in settings), "settings": settings}
 
     def append(self, record: Record) -> None:
         text = json.dumps(as_json(record)) + "\n"

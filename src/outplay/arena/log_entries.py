@@ -31,6 +31,13 @@ def _typed(value: Any, key: str, types: tuple[type, ...]) -> Any:
     return value
 
 
+def _deal_in(data: Any) -> int | None:
+    text = field(data, "deal", str, type(None))
+    if text is not None and not (text.isascii() and text.isdecimal() and len(text) < 40):
+        raise Damage(f'"deal" has {shown(text)}')
+    return None if text is None else int(text)
+
+
 def record_in(data: Any) -> Record:
     seats, points = _list(data, "seats", int), _list(data, "points", float)
     if len(points) != len(seats) or not all(0 <= each <= 1 for each in points):
@@ -48,7 +55,9 @@ def record_in(data: Any) -> Record:
         number=field(data, "game", int),
         round=field(data, "round", int),
         seats=seats,
-        opening=Opening(field(data, "position", str, type(None)), _list(data, "opening", str)),
+        opening=Opening(
+            field(data, "position", str, type(None)), _list(data, "opening", str), _deal_in(data)
+        ),
         moves=_list(data, "moves", str),
         ending=ending,
         points=points,
@@ -64,6 +73,7 @@ def as_json(record: Record) -> dict[str, Any]:
         "round": record.round,
         "seats": record.seats,
         "position": record.opening.position,
+        **({} if record.opening.deal is None else {"deal": str(record.opening.deal)}),
         "opening": record.opening.moves,
         "moves": record.moves,
         "ending": record.ending,

@@ -21,6 +21,7 @@ from outplay.arena.lineup import (
 )
 from outplay.arena.log import LogWriter
 from outplay.arena.openings import Book, read_openings
+from outplay.arena.remaking import maker_of
 from outplay.arena.running.choice import executor_for
 from outplay.arena.running.executors import Executor
 from outplay.arena.schedule import Schedule, games_a_round, tables_for
@@ -28,9 +29,10 @@ from outplay.arena.sprt import Sprt, read_sprt
 from outplay.arena.standings import MatchResult, Tally
 from outplay.bots import options
 from outplay.contract import hooks, isolation
+from outplay.contract.hidden import declaration
+from outplay.contract.hidden.deals import Dealing
 from outplay.errors import GameOver, InputError
 from outplay.game import Game
-from outplay.loading.games import load_game
 
 GAMES = 100
 SPRT_GAMES = 20_000
@@ -43,7 +45,7 @@ PROGRESS_SHARE = 0.02
 
 
 def match(
-    game: Game | str | os.PathLike[str],
+    game: Game | type[Game] | Dealing | str | os.PathLike[str],
     bots: Iterable[Any],
     games: int | None = None,
     *,
@@ -67,7 +69,7 @@ def match(
     With fewer bots than seats, the first plays among copies of the others. With a `log`, the same
     call resumes a match that was cut short. docs/matches.md has all the options.
     """
-    start = starting_position(game)
+    start = (dealing := starting_position(game)).start
     if isinstance(bots, str) or not isinstance(bots, Iterable):
         raise InputError(f"bots must be a list, such as ['hard', 'easy'], but is {bots!r}.")
     bots = list(bots)
@@ -78,7 +80,7 @@ def match(
     default = SPRT_GAMES if test else GAMES
     games = options.whole("games", default if games is None else games, most=MAX_GAMES)
     limits = read_limits(seconds, clock, timeout, max_moves)
-    lineup = Lineup(start, tuple(map(entrant_of, bots)), limits)
+    lineup = Lineup(dealing, tuple(map(entrant_of, bots)), limits)
     if math.comb(len(bots), start.num_players) > MAX_TABLES:
         raise InputError(
             f"{len(bots)} bots make more than {MAX_TABLES:,} groups of {start.num_players}, the "
@@ -91,7 +93,7 @@ def match(
         if seed is None and writer and writer.reader.settings:
             seed = writer.reader.settings["seed"]
         seed = chosen_seed(seed)
-        schedule = schedule_for(start, tables, games, openings, seed)
+        schedule = schedule_for(dealing, tables, games, openings, seed)
         tally = Tally([each.name for each in lineup.entrants], len(schedule), seed, test)
         if writer:
             for record in writer.resume(_settings(lineup, schedule, test)):
@@ -113,13 +115,14 @@ def match(
     return tally.result()
 
 
-def starting_position(game: Any) -> Game:
-    game = load_game(game) if isinstance(game, str | os.PathLike) else game
-    isolation.vet(game)
-    start: Game = hooks.copy_of(game)
+def starting_position(game: Any) -> Dealing:
+    """From a GAME string, a class or a position."""
+    dealing = maker_of(game, is_varied=False)({})
+    isolation.vet(dealing.start)
+    declaration.validate(start := hooks.copy_of(dealing.start))
     if not hooks.legal_moves(start):
         raise GameOver(f"This game of {type(start).__name__} is over, so there is none to play.")
-    return start
+    return dealing._replace(start=start)
 
 
 def chosen_seed(seed: Any) -> int:
@@ -129,11 +132,12 @@ def chosen_seed(seed: Any) -> int:
 
 
 def schedule_for(
-    start: Game, tables: Sequence[tuple[int, ...]], games: int, openings: Any, seed: int
+    dealing: Dealing, tables: Sequence[tuple[int, ...]], games: int, openings: Any, seed: int
 ) -> Schedule:
+    start = dealing.start
     size = games_a_round(tables[0], start.num_players)
     rounds = math.ceil(games / size)
-    source = read_openings(openings, start, rounds, seed)
+    source = read_openings(openings, dealing, rounds, seed)
     if isinstance(source, Book) and len(source) < rounds:
         logging.getLogger("outplay").warning(
             f"outplay: the openings will come round again after {len(source) * size} "
@@ -177,6 +181,11 @@ def _settings(lineup: Lineup, schedule: Schedule, test: Sprt | None) -> dict[str
         "seed": schedule.seed,
         "openings": schedule.openings.settings(),
         **vars(lineup.limits),
+        **(
+            {"deals": "redealt" if lineup.dealing.redeals else "built"}
+            if lineup.dealing.is_fresh
+            else {}
+        ),
         "sprt": test and dataclasses.astuple(test),
     }
 

@@ -14,6 +14,8 @@ from outplay.arena.books import Book as Book
 from outplay.arena.records import Opening, derived_seed
 from outplay.bots import options
 from outplay.contract import chance, hooks, notation
+from outplay.contract.hidden.deals import Dealing
+from outplay.contract.hidden.declaration import is_open
 from outplay.errors import InputError
 from outplay.game import Game
 from outplay.loading.positions import play_texts
@@ -33,12 +35,19 @@ class Openings(Protocol):
     def settings(self) -> Any: ...
 
 
-def read_openings(given: Any, start: Game, rounds: int, seed: int) -> Openings:
-    """From None, a number of random moves, a file's name, or the lines of such a file."""
+def read_openings(given: Any, dealing: Dealing, rounds: int, seed: int) -> Openings:
+    """From None, a number of random moves, a file's name, or the lines of such a file.
+
+    A book's lines belong to one position, so with a book there are no fresh deals.
+    """
+    start = dealing.start
     if given is None:
-        return RandomOpenings(start, _length_for(start, rounds), seed)
+        given = 0 if dealing.is_fresh or not is_open(start) else _length_for(start, rounds)
     if isinstance(given, Integral | float):
-        return RandomOpenings(start, options.whole("openings", given, 0, MAX_RANDOM_MOVES), seed)
+        length = options.whole("openings", given, 0, MAX_RANDOM_MOVES)
+        if dealing.is_fresh:
+            return Deals(dealing, length, seed)
+        return RandomOpenings(start, length, seed)
     if isinstance(given, str | os.PathLike):
         return book_in_file(start, os.fspath(given), seed)
     if isinstance(given, Iterable):
@@ -55,6 +64,24 @@ def position_after(start: Game, opening: Opening) -> Game:
     if opening.position is not None:
         start = start.from_text(opening.position)  # type: ignore[attr-defined]
     return play_texts(start, list(opening.moves))
+
+
+class Deals:
+    """A fresh deal for each round, and then any random moves."""
+
+    def __init__(self, dealing: Dealing, length: int, seed: int) -> None:
+        self._dealing, self._length, self._seed = dealing, length, seed
+
+    def settings(self) -> Any:
+        return self._length
+
+    def get(self, index: int) -> Opening:
+        deal = derived_seed(self._seed, "deal", index)
+        if not self._length:
+            return Opening(deal=deal)
+        return (
+            RandomOpenings(self._dealing.deal(deal), self._length, deal).get(0)._replace(deal=deal)
+        )
 
 
 class RandomOpenings:

@@ -10,6 +10,8 @@ class Opening(NamedTuple):
     position: str | None = None
     """Text for the game's `from_text`. None is the position at which the match starts."""
     moves: tuple[str, ...] = ()
+    deal: int | None = None
+    """For a game that is dealt afresh, the number of this deal."""
 
 
 class Fixture(NamedTuple):

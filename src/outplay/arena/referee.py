@@ -19,10 +19,12 @@ from outplay.arena.records import Fixture, Forfeit, Opening, Record, derived_see
 from outplay.bots.bot import Bot
 from outplay.bots.clock import MAX_SECONDS, Clock, allowance
 from outplay.contract import chance, hooks, notation
+from outplay.contract.hidden import declaration
+from outplay.contract.hidden.worlds import redealt
 from outplay.contract.repetition import History
 from outplay.errors import CompileError, EngineError, InputError, RulesError, UnsupportedGameError
 from outplay.game import Game
-from outplay.loading.bots import move_in
+from outplay.loading.bots import ask_guest, move_in
 from outplay.loading.positions import play_texts
 from outplay.protocols.external import External
 from outplay.result import Result
@@ -67,10 +69,10 @@ class _Player:
     def __init__(self, entrant: Entrant, fixture: Fixture, seat: int, limits: Limits) -> None:
         seed = derived_seed(fixture.seed, fixture.seats[seat], seat)
         self.bot = _fresh_copy(entrant.bot, seed)
-        self.view = None if entrant.view is None else position_after(entrant.view, fixture.opening)
-        self._view_history = (
-            None if entrant.view is None else _history_after(entrant.view, fixture.opening)
-        )
+        start = entrant.view and entrant.view.deal(fixture.opening.deal)
+        self.view = None if start is None else position_after(start, fixture.opening)
+        self._view_history = None if start is None else _history_after(start, fixture.opening)
+        self._redeals = random.Random(derived_seed(seed, "redeals"))
         self.answer: Any = None
         self._seat, self._limits = seat, limits
         own = getattr(self.bot, "seconds", None)
@@ -82,7 +84,11 @@ class _Player:
         if seconds != self._own_seconds and hasattr(self.bot, "seconds"):
             with suppress(AttributeError):
                 self.bot.seconds = seconds
-        shown = hooks.copy_of(game if self.view is None else self.view)
+        shown = game if self.view is None else self.view
+        if _is_built_in(self.bot):
+            shown = hooks.copy_of(shown)
+        else:
+            shown = redealt(shown, self._seat, self._redeals)
         patience = self._remaining + CLOCK_GRACE if clock else (seconds or 0) + self._limits.timeout
         witness.thinking(self._seat, patience)
         started = perf_counter() - witness.seconds_compiling()
@@ -98,7 +104,7 @@ class _Player:
         if isinstance(answer, Result) and answer.resigns:
             raise _Resigned
         try:
-            return move_in(answer, game)
+            return move_in(answer, game, self._seat)
         except InputError as error:
             raise _Forfeited(f"moved illegally: {error}") from None
 
@@ -115,16 +121,18 @@ class _Player:
         """A built-in bot is shown the clock instead."""
         if not (clock := self._clock()) or _is_built_in(self.bot):
             return self._limits.seconds if self._own_seconds is None else self._own_seconds
-        share = allowance(clock, len(hooks.legal_moves(game))).usual
+        share = allowance(clock, len(hooks.legal_moves(game, self._seat))).usual
         return share if self._own_seconds is None else min(share, self._own_seconds)
 
     def _ask(self, game: Game, history: History) -> Any:
         try:
+            seat: dict[str, Any] = {"player": self._seat} if hooks.is_simultaneous(game) else {}
             if _is_built_in(self.bot):
-                return self.bot.search(game, clock=self._clock(), history=history)
+                return self.bot.search(game, clock=self._clock(), history=history, **seat)
             if isinstance(self.bot, Bot) and type(self.bot).search is Bot.search:
-                return self.bot.search(game, history=history)
-            return self.bot.search(game)
+                known = None if declaration.secrets_of(game) else history
+                return self.bot.search(game, history=known, **seat)
+            return ask_guest(self.bot, game, self._seat)
         except EngineError as error:
             raise _Forfeited(f"failed: {error}") from None
         except (Exception, SystemExit) as error:
@@ -182,8 +190,12 @@ def play(lineup: Lineup, fixture: Fixture, witness: Witness) -> Record:
     ]
     try:
         observer = lineup.observer() if lineup.observer else None
-        game = _opened(lineup.start, fixture.opening, observer)
-        record = _play_out(game, lineup, fixture, players, witness, observer)
+        start = lineup.dealing.deal(fixture.opening.deal)
+        game, history = (
+            _opened(start, fixture.opening, observer),
+            _history_after(start, fixture.opening),
+        )
+        record = _play_out(game, history, lineup, fixture, players, witness, observer)
         return dataclasses.replace(record, notes=observer.notes(game)) if observer else record
     finally:
         for player in players:
@@ -196,7 +208,7 @@ def _opened(start: Game, opening: Opening, observer: Observer | None) -> Game:
         return position_after(start, opening)
     game = position_after(start, Opening(opening.position))
     for text in opening.moves:
-        move = notation.checked_move(game, game.parse_move(text))
+        move = notation.read_move(game, text)
         observer.opening_move(game, move)
         game.play(move)
     return game
@@ -213,6 +225,7 @@ def _history_after(start: Game, opening: Opening) -> History:
 
 def _play_out(
     game: Game,
+    history: History,
     lineup: Lineup,
     fixture: Fixture,
     players: list[_Player],
@@ -220,7 +233,6 @@ def _play_out(
     observer: Observer | None,
 ) -> Record:
     texts: list[str] = []
-    history = _history_after(lineup.start, fixture.opening)
     # The same for each game of a round, and unrelated to any generator or seed that a bot is given.
     dice = random.Random(derived_seed(fixture.seed, "dice"))
     while hooks.legal_moves(game):
@@ -228,22 +240,24 @@ def _play_out(
             return record_of(fixture, texts, records.REPETITION)
         if len(texts) >= lineup.limits.max_moves:
             return record_of(fixture, texts, records.MOVE_LIMIT)
-        seat = hooks.turn_of(game)
-        try:
-            is_chance = seat == hooks.CHANCE
-            move = (
-                chance.roll(game, dice)
-                if is_chance
-                else players[seat].choose(game, history, witness)
-            )
-        except _Resigned:
-            return record_of(fixture, texts, records.RESIGNATION, resigned=seat)
-        except _Forfeited as reason:
-            return record_of(fixture, texts, records.FORFEIT, forfeit=Forfeit(seat, str(reason)))
-        texts.append(str(game.format_move(move)))
+        turn, choices = hooks.turn_of(game), {}
+        for seat in hooks.movers_of(game):
+            try:
+                choices[seat] = players[seat].choose(game, history, witness)
+            except _Resigned:
+                return record_of(fixture, texts, records.RESIGNATION, resigned=seat)
+            except _Forfeited as reason:
+                lost = Forfeit(seat, str(reason))
+                return record_of(fixture, texts, records.FORFEIT, forfeit=lost)
+        if turn == hooks.CHANCE:
+            move = chance.roll(game, dice)
+        else:
+            move = tuple(choices.values()) if turn == hooks.EVERYONE else choices[turn]
+        texts.append(notation.text_of(game, move))
         witness.moved(texts[-1])
-        if observer and not is_chance:
-            observer.bot_move(game, move, players[seat].answer)
+        for seat, choice in choices.items():
+            if observer:
+                observer.bot_move(game, seat, choice, players[seat].answer)
         for player in players:
             player.see(move)
         game.play(move)

@@ -6,20 +6,31 @@ from collections.abc import Callable
 from typing import Any
 
 from outplay.arena.lineup import position_digest
+from outplay.contract import hooks
+from outplay.contract.hidden.deals import Dealing
 from outplay.errors import InputError
 from outplay.game import Game
-from outplay.loading.games import load_variant
-from outplay.text import construct
+from outplay.loading.games import build, load_dealing, with_options
 
 
-def maker_of(game: Any, is_varied: bool) -> Callable[[dict[str, Any]], Any]:
+def maker_of(game: Any, is_varied: bool) -> Callable[[dict[str, Any]], Dealing]:
     if isinstance(game, str | os.PathLike):
-        return functools.partial(load_variant, game)
+        return functools.partial(load_dealing, game)
+    if isinstance(game, Dealing):
+        if not is_varied:
+            return lambda _: game
+        game = game.start
     if isinstance(game, Game) and is_varied:
         game = _class_of(game)
     if callable(game) and not isinstance(game, Game):
-        return functools.partial(construct, game, getattr(game, "__name__", "The game"))
-    return lambda _: game
+        return functools.partial(_dealing_of, game)
+    hooks.validate(game)
+    return lambda _: Dealing.of_position(game)
+
+
+def _dealing_of(make: Any, options: dict[str, Any]) -> Dealing:
+    hooks.validate(game := build(make, options))
+    return Dealing.of_maker(with_options(make, options), game)
 
 
 def _class_of(game: Game) -> type:

@@ -8,6 +8,7 @@ from outplay.arena.log import LogReader
 from outplay.arena.openings import position_after
 from outplay.arena.records import Opening, Record
 from outplay.contract import hooks
+from outplay.contract.hidden.deals import Dealing
 from outplay.errors import InputError
 from outplay.formats.transcript import offers
 from outplay.game import Game
@@ -32,9 +33,9 @@ def open_log(path: str, start: Any) -> LogReader:
     return reader
 
 
-def positions_of(record: Record, start: Game) -> list[Game]:
+def positions_of(record: Record, dealing: Dealing) -> list[Game]:
     """The position before the opening's moves, and the one after each move of the game."""
-    place = f"Game {record.number} of the log"
+    place, start = f"Game {record.number} of the log", dealing.deal(record.opening.deal)
     if len(record.seats) != start.num_players:
         raise InputError(f"{place} has {len(record.seats)} seats, not {start.num_players}.")
     try:

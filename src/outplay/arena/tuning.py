@@ -116,7 +116,7 @@ def tune(
     and `check` at the end between the tuned values and the first.
     """
     subject = Subject(game, bot, position, moves)
-    start = matches.starting_position(subject.start)
+    start = (dealing := matches.starting_position(subject.dealing)).start
     if not (knobs := subject.knobs(bot_options, game_options)):
         raise InputError("Say what to tune, as in bot_options={'exploration': (0.1, 2.0)}.")
     games = options.whole("games", games, 2, matches.MAX_GAMES)
@@ -127,7 +127,7 @@ def tune(
     total = options.whole("steps", steps, most=MAX_STEPS) * games
     total += options.whole("check", check, 0, matches.MAX_GAMES)
     limits, seed = read_limits(seconds, clock, timeout, max_moves), matches.chosen_seed(seed)
-    source = matches.schedule_for(start, [(0, 1)], total, openings, seed).openings
+    source = matches.schedule_for(dealing, [(0, 1)], total, openings, seed).openings
     played = 0
 
     def so_far(verdict: Pairing | None = None) -> Tuning:
@@ -194,10 +194,10 @@ class Tuner:
         names: tuple[str, str] = ("one version", "its mirror image"),
     ) -> Pairing:
         entrants = tuple(map(self._subject.entrant, names, (first, second)))
-        players = self._subject.start.num_players
+        players = self._subject.dealing.start.num_players
         schedule = Schedule([(0, 1)], players, games, self._openings, self._seed, self._rounds)
         self._rounds += math.ceil(games / games_a_round((0, 1), players))
         tally = Tally(names, games, self._seed, None)
-        lineup = Lineup(self._subject.start, entrants, self._limits)
+        lineup = Lineup(self._subject.dealing, entrants, self._limits)
         play_out(self._executor, lineup, schedule, tally, self._after_game)
         return tally.result().pairings[0]

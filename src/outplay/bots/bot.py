@@ -4,6 +4,7 @@ import copy
 import dataclasses
 import inspect
 import math
+import random
 import threading
 from collections.abc import Callable, Coroutine, Iterable, Iterator
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ from outplay.bots.scope import WITH_SECRETS, Scope
 from outplay.bots.task import Task
 from outplay.contract import hooks, isolation, notation, quiet
 from outplay.contract.hidden import declaration
+from outplay.contract.hidden.worlds import redealt
 from outplay.contract.repetition import History, history_of
 from outplay.errors import InputError
 from outplay.game import Game
@@ -212,6 +214,10 @@ class Bot:
         return DEFAULT_SECONDS if self.seconds is None and not has_limit else self.seconds
 
     def _search(self, task: Task, on_progress: Progress | None) -> Result:
+        if task.secrets and task.turn != hooks.CHANCE:
+            seed = None if self.seed is None else f"{self.seed} {task.fingerprint}"
+            task.game = redealt(task.game, task.player, random.Random(seed))
+            task.moves = notation.checked_moves(task.game, task.moves, task.player)
         position = hooks.copy_of(task.game)
         answer = quiet.aloud(self.choose)(SearchContext(task, on_progress))
         task.game = position  # the bot may have played on the other

@@ -52,7 +52,7 @@ class WouldPeek(UnsupportedGameError):
         super().__init__(
             f"{type(game).__name__} has secrets, and this search would need to see {what}. "
             "ISMCTS, the levels and best_move play it fairly. To let this one look, give it "
-            "peek=True."
+            "peek=True, or --peek for the command solve."
         )
 
 

@@ -15,7 +15,7 @@ from outplay.compiler.fallback import bridge
 from outplay.compiler.fallback.callbacks import CallbackRules
 from outplay.compiler.hooks.program import NativeRules, Program
 from outplay.contract import contents, fingerprints, hooks, isolation, notation, quiet, steadiness
-from outplay.contract.hidden import declaration
+from outplay.contract.hidden import deals, declaration
 from outplay.contract.hidden.declaration import Secrets
 from outplay.contract.hidden.worlds import Worlds, no_deal
 from outplay.contract.joint import some_of
@@ -68,6 +68,8 @@ class Task:
         if not self.moves:
             raise GameOver(f"This game of {name} is over, so there is no move to choose.")
         self.turn = hooks.turn_of(game)
+        with self.deadline.paused():
+            deals.mention_ambiguity(game)
         if self.secrets and not (scope.secrets or peeks):
             raise WouldPeek(game, self.secrets)
         scope.require(game)
@@ -86,9 +88,9 @@ class Task:
                 raise InputError("root_moves is empty: give at least one legal move.")
 
     def set_history(self, history: History) -> None:
-        self.history = history
+        self.history = None if self._is_blind else history  # its positions hold the secrets
         # A game with draws of its own has said by now whether it is over.
-        if self.history.is_draw and not hasattr(self.game, "play_on"):
+        if history.is_draw and not hasattr(self.game, "play_on"):
             raise GameOver(
                 f"This game of {type(self.game).__name__} is over: its position stands for the "
                 "third time, which is a draw."

@@ -55,7 +55,7 @@ def analyse(
         def report(so_far: Review) -> None:
             nonlocal review
             review = so_far
-            progress.show(f"{len(so_far.moves)} of {len(so_far.saved.moves)} moves")
+            progress.show(f"{so_far.plies} of {len(so_far.saved.moves)} moves")
 
         with contextlib.suppress(KeyboardInterrupt):
             outplay.analyse(game, file, bot, number=number, ply=ply, on_progress=report)
@@ -70,6 +70,6 @@ def analyse(
     elif review.moves and not review.curves:
         console(stderr=True).print(f"outplay: {bot} gives no values, so there is no graph.")
     if not review.complete:
-        done, total = len(review.moves), len(review.saved.moves)
+        done, total = review.plies, len(review.saved.moves)
         console(stderr=True).print(f"Stopped after {done} of {total} moves.")
         raise typer.Exit(INTERRUPTED)

@@ -20,7 +20,7 @@ from outplay.cli.outputs import OutputFile, OverwriteOption, require_distinct
 from outplay.errors import InputError
 from outplay.loading.games import split_spec
 from outplay.loading.options import parse_choices
-from outplay.loading.positions import load_position
+from outplay.loading.positions import load_start
 
 if TYPE_CHECKING:
     from outplay.playtesting.presentation import Balance
@@ -82,7 +82,7 @@ def balance(
                 show(so_far.games, [])
 
             outplay.balance(
-                load_position(game, position, moves) if is_placed else game,
+                load_start(game, position, moves) if is_placed else game,
                 bot,
                 games,
                 seed=seed,

@@ -19,7 +19,7 @@ from outplay.cli.common import (
 from outplay.cli.outputs import OutputFile, OverwriteOption, require_distinct
 from outplay.cli.quoting import quoted
 from outplay.loading.games import split_spec
-from outplay.loading.positions import load_position
+from outplay.loading.positions import load_start
 
 
 def calibrate(
@@ -42,9 +42,9 @@ def calibrate(
     from outplay.bots.calibration import read_calibration
     from outplay.cli.thinking import INTERRUPTED
 
-    start = load_position(game, position, moves)
+    start = load_start(game, position, moves)
     path = Path(output or f"{Path(split_spec(game)[0]).name.removesuffix('.py')}.levels.json")
-    name = type(start).__name__
+    name = type(start.start).__name__
     require_distinct([str(path)], [position, split_spec(game)[0]])
     file = OutputFile(
         str(path),

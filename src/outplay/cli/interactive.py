@@ -18,7 +18,9 @@ from outplay.cli import thinking
 from outplay.cli.menu import Menu
 from outplay.cli.quoting import quoted
 from outplay.cli.saving import GameFile
+from outplay.cli.screen import Screen
 from outplay.contract import board, chance, hooks, notation
+from outplay.contract.hidden.sight import Sight
 from outplay.contract.repetition import History
 from outplay.errors import InputError
 from outplay.explain.wording import listed
@@ -35,6 +37,10 @@ class Seat(NamedTuple):
 
 
 class _Quit(Exception):
+    pass
+
+
+class _Undone(Exception):
     pass
 
 
@@ -57,6 +63,11 @@ class InteractiveGame:
         self._out = out
         self._resigned: int | None = None
         self._seed = secrets.randbits(64) if seed is None else seed
+        people = [at for at, seat in enumerate(seats) if seat.bot is None]
+        self._screen = Screen(saved.start, people, out)
+        self._told = dict.fromkeys(people, len(saved.moves))
+        """How many moves each person has been told of, at a screen that they share."""
+        self._typed_ahead = ""
 
     @property
     def _game(self) -> Any:
@@ -71,76 +82,113 @@ class InteractiveGame:
                 if self._resigned is not None:
                     break
                 is_over = self._payoffs() is not None or self._is_repeated()
-                if is_over or hooks.turn_of(self._game) != hooks.CHANCE:
+                if is_over or (hooks.movers_of(self._game) and not self._waits_for_viewer()):
                     self._show_board()
                 if is_over:
                     break
                 self._take_turn()
         except _Quit:
             return
+        if self._screen.has_secrets:
+            self._out.print(f"Face up, the moves were: {' '.join(self._saved.texts)}")
         self._out.print(self._outcome())
+
+    def _waits_for_viewer(self) -> bool:
+        """Whether the board is shown only once the device has been passed."""
+        return self._screen.is_shared(self._game)
 
     def _show_board(self) -> None:
         """What has changed since a player was last to move is marked."""
         earlier = self._positions[self._fixed : -1]
         previous = next((p for p in earlier[::-1] if hooks.turn_of(p) != hooks.CHANCE), None)
-        self._out.print(Text("\n") + board.draw(self._game, previous) + Text("\n"))
+        self._out.print(Text("\n") + self._screen.board(self._game, previous) + Text("\n"))
 
     def _roll(self) -> None:
         """Taking a move back and playing it again does not change the dice."""
         dice = random.Random(f"{self._seed} dice {len(self._positions)}")
         outcome = chance.roll(self._game, dice)
-        text = str(self._game.format_move(outcome))
-        self._out.print(Text.assemble("Chance gives ", (text, "bold")))
-        self._play(outcome)
+        self._play_and_tell(outcome)
+
+    def _narration(self, game: Any, move: Any) -> Text:
+        turn, text = hooks.turn_of(game), (self._screen.move(game, move), "bold")
+        if turn >= 0:
+            return Text.assemble(self._label(turn), " plays ", text)
+        return Text.assemble("Chance gives " if turn == hooks.CHANCE else "Everyone plays ", text)
+
+    def _play_and_tell(self, move: Any) -> None:
+        self._out.print(self._narration(self._game, move))
+        self._play(move)
 
     def _take_turn(self) -> None:
-        player = hooks.turn_of(self._game)
-        if player == hooks.CHANCE:
+        game, choices = self._game, []
+        if not (movers := hooks.movers_of(game)):
             self._roll()
             return
-        if self._seats[player].bot is None:
-            self._ask(player)
-            return
-        result = self._think(self._seats[player].bot)
-        if result.resigns:
-            self._resigned = player
-            return
-        text = str(self._game.format_move(result.move))
-        self._out.print(Text.assemble(self._label(player), " plays ", (text, "bold")))
-        self._give_reasons(result.move)
-        if result.nodes:
-            self._out.print(f"  {thinking.summary(self._game, result)}", style="dim")
-        self._play(result.move)
+        for player in movers:
+            if (bot := self._seats[player].bot) is None:
+                try:
+                    choices.append(self._ask(player))
+                except _Undone:
+                    return
+            elif (result := self._think(bot, player, self._screen.hides_thinking(game))).resigns:
+                self._resigned = player
+                return
+            else:
+                choices.append(result.move)
+        if hooks.is_simultaneous(game):
+            self._play_and_tell(tuple(choices))
+        elif bot is None:
+            self._play(choices[0])
+        else:
+            self._out.print(self._narration(game, result.move))
+            if not self._screen.hides_thinking(game):
+                self._give_reasons(game, result.move)
+                if result.nodes:
+                    self._out.print(f"  {thinking.summary(game, result)}", style="dim")
+            self._play(result.move)
 
-    def _give_reasons(self, move: Any) -> None:
-        for reason in reporting.reasons(self._game, move):
+    def _give_reasons(self, game: Any, move: Any) -> None:
+        for reason in reporting.reasons(game, move):
             self._out.print(f"  {reason}")
 
-    def _think(self, bot: Any) -> outplay.Result:
-        with thinking.watching(self._game) as watch:
+    def _think(self, bot: Any, player: int, is_secret: bool = False) -> outplay.Result:
+        seat: dict[str, Any] = {"player": player} if hooks.is_simultaneous(self._game) else {}
+        with thinking.watching(self._game, is_secret) as watch:
             result = casual.choose(
-                self._game, bot, may_resign=False, history=self._history(), **watch
+                self._game, bot, may_resign=False, history=self._history(), **watch, **seat
             )
         if watch["stop"].is_set():
             raise KeyboardInterrupt
         return result
 
-    def _ask(self, player: int) -> None:
-        """Ask until the position has changed. A move wins over a command of the same name."""
-        menu = Menu(self._game, hooks.legal_moves(self._game))
+    def _pass_device(self, player: int) -> None:
+        prompt = Text.assemble("Pass the device to ", self._label(player), ", and press Enter. ")
+        self._typed_ahead = self._read_line(prompt)
+        self._screen.viewer = player
+        for ply in range(self._told[player], len(self._saved.moves)):
+            self._out.print(self._narration(self._positions[ply], self._saved.moves[ply]))
+        self._told[player] = len(self._saved.moves)
+        self._show_board()
+
+    def _ask(self, player: int) -> Any:
+        """Ask until a move is given. A move wins over a command of the same name."""
+        menu = Menu(self._game, hooks.legal_moves(self._game, player), player)
+        if is_shared := self._screen.is_shared(self._game):
+            self._pass_device(player)
         if menu.is_short:
             self._out.print(menu.text(self._out.width))
-        while True:
-            text = self._read_line(self._label(player) + Text(" > "))
-            try:
-                move = menu.read(text)
-            except InputError as error:
-                if self._obey(text, error, menu):
-                    return
-            else:
-                self._play(move)
-                return
+        try:
+            while True:
+                text, self._typed_ahead = self._typed_ahead, ""
+                text = text or self._read_line(self._label(player) + Text(" > "))
+                try:
+                    return menu.read(text)
+                except InputError as error:
+                    if self._obey(text, error, menu, player):
+                        raise _Undone from None
+        finally:
+            if is_shared:
+                self._screen.clear()
 
     def _read_line(self, prompt: Text) -> str:
         is_typed = sys.stdin is not None and sys.stdin.isatty() and not self._out.stderr
@@ -161,7 +209,7 @@ class InteractiveGame:
             self._out.print(line)
         return plain_typography(line).strip()
 
-    def _obey(self, line: str, error: InputError, menu: Menu) -> bool:
+    def _obey(self, line: str, error: InputError, menu: Menu, player: int) -> bool:
         """Whether the position has changed."""
         command = line.lower()
         if command in ("quit", "q", "exit"):
@@ -169,17 +217,17 @@ class InteractiveGame:
         if command in ("undo", "u"):
             return self._undo()
         if command in ("hint", "h"):
-            result = self._think(outplay.load_bot("auto"))
+            result = self._think(outplay.load_bot("auto"), player)
             hint = self._game.format_move(result.move)
             self._out.print(f"Hint: {hint}")
-            self._give_reasons(result.move)
+            self._give_reasons(Sight(self._game, player).world, result.move)
             self._out.print(f"  {thinking.summary(self._game, result)}")
         elif command in ("moves", "m"):
             self._out.print(menu.text(self._out.width))
         elif command.split()[:1] == ["save"]:
             self._save_as(line[len("save") :].strip().strip("'\""))
         elif command in ("help", "?", ""):
-            self._out.print(f"{HELP} {notation.describe_moves(self._game)}")
+            self._out.print(f"{HELP} {notation.describe_moves(self._game, player)}")
         elif meant := nearest(command, ("quit", "undo", "hint", "moves", "save", "help"), 0.75):
             self._out.print(f"{error}\nDid you mean {meant!r}?", style="yellow")
         else:
@@ -188,9 +236,12 @@ class InteractiveGame:
 
     def _undo(self) -> bool:
         """Back to the last position in which a person was to move."""
+        if self._screen.has_secrets:
+            self._out.print("There is no undo: it would show you what is to come.", style="yellow")
+            return False
         for at in reversed(range(self._fixed, len(self._saved.moves))):
-            turn = hooks.turn_of(self._positions[at])
-            if turn != hooks.CHANCE and self._seats[turn].bot is None:
+            if any(self._seats[seat].bot is None for seat in hooks.movers_of(self._positions[at])):
+                self._told = {seat: min(told, at) for seat, told in self._told.items()}
                 self._out.print(f"Took back: {' '.join(self._saved.texts[at:])}")
                 del self._positions[at + 1 :]
                 self._saved = self._saved.until(at)
@@ -199,7 +250,7 @@ class InteractiveGame:
         return False
 
     def _play(self, move: Any) -> None:
-        text = str(self._game.format_move(move))
+        text = notation.text_of(self._game, move)
         self._positions.append(self._game.after(move))
         self._saved = self._saved.then(move, text)
 
@@ -271,6 +322,8 @@ class InteractiveGame:
         if self._file and self._keep():
             path = quoted(self._file.path)
             self._out.print(f"The game is saved. To come back, add: --resume {path}", style="dim")
+        elif self._saved.deal is not None or self._screen.has_secrets:
+            return  # the moves alone would not bring the deal back, and may give a secret away
         elif len(texts) > self._fixed >= moves_in_file:
             moves = quoted(" ".join(texts[moves_in_file:]))
             self._out.print(f"To come back to this position, add: --moves {moves}", style="dim")
@@ -278,4 +331,7 @@ class InteractiveGame:
     def record(self) -> dict[str, Any]:
         payoffs = self._payoffs()
         is_over = payoffs is not None or self._is_repeated() or self._resigned is not None
-        return {"moves": list(self._saved.texts), "is_over": is_over, "payoffs": payoffs}
+        texts = list(self._saved.texts)
+        if self._screen.has_secrets and not is_over:
+            texts = list(map(self._screen.move, self._positions, self._saved.moves))
+        return {"moves": texts, "is_over": is_over, "payoffs": payoffs}

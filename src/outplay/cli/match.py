@@ -19,8 +19,10 @@ from outplay.cli.common import (
 )
 from outplay.cli.outputs import OutputFile, OverwriteOption, require_distinct
 from outplay.cli.saving import GamesFileOption, MatchFile
+from outplay.contract.hidden.deals import Dealing
 from outplay.errors import InputError
-from outplay.loading.files import choice_in
+from outplay.formats.saved import SavedGame
+from outplay.loading.files import choice_in, dealing_of
 from outplay.loading.games import split_spec
 from outplay.loading.positions import load_history
 from outplay.text import plain_typography, read_text
@@ -83,10 +85,9 @@ def match(
     from outplay.cli.thinking import INTERRUPTED
     from outplay.explain.pictures.saving import plot_format
 
-    before = load_history(game, position, moves)
-    start = before.position()
+    before, dealing = _start_of(game, position, moves)
     require_distinct([csv, plot, save], _paths(log, openings, position, split_spec(game)[0]))
-    file = None if save is None else MatchFile(save, "match", overwrite, before, log)
+    file = None if save is None else MatchFile(save, "match", overwrite, before, dealing, log)
     table = picture = None
     if csv is not None:
         table = OutputFile(csv, "match", overwrite, is_own=lambda at: is_standings(read_text(at)))
@@ -107,7 +108,7 @@ def match(
                 show(result.games, table_lines(result))
 
             latest = outplay.match(
-                start,
+                dealing,
                 bots,
                 games,
                 seed=seed,
@@ -130,6 +131,12 @@ def match(
         _deliver(latest, as_json, table, picture)
     if is_interrupted:
         raise typer.Exit(INTERRUPTED)
+
+
+def _start_of(game: str, position: str | None, moves: str | None) -> tuple[SavedGame, Dealing]:
+    before = load_history(game, position, moves, deal=0)
+    is_dealt = before.deal is not None and not before.moves
+    return before, dealing_of(game) if is_dealt else Dealing(before.position())
 
 
 def _numbers_in(text: str) -> list[float]:
@@ -177,16 +184,17 @@ def replay(
     from outplay.arena import replaying
     from outplay.arena.log import as_json as written
 
-    before = load_history(game, position, moves)
-    start = before.position()
-    reader = replaying.open_log(log, start)
+    before, dealing = _start_of(game, position, moves)
+    reader = replaying.open_log(log, dealing.start)
     require_distinct([save], _paths(log, position, split_spec(game)[0]))
-    file = None if save is None else MatchFile(save, "replay", overwrite, before, log, number)
+    file = (
+        None if save is None else MatchFile(save, "replay", overwrite, before, dealing, log, number)
+    )
     listed = []
     for record in reader.records():
         if number not in (None, record.number):
             continue
-        positions = replaying.positions_of(record, start)
+        positions = replaying.positions_of(record, dealing)
         names = [reader.names[bot] for bot in record.seats]
         if as_json:
             listed.append({**written(record), "bots": names})
@@ -213,7 +221,8 @@ def _show_game(record: "Record", positions: list[Any], names: list[str]) -> None
     out.print(board.draw(positions[0]))
     for at, text in enumerate([*record.opening.moves, *record.moves]):
         turn, is_opening = hooks.turn_of(positions[at]), at < len(record.opening.moves)
-        mover = "The opening" if is_opening else "Chance" if turn == hooks.CHANCE else names[turn]
+        mover = {hooks.CHANCE: "Chance", hooks.EVERYONE: "Everyone"}.get(turn) or names[turn]
+        mover = "The opening" if is_opening else mover
         out.print(f"\n{printable(f'{at + 1}. {mover} plays {text}')}")
         out.print(board.draw(positions[at + 1], positions[at]))
     out.print()

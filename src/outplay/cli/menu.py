@@ -17,8 +17,8 @@ _NUMBER = re.compile(r"(#?) *([0-9]{1,9})[.)]?")
 
 
 class Menu:
-    def __init__(self, game: Any, moves: Sequence[Any]) -> None:
-        self._game, self._moves = game, moves
+    def __init__(self, game: Any, moves: Sequence[Any], player: int | None = None) -> None:
+        self._game, self._moves, self._player = game, moves, player
         self._texts = [str(game.format_move(move)) for move in moves]
         # Where a move is itself a number, a full column's must not pick some other move.
         self._sign = "#" if any(map(str.isdecimal, self._texts)) else ""
@@ -27,7 +27,7 @@ class Menu:
     def read(self, text: str) -> Any:
         """A move's own text comes first."""
         try:
-            return notation.read_move(self._game, text)
+            return notation.read_move(self._game, text, self._player)
         except InputError:
             picked = _NUMBER.fullmatch(text)
             if not picked or (self._sign and not picked[1]):

@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 import datetime
 import os
+import random
 import re
 from typing import Annotated, Any
 
@@ -19,6 +20,7 @@ from outplay.cli.common import (
 )
 from outplay.cli.outputs import OverwriteOption, require_distinct
 from outplay.cli.saving import GameFile, text_of
+from outplay.contract.hidden.deals import DEAL_BITS, new_deal
 from outplay.errors import InputError
 from outplay.explain.wording import counted
 from outplay.formats.files import holds_only
@@ -60,7 +62,7 @@ def play(
     ] = None,
     overwrite: OverwriteOption = False,
     seed: Annotated[
-        int | None, typer.Option(help="Chooses the dice, in a game that has any.")
+        int | None, typer.Option(help="Chooses the dice and the deal, in a game that has any.")
     ] = None,
     position: PositionOption = None,
     moves: MovesOption = None,
@@ -72,7 +74,11 @@ def play(
 
     if resume is not None and position is not None:
         raise InputError("--resume and --position both say where to begin. Give only one.")
-    before = load_history(game, position) if resume is None else load_file(game, choice_in(resume))
+    deal = new_deal() if seed is None else random.Random(f"{seed} deal").getrandbits(DEAL_BITS)
+    if resume is None:
+        before = load_history(game, position, deal=deal)
+    else:
+        before = load_file(game, choice_in(resume))
     saved = continued(before, texts_in(moves))
     start = saved.position()
     names = [name.strip() for name in player or (resume and _seats_in(before)) or [HUMAN]]

@@ -14,6 +14,7 @@ from outplay.formats import files
 from outplay.text.files import is_stream
 
 if TYPE_CHECKING:
+    from outplay.contract.hidden.deals import Dealing
     from outplay.formats.saved import SavedGame
 
 GamesFileOption = Annotated[
@@ -55,10 +56,12 @@ class MatchFile:
         command: str,
         overwrite: bool,
         before: "SavedGame",
+        dealing: "Dealing",
         log: str | None,
         number: int | None = None,
     ) -> None:
         self._path, self._before, self._log, self._number = path, before, log, number
+        self._dealing = dealing
         text_of(path, before)  # a format that does not suit is refused before the first game
         self._file = OutputFile(path, command, overwrite, is_own=self._holds_only_the_log)
 
@@ -93,7 +96,8 @@ class MatchFile:
 
         reader, games = LogReader(log), []
         with contextlib.closing(Progress()) as progress:
-            for game in saved_games(reader, self._before, self._number) if reader.settings else ():
+            found = saved_games(reader, self._before, self._number, self._dealing)
+            for game in found if reader.settings else ():
                 games.append(game)
                 progress.show(f"saving game {len(games):,}")
         return files.written(self._path, self._before.start, games) if games else ""

@@ -21,6 +21,7 @@ from outplay.cli.common import (
     console,
     print_json,
 )
+from outplay.contract import hooks
 from outplay.errors import InputError, RulesError
 from outplay.loading.positions import load_history, load_position
 
@@ -32,12 +33,27 @@ def best(
     bot: Annotated[str, typer.Option("--bot", metavar="BOT", help=BOT_HELP)] = "auto",
     position: PositionOption = None,
     moves: MovesOption = None,
+    player: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="Whose move, from 1, where all choose at once."),
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Search for the best move."""
     from outplay.loading.bots import as_bot
 
-    _search(as_bot(outplay.load_bot(bot)).search, (game, position, moves), as_json)
+    searcher = as_bot(outplay.load_bot(bot))
+
+    def search(start: Any, **arguments: Any) -> outplay.Result:
+        movers = hooks.movers_of(start) if hooks.legal_moves(start) else ()
+        if player is None and len(movers) > 1:
+            raise InputError("All players choose at once here. Say whose move: --player 1.")
+        if player is not None and movers and player - 1 not in movers:
+            raise InputError(f"Player {player} has no move to choose in this position.")
+        seat = 0 if player is None else player - 1
+        return searcher.search(start, **arguments, player=seat if seat in movers else None)
+
+    _search(search, (game, position, moves), as_json)
 
 
 def solve(
@@ -47,11 +63,14 @@ def solve(
     seconds: Annotated[float | None, typer.Option(help="Give up after this long.")] = None,
     memory_mb: Annotated[float, typer.Option(help="The most memory for the table.")] = 256,
     compile: CompileOption = None,
+    peek: Annotated[bool, typer.Option("--peek", help="Look at the game's secrets.")] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Search until the value is proven. Ctrl-C gives the best move so far."""
     mode = _mode(compile)
-    solver = functools.partial(outplay.solve, seconds=seconds, memory_mb=memory_mb, compile=mode)
+    solver = functools.partial(
+        outplay.solve, seconds=seconds, memory_mb=memory_mb, compile=mode, peek=peek
+    )
     _search(solver, (game, position, moves), as_json)
 
 

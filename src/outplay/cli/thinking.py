@@ -46,7 +46,7 @@ class Progress:
 
 
 @contextlib.contextmanager
-def watching(game: Any) -> Iterator[dict[str, Any]]:
+def watching(game: Any, is_secret: bool = False) -> Iterator[dict[str, Any]]:
     """The arguments for a search that shows progress, and at Ctrl-C ends with its best so far."""
     stop, progress, handler = threading.Event(), Progress(), signal.getsignal(signal.SIGINT)
     is_main = threading.current_thread() is threading.main_thread()
@@ -60,7 +60,8 @@ def watching(game: Any) -> Iterator[dict[str, Any]]:
         if is_main:
             signal.signal(signal.SIGINT, interrupt)  # until now there was no result to keep
         if result.seconds > 0.1:
-            progress.show(f"{game.format_move(result.move)}  {summary(game, result)}")
+            so_far = f"{game.format_move(result.move)}  {summary(game, result)}"
+            progress.show("thinking" if is_secret else so_far)
 
     try:
         yield {"stop": stop, "on_progress": report}
@@ -72,7 +73,8 @@ def watching(game: Any) -> Iterator[dict[str, Any]]:
 
 def summary(game: Any, result: Result) -> str:
     line = " ".join(notation.format_line(game, result.line[:8]))
-    return f"value {verdict(result)}; expects {line}; {work(result)}"
+    expects = f"; expects {line}" if line else ""
+    return f"value {verdict(result)}{expects}; {work(result)}"
 
 
 def print_result(game: Any, result: Result) -> None:

@@ -12,6 +12,8 @@ from rich.text import Text
 
 from outplay.contract import hooks, notebook
 from outplay.contract.fields import fields_of, overrides
+from outplay.contract.hidden.generators import is_generator
+from outplay.contract.hidden.sight import Sight
 from outplay.errors import RulesError
 
 _CELL_STYLES = ("bold red", "bold blue", "bold green", "bold magenta", "bold cyan", "bold yellow")
@@ -35,8 +37,22 @@ _WIDTH = 100
 
 def draw(game: Any, previous: Any = None) -> Text:
     """What the last move changed is underlined."""
-    picture = _picture(game)
-    before = _picture(previous).plain if previous is not None else ""
+    return _marked(_picture(game), _picture(previous).plain if previous is not None else "")
+
+
+def draw_view(game: Any, viewer: int | None, previous: Any = None) -> Text:
+    """As `draw`, with only what this player may see. None is an onlooker."""
+    if Sight(game, viewer).is_whole and not hooks.defines(game, "outplay_view"):
+        return draw(game, previous)
+    before = "" if previous is None else view_text(previous, viewer)
+    return _marked(_coloured(view_text(game, viewer), game), before)
+
+
+def view_text(game: Any, viewer: int | None) -> str:
+    return Sight(game, viewer).text(lambda world: _picture(world).plain)
+
+
+def _marked(picture: Text, before: str) -> Text:
     if len(before) == len(picture.plain):
         for at, (old, new) in enumerate(zip(before, picture.plain, strict=True)):
             if old != new and not new.isspace():
@@ -61,7 +77,11 @@ def _picture(game: Any) -> Text:
         return _coloured(str(game), game)
     if hooks.defines(game, "to_text"):
         return _coloured(str(game.to_text()), game)
-    shown = {name: value for name, value in fields_of(game).items() if name != "turn"}
+    shown = {
+        name: value
+        for name, value in fields_of(game).items()
+        if name != "turn" and not is_generator(value)
+    }
     return Text("\n").join(_field(name, value, game) for name, value in shown.items())
 
 

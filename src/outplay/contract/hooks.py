@@ -57,6 +57,7 @@ HOOKS: dict[str, tuple[str, ...]] = {
     "outplay_could_hold": ("viewer", "holder", "item"),
     "outplay_redeal": ("viewer", "rng"),
     "outplay_view": ("viewer",),
+    "outplay_view_picture": ("viewer",),
     "outplay_view_move": ("viewer", "move"),
     "outplay_choose": ("moves", "search"),
     "outplay_count": (),
@@ -261,6 +262,12 @@ def turn_of(game: Any, players: int | None = None) -> int:
     if players is not None and player >= players:
         raise RulesError(f"{type(game).__name__}.num_players must not change during a game.")
     return player
+
+
+def movers_of(game: Any) -> range:
+    """The players who must now choose, in an unfinished game."""
+    turn = turn_of(game)
+    return range(game.num_players) if turn == EVERYONE else range(max(turn, 0), turn + 1)
 
 
 def payoffs_of(game: Any) -> list[float]:

@@ -42,13 +42,21 @@ def _move(game: Any, move: Any) -> str:
     return str(move if game is None else game.format_move(move))
 
 
+def _mix(game: Any, result: Any) -> str:
+    """Empty unless the move was drawn from several."""
+    played = sorted((c for c in result.candidates if c.probability), key=lambda c: -c.probability)
+    shares = (f"{_move(game, c.move)} {c.probability:.0%}" for c in played[:CANDIDATES_SHOWN])
+    return ", ".join(shares) if len(played) > 1 else ""
+
+
 def summary_lines(game: Any, result: Any, remarks: Sequence[str] = ()) -> list[str]:
     return [
         f"move:  {_move(game, result.move)}",
         *([f"{'':7}but the bot would rather resign"] if result.resigns else []),
         *(f"{'' if place else 'why:':7}{remark}" for place, remark in enumerate(remarks)),
         f"value: {verdict(result)}",
-        f"line:  {_written(game, result.line)}",
+        *([f"line:  {_written(game, result.line)}"] if result.line else []),
+        *([f"mix:   {mix}"] if (mix := _mix(game, result)) else []),
         *(f"or:    {_written(game, line.moves)} ({line.value:.3g})" for line in result.lines[1:]),
         f"work:  {work(result)}",
     ]

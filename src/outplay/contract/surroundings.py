@@ -26,6 +26,7 @@ _UNSEARCHED = (
     "format_move",
     "parse_move",
     "outplay_view",
+    "outplay_view_picture",
     "outplay_view_move",
     "to_text",
     "from_text",

@@ -231,7 +231,7 @@ class Trial:
             if lost := lost_in_copy(position):
                 found.append(self._spoils(lost))
             _amid_other_play(random.Random(0), position, copies=False)
-            if shared := _differing(before, field_keys(position)):
+            if shared := differing(before, field_keys(position)):
                 found.append(self._shares(shared))
             return position
 
@@ -277,6 +277,6 @@ def field_keys(game: Any) -> dict[str, bytes]:
     return {name: contents.exactly(value, game) for name, value in fields_of(game).items()}
 
 
-def _differing(before: dict[str, bytes], after: dict[str, bytes]) -> str:
+def differing(before: dict[str, bytes], after: dict[str, bytes]) -> str:
     names = sorted(name for name in before | after if before.get(name) != after.get(name))
     return " and ".join(f"`self.{name}`" for name in names)

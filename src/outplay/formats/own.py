@@ -10,12 +10,14 @@ from outplay.formats.transcript import MAX_MOVES, Transcript, Written, fingerpri
 from outplay.text import decode, nearest, shown
 from outplay.text.stored import StoredFormat
 
-FORMAT = StoredFormat("outplay.games", 1, "a saved game")
+FORMAT = StoredFormat("outplay.games", 1, "a saved game", newest=2)
+"""Version 2 adds the number of a game's `deal`."""
 _KEYS = (
     "game",
     "moves",
     "position",
     "start",
+    "deal",
     "players",
     "points",
     "ending",
@@ -87,8 +89,16 @@ def _transcript(entry: Any, place: str) -> Transcript:
         steps=[Written(str(move)) for move in moves[: MAX_MOVES + 1]],
         heading=heading,
         fingerprint=get("start", str),
+        deal=_deal_in(get("deal", str)),
         notes=_notes_in(get("notes", list, list) or []),
     )
+
+
+def _deal_in(text: str | None) -> int | None:
+    """It is text, since many readers of JSON round a number of 63 bits."""
+    if text is not None and not (text.isascii() and text.isdecimal() and len(text) < 40):
+        raise _Wrong(f'"deal" must be a whole number, but is {shown(text)}.')
+    return None if text is None else int(text)
 
 
 def _notes_in(entries: list[list[Any]]) -> dict[int, list[Note]]:
@@ -102,8 +112,9 @@ def _notes_in(entries: list[list[Any]]) -> dict[int, list[Note]]:
 
 def write(games: Iterable[SavedGame]) -> str:
     """One game on each line."""
-    entries = ",\n".join(json.dumps(_entry(saved)) for saved in games)
-    return f'{json.dumps(FORMAT.header)[:-1]}, "games": [\n{entries}\n]}}\n'
+    entries = list(map(_entry, games))
+    header, lines = FORMAT.header_for(any("deal" in x for x in entries)), map(json.dumps, entries)
+    return f'{json.dumps(header)[:-1]}, "games": [\n' + ",\n".join(lines) + "\n]}\n"
 
 
 def _entry(saved: SavedGame) -> dict[str, Any]:
@@ -117,6 +128,7 @@ def _entry(saved: SavedGame) -> dict[str, Any]:
         "game": saved.game,
         "position": saved.start_text,
         "start": None if is_built_in else fingerprint_of(saved.start),
+        "deal": None if saved.deal is None else str(saved.deal),
         "players": heading.players,
         "points": heading.points,
         "ending": heading.ending,

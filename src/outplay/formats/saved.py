@@ -111,6 +111,8 @@ class SavedGame:
     heading: Heading = field(default_factory=Heading)
     notes: Mapping[int, tuple[Note, ...]] = field(default_factory=dict)
     """By the number of moves that come before them."""
+    deal: int | None = None
+    """The number from which the start was dealt."""
 
     def position(self, plies: int | None = None) -> Game:
         """The position after this many moves, by default all, with the history that led to it."""

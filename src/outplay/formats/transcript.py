@@ -51,6 +51,7 @@ class Transcript:
     steps: list[Written | Edit] = field(default_factory=list)
     heading: Heading = field(default_factory=Heading)
     fingerprint: str | None = None
+    deal: int | None = None
     flaw: str | None = None
     """Why the game cannot be read. That does not spoil the others in its file."""
     notes: dict[int, list[Note]] = field(default_factory=dict)
@@ -126,6 +127,7 @@ class _Replay:
             self._start.to_text() if self._is_set_up else self._transcript.start_text,
             heading,
             {ply: tuple(each) for ply, each in notes.items() if ply <= len(self._moves)},
+            self._transcript.deal,
         )
 
     def _place_of(self, step: Written | Edit) -> str:
@@ -196,7 +198,7 @@ def barred_move(game: Any, text: str) -> Any:
 
 
 def text_of(game: Game, move: Any) -> str:
-    return NULL_MOVE.value if move is NULL_MOVE else str(game.format_move(move))
+    return NULL_MOVE.value if move is NULL_MOVE else notation.text_of(game, move)
 
 
 def _as_input(function: Any, *arguments: Any) -> None:

@@ -2,8 +2,10 @@
 
 import copy
 import dataclasses
+import inspect
 import os
 import pkgutil
+import random
 import re
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -20,6 +22,7 @@ from outplay.bots.levels import STRENGTHS, Level
 from outplay.bots.random_bot import Random
 from outplay.bots.uct import UCT
 from outplay.contract import hooks, notation
+from outplay.contract.hidden.worlds import redealt
 from outplay.errors import InputError, RulesError
 from outplay.game import Game
 from outplay.loading.games import split_spec
@@ -106,28 +109,42 @@ class Guest:
     def __init__(self, bot: Any) -> None:
         self._bot = bot
 
-    def search(self, game: Game, **_: Any) -> Result:
-        answer = self._bot.search(hooks.copy_of(game))
-        move = move_in(answer, game)
+    def search(self, game: Game, player: int | None = None, **_: Any) -> Result:
+        seat = max(hooks.turn_of(game), 0) if player is None else player
+        answer = ask_guest(self._bot, redealt(game, seat, random.Random()), seat)
+        move = move_in(answer, game, seat)
         if isinstance(answer, Result):
             return dataclasses.replace(answer, move=move)
-        return Result(move=move, value=0.0, line=(move,))
+        return Result(move=move, value=0.0, line=() if hooks.is_simultaneous(game) else (move,))
+
+
+def ask_guest(bot: Any, game: Game, player: int) -> Any:
+    if not hooks.is_simultaneous(game):
+        return bot.search(game)
+    try:
+        inspect.signature(bot.search).bind(game, player=player)
+    except TypeError:
+        raise InputError(
+            f"All players of {type(game).__name__} choose at once, so {type(bot).__name__} needs "
+            "a method search(self, game, player=None)."
+        ) from None
+    return bot.search(game, player=player)
 
 
 def as_bot(bot: Any) -> Bot | Guest:
     return bot if isinstance(bot, Bot) else Guest(bot)
 
 
-def move_in(answer: Any, game: Game) -> Any:
+def move_in(answer: Any, game: Game, player: int | None = None) -> Any:
     """The legal move in what a bot's `search` returned: a move, its text, or a thing with one."""
     if isinstance(answer, Result):
-        return notation.checked_move(game, answer.move)
+        return notation.checked_move(game, answer.move, player)
     try:
-        return notation.checked_move(game, answer)
+        return notation.checked_move(game, answer, player)
     except InputError:
         if not hasattr(answer, "move"):
             raise
-    return notation.checked_move(game, answer.move)
+    return notation.checked_move(game, answer.move, player)
 
 
 def is_bot(value: Any) -> bool:

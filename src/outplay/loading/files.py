@@ -2,19 +2,23 @@
 
 import os
 import re
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
 
 from outplay.contract import contents, hooks
+from outplay.contract.hidden.deals import Dealing
 from outplay.errors import InputError
 from outplay.formats import files
 from outplay.formats.saved import SavedGame, built_in_name, file_format_of
-from outplay.formats.transcript import Transcript, is_adjustable
+from outplay.formats.transcript import Transcript, fingerprint_of, is_adjustable
 from outplay.game import Game
 from outplay.games import BUILT_IN
-from outplay.loading.games import load_game, split_spec
+from outplay.loading.games import load_dealing, load_game, split_spec
 from outplay.loading.options import parse_options
 from outplay.text import shown, suggestion
 from outplay.text.files import named_path
+
+T = TypeVar("T")
 
 _CHOICE = re.compile(r"\s*+[A-Za-z]++\s*+=[^/\\]*")
 _SUFFIXES = tuple(f".{suffix}" for suffix in (*files.GAME_OF, "json", "fen", "txt"))
@@ -55,9 +59,17 @@ def _is_like_a_file(path: str) -> bool:
 
 def start_of(spec: str) -> Game:
     """As `load_game`, but options that the class refuses are bad input."""
+    return _loaded(load_game, spec)
+
+
+def dealing_of(spec: str) -> Dealing:
+    return _loaded(load_dealing, spec)
+
+
+def _loaded(load: Callable[[str], T], spec: str) -> T:
     options = split_spec(spec)[2].strip()
     try:
-        return load_game(spec)
+        return load(spec)
     except (ValueError, TypeError) as error:
         if not options or isinstance(error, InputError):
             raise
@@ -86,6 +98,11 @@ def load_file(spec: str | Game, choice: Choice) -> SavedGame:
         return game_in(choice, file_format, spec, game)
     transcript = files.chosen(choice.path, file_format, choice.game, "For another, give `number`.")
     require_same_game(transcript, file_format, game)
+    if transcript.deal is not None and transcript.fingerprint != fingerprint_of(game):
+        raise InputError(
+            f"{transcript.place} has a deal of its own. To deal it again, give a GAME string, "
+            'such as "hearts.py", in place of a position.'
+        )
     return transcript.replay(hooks.copy_of(game), choice.ply)
 
 
@@ -105,6 +122,8 @@ def game_in(choice: Choice, file_format: str, spec: str, game: Game) -> SavedGam
             raise InputError(f"it was played with {had}. Give the same in GAME.")
     except InputError as error:
         raise InputError(f"{transcript.place}: {error}") from None
+    if transcript.deal is not None:
+        game = dealing_of(spec).deal(transcript.deal)
     transcript.game = name_of(spec, game)
     saved = transcript.replay(game, choice.ply, parse_options(split_spec(spec)[2]))
     if choice.ply is not None and choice.ply > len(saved.moves):

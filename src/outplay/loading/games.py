@@ -1,7 +1,9 @@
 """GAME strings: `SOURCE[:Class][:key=value,...]`."""
 
+import inspect
 import os
 import re
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -11,6 +13,7 @@ from outplay.adapters.easyai.game import is_easyai_class
 from outplay.adapters.openspiel import names as openspiel
 from outplay.adapters.python_chess import names as python_chess
 from outplay.contract import hooks
+from outplay.contract.hidden.deals import Dealing, new_deal
 from outplay.errors import InputError
 from outplay.game import Game
 from outplay.games import BUILT_IN
@@ -42,23 +45,48 @@ def load_game(spec: str | os.PathLike[str]) -> Game:
 
 def load_variant(spec: str | os.PathLike[str], changes: dict[str, Any]) -> Game:
     """As `load_game`, with these options in the place of the GAME string's own."""
+    return _maker(spec, changes)[1]
+
+
+def load_dealing(spec: str | os.PathLike[str], changes: dict[str, Any] | None = None) -> Dealing:
+    """As `load_variant`, for a game that may need a fresh deal each time."""
+    make, game = _maker(spec, changes or {})
+    return Dealing.of_maker(make, game) if make else Dealing(game)
+
+
+def _maker(spec: str | os.PathLike[str], changes: dict[str, Any]) -> tuple[Any, Game]:
+    """What builds a class of the user's own again, and the game."""
     source, class_name, written = split_spec(os.fspath(spec))
     given = parse_options(written).items()
     options = {k: v for k, v in given if k.replace("-", "_") not in changes} | changes
     if source in LIBRARIES:
-        return LIBRARIES[source](class_name, options)
+        return None, LIBRARIES[source](class_name, options)
     if built_in := BUILT_IN.get(source.lower()):
         source, built_in_class = built_in.split(":")
         class_name = class_name or built_in_class
     cls = _find_class(_import(source), source, class_name)
     game = _start(cls, options)
     hooks.validate(game)
+    return with_options(cls, options) if issubclass(cls, Game) else None, game
+
+
+def with_options(make: Any, options: dict[str, Any]) -> "partial[Game]":
+    return partial(make, **{key.replace("-", "_"): value for key, value in options.items()})
+
+
+def build(make: Any, options: dict[str, Any]) -> Game:
+    """A game that is dealt gets the `seed` that it needs, if it was given none."""
+    if getattr(make, "outplay_hidden", None) is not None and "seed" not in options:
+        seed = inspect.signature(make).parameters.get("seed")
+        if seed and seed.default is seed.empty:
+            options = options | {"seed": new_deal() % 2**32}
+    game: Game = construct(make, getattr(make, "__name__", "The game"), options)
     return game
 
 
 def _start(cls: type, options: dict[str, Any]) -> Game:
     if issubclass(cls, Game):
-        return construct(cls, cls.__name__, options)
+        return build(cls, options)
     return (easyai.start if is_easyai_class(cls) else python_chess.start_class)(cls, options)
 
 

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from outplay.contract import hooks, isolation
+from outplay.contract import hooks, isolation, notation
+from outplay.contract.hidden.deals import Dealing
 from outplay.errors import InputError, UnreadableMoveError
 from outplay.formats.files import format_of
 from outplay.formats.saved import SavedGame
@@ -34,16 +35,25 @@ def load_position(spec: str, position: str | None = None, moves: str | None = No
     return play_texts(_saved(spec, position).position(), texts_in(moves))
 
 
-def load_history(spec: str, position: str | None = None, moves: str | None = None) -> SavedGame:
-    """The game that leads to `load_position`'s position."""
-    return continued(_saved(spec, position), texts_in(moves))
+def load_history(
+    spec: str, position: str | None = None, moves: str | None = None, deal: int | None = None
+) -> SavedGame:
+    """The game that leads to `load_position`'s position. One that is dealt gets this `deal`."""
+    return continued(_saved(spec, position, deal), texts_in(moves))
+
+
+def load_start(spec: str, position: str | None = None, moves: str | None = None) -> Dealing:
+    """For a match. A position that is reached by either of these is never dealt afresh."""
+    if position is None and not texts_in(moves):
+        return files.dealing_of(spec)
+    return Dealing(load_history(spec, position, moves, deal=0).position())
 
 
 def continued(saved: SavedGame, texts: Iterable[str]) -> SavedGame:
     position, moves, written = saved.position(), [], []
     for move in _playing(position, texts):
         moves.append(move)
-        written.append(str(position.format_move(move)))
+        written.append(notation.text_of(position, move))
     return saved.extended(moves, written)
 
 
@@ -58,7 +68,7 @@ def play_texts(game: Game, texts: Iterable[str]) -> Game:
 def written_moves(game: Game, texts: Iterable[str]) -> tuple[Game, tuple[str, ...]]:
     """As `play_texts`, and each move as the game writes it."""
     position: Game = hooks.copy_of(game)
-    return position, tuple(str(position.format_move(move)) for move in _playing(position, texts))
+    return position, tuple(notation.text_of(position, move) for move in _playing(position, texts))
 
 
 def texts_in(moves: str | None) -> list[str]:
@@ -107,7 +117,11 @@ def _is_move(game: Game, text: str) -> bool:
     return True
 
 
-def _saved(spec: str, position: str | None) -> SavedGame:
+def _saved(spec: str, position: str | None, deal: int | None = None) -> SavedGame:
+    if position is None and deal is not None:
+        dealing = files.dealing_of(spec)
+        name, number = files.name_of(spec, dealing.start), deal if dealing.is_fresh else None
+        return SavedGame(name, dealing.deal(number), deal=number)
     game = files.start_of(spec)
     if position is None:
         return SavedGame(files.name_of(spec, game), game)

@@ -40,13 +40,16 @@ class Notetaker:
         """Each change of the leader: after how many moves, and to whom."""
 
     def opening_move(self, game: Game, move: Any) -> None:
-        if (seat := hooks.turn_of(game)) != hooks.CHANCE:
-            self._length += 1
-            if self._first is None and len(hooks.legal_moves(game)) > 1:
-                self._first = seat, str(game.format_move(move))
+        for seat in hooks.movers_of(game):
+            self._count_move(game, seat, move[seat] if hooks.is_simultaneous(game) else move)
 
-    def bot_move(self, game: Game, move: Any, answer: Any) -> None:
-        seat, moves = hooks.turn_of(game), hooks.legal_moves(game)
+    def _count_move(self, game: Game, seat: int, move: Any) -> None:
+        self._length += 1
+        if self._first is None and len(hooks.legal_moves(game, seat)) > 1:
+            self._first = seat, str(game.format_move(move))
+
+    def bot_move(self, game: Game, seat: int, move: Any, answer: Any) -> None:
+        moves = hooks.legal_moves(game, seat)
         self._turns += 1
         self._choices += len(moves)
         kinds, chosen = Counter(kind_of(game, each) for each in moves), kind_of(game, move)
@@ -65,7 +68,7 @@ class Notetaker:
         if value := self._value(game, answer, is_forced=len(moves) == 1):
             self._standings[seat] = self._scale.unclipped(value)
             self._note_leader()
-        self.opening_move(game, move)
+        self._count_move(game, seat, move)
 
     def _value(self, game: Game, answer: Any, is_forced: bool) -> Value | None:
         """None where the bot has not really looked, as when it has no choice."""

@@ -13,6 +13,7 @@ from outplay.arena.records import Fixture, Record, derived_seed
 from outplay.arena.schedule import Schedule, games_a_round
 from outplay.arena.standings import Tally
 from outplay.bots.bot import Bot
+from outplay.contract.hidden.declaration import is_open
 from outplay.errors import InputError
 from outplay.playtesting.figures import variant_of
 from outplay.playtesting.notes import Notetaker
@@ -50,7 +51,7 @@ class Playtest:
         self.start, self._plan, self._offset = start, plan, index * plan.numbers
         self._seed = derived_seed(plan.seed, index)
         given = 0 if plan.openings is None else plan.openings
-        self.openings = read_openings(given, start.game, plan.games, self._seed)
+        self.openings = read_openings(given, start.dealing, plan.games, self._seed)
         self._pilot = min(PILOT_GAMES, plan.games)
         self._kinds: dict[str, int] = {}
         self._games: dict[int, Played | str] = {}
@@ -75,7 +76,8 @@ class Playtest:
 
     def _repeats(self) -> bool:
         games = self._pilot_games()
-        is_due = self._plan.openings is None and len(games) == self._pilot
+        is_plain = is_open(self.start.game) and not self.start.dealing.is_fresh
+        is_due = is_plain and self._plan.openings is None and len(games) == self._pilot
         return is_due and 2 * len({each.digest for each in games}) <= len(games)
 
     def _has_values(self) -> bool:
@@ -91,7 +93,7 @@ class Playtest:
         game, entrant, openings = self.start.game, self._plan.entrant, self.openings
         scale = scale_of(game, game)
         observer = functools.partial(Notetaker, scale, game.num_players)
-        lineup = Lineup(game, (entrant,), self._plan.limits, observer)
+        lineup = Lineup(self.start.dealing, (entrant,), self._plan.limits, observer)
         yield lineup, self._self_play(range(1, self._pilot + 1), openings)
         if not self._pilot_games():
             raise InputError(f"{entrant.name} forfeited every game: it {self._games[1]}")
@@ -99,11 +101,11 @@ class Playtest:
             varied = Entrant(entrant.name, Varied(entrant.bot, scale))
             lineup = dataclasses.replace(lineup, entrants=(varied,))
         elif self._repeats():
-            openings = read_openings(None, game, self._plan.games, self._seed)
+            openings = read_openings(None, self.start.dealing, self._plan.games, self._seed)
         yield lineup, self._self_play(self._counted(), openings)
         if self._plan.ladder:
             limits = dataclasses.replace(self._plan.limits, seconds=None)
-            yield Lineup(game, tuple(map(entrant_of, LADDER)), limits), self._climb()
+            yield Lineup(self.start.dealing, tuple(map(entrant_of, LADDER)), limits), self._climb()
 
     def _self_play(self, numbers: Iterable[int], openings: Openings) -> Iterator[Fixture]:
         """Each game is a round of its own, so that no two share their luck."""
@@ -117,7 +119,7 @@ class Playtest:
         game, games = self.start.game, self._plan.ladder
         rounds = math.ceil(games / games_a_round(STEPS[0], game.num_players))
         seed = derived_seed(self._seed, "ladder")
-        openings = read_openings(None, game, rounds, seed)
+        openings = read_openings(None, self.start.dealing, rounds, seed)
         before = self._offset + PILOT_GAMES + self._plan.games
         for each in Schedule(STEPS, game.num_players, games, openings, seed).fixtures():
             if not self._ladder.has(each.number):

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from outplay.arena.matches import starting_position
 from outplay.arena.remaking import maker_of
+from outplay.contract.hidden.deals import Dealing
 from outplay.errors import InputError, OutplayError
 from outplay.game import Game
 from outplay.text import shown
@@ -16,7 +17,12 @@ MAX_VARIANTS = 64
 
 class Start(NamedTuple):
     options: dict[str, Any]
-    game: Game
+    dealing: Dealing
+
+    @property
+    def game(self) -> Game:
+        start: Game = self.dealing.start
+        return start
 
 
 def starts_of(game: Any, vary: Mapping[str, Iterable[Any]] | None) -> list[Start]:

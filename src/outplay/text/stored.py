@@ -57,10 +57,15 @@ class StoredFormat:
     """Such as "a saved game"."""
     advice: str = ""
     """What to do about a file that is something else."""
+    newest: int | None = None
+    """A later version, which is written only where a file needs what it adds."""
 
     @property
     def header(self) -> dict[str, Any]:
         return {"format": self.name, "version": self.version}
+
+    def header_for(self, needs_newest: bool) -> dict[str, Any]:
+        return self.header | ({"version": self.newest} if needs_newest else {})
 
     def read(self, text: str, source: object) -> dict[str, Any]:
         try:
@@ -75,10 +80,11 @@ class StoredFormat:
             raise self.foreign(source, f'it lacks "format": "{self.name}"')
         if (version := content.get("version")) is None:
             raise self.foreign(source, f'it lacks "version": {self.version}')
-        if version not in (self.version, str(self.version)):
+        known = range(self.version, (self.newest or self.version) + 1)
+        if version not in (*known, *map(str, known)):
             raise InputError(
                 f"{source} is {self.what} of version {shown(version)}, and this outplay reads "
-                f"version {self.version}. Upgrade outplay."
+                f"version {known[-1]}. Upgrade outplay."
             )
         return content
 

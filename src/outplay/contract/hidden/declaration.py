@@ -44,7 +44,7 @@ def secrets_of(game: Any) -> Secrets:
         return Secrets(redeals=redeals)
     hidden = tuple(place for pool in pools for place in pool)
     if redeals:
-        own = _names_used(isolation.record_of(game), ("outplay_redeal",))
+        own = names_used(isolation.record_of(game), ("outplay_redeal",))
         pools = [tuple(place for place in pool if place.path[-1] not in own) for pool in pools]
         hidden = hidden or _redealt_places(game)
     return Secrets(hidden, tuple(filter(None, pools)), redeals, _draws(game))
@@ -66,12 +66,12 @@ def _draws(game: Any) -> bool:
     held = (*record.held_kinds, *map(type, fields_of(game).values()))
     if not any(issubclass(kind, generators.kinds()) for kind in held):
         return False  # as for most games, which need not pay for a walk through the position
-    used, paths = _names_used(record, DECISIVE), generators.paths_in(game)
+    used, paths = names_used(record, DECISIVE), generators.paths_in(game)
     return any([step for step in path if type(step) is str][-1] in used for path in paths)
 
 
 @lru_cache(maxsize=2 * isolation.MAX_CLASSES)
-def _names_used(record: isolation.Record, starts: tuple[str, ...]) -> set[str]:
+def names_used(record: isolation.Record, starts: tuple[str, ...]) -> set[str]:
     return record.around(starts).names
 
 

@@ -1,17 +1,21 @@
 """Determinization: the positions that one player cannot tell from the true one."""
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from outplay.contract import contents, hooks
+from outplay.contract import contents, hooks, isolation
 from outplay.contract.copying import copy_position
+from outplay.contract.fields import fields_of
 from outplay.contract.hidden import declaration, generators, places
 from outplay.contract.hidden.dealing import Dealer
 from outplay.contract.hidden.declaration import Secrets
 from outplay.contract.hidden.places import Holder, Place, SetOrder
 from outplay.contract.parts import parts_of
-from outplay.errors import RulesError
+from outplay.contract.surroundings import SEARCHED
+from outplay.errors import InputError, RulesError
+
+SEED_NAMES = {"seed", "_seed"}
 
 
 class Slot(NamedTuple):
@@ -57,6 +61,13 @@ def own_copy(game: Any, shared: Sequence[str]) -> Any:
     return clone
 
 
+def _forget_seed(game: Any) -> None:
+    """It would give the whole deal away. One that the rules read is for `check` to report."""
+    for name in fields_of(game).keys() & SEED_NAMES:
+        if name not in declaration.names_used(isolation.record_of(game), SEARCHED):
+            object.__setattr__(game, name, None)
+
+
 def no_deal(game: object, viewer: int) -> RulesError:
     return RulesError(
         f"{type(game).__name__}.outplay_could_hold() allows no deal at all of what player "
@@ -71,6 +82,7 @@ class Worlds:
         self._secrets = secrets = declaration.validate(game)
         self._viewer, self._shared = viewer, shared_fields(game, secrets)
         self._game = own_copy(game, self._shared)
+        _forget_seed(self._game)
         self._dealers = [self._dealer(pool) for pool in secrets.pools]
 
     def _unseen(self, game: Any, pool: Sequence[Place]) -> list[Slot]:
@@ -118,9 +130,14 @@ class Worlds:
     def draw(self, rng: random.Random) -> Any:
         return self._world([each.draw(rng) for each in self._dealers], rng)
 
-    def sample(self, count: int, seed: int = 0) -> Iterator[Any]:
-        rng = random.Random(seed)
-        return (self.draw(rng) for _ in range(count))
+    def scrambled(self, rng: random.Random) -> Any:
+        """With any of the pool's items in each unseen slot, though the viewer may know better."""
+        world = self._world([each.any_deal() for each in self._dealers], rng)
+        for pool in self._secrets.pools:
+            own = [slot.item for slot in slots_of(world, pool) if slot.holder == self._viewer]
+            items = [*self._sorted(world, pool), *own]
+            fill(world, pool, rng.sample(items, len(items)), kept=self._viewer)
+        return world
 
 
 def redealt(game: Any, viewer: int, rng: random.Random) -> Any:
@@ -128,3 +145,15 @@ def redealt(game: Any, viewer: int, rng: random.Random) -> Any:
     if not declaration.secrets_of(game):
         return hooks.copy_of(game)
     return Worlds(game, viewer).draw(rng)
+
+
+def redeal(game: Any, viewer: int, rng: random.Random | None = None) -> Any:
+    """A copy in which all that this player cannot see is drawn afresh. The game is not changed."""
+    hooks.validate(game)
+    if type(viewer) is not int or not 0 <= viewer < game.num_players:
+        raise InputError(
+            f"viewer must be a player's number, 0 to {game.num_players - 1}, but is {viewer!r:.80}."
+        )
+    if not isinstance(rng, random.Random | None):
+        raise InputError(f"rng must be a random.Random, but is {rng!r:.80}.")
+    return redealt(game, viewer, rng or random.Random(random.getrandbits(64)))

@@ -10,11 +10,14 @@ from outplay.contract.pictures.spot import Place, Spot, as_place
 _STEP = "a place, a list of places of which any will do, or a piece to choose"
 
 
-def read_clicks(game: Any, spot: Spot | None, indexes: dict[Place, int]) -> dict[str, list[Json]]:
+def read_clicks(
+    game: Any, spot: Spot | None, indexes: dict[Place, int], viewer: int | None
+) -> dict[str, list[Json]]:
     """By the move's text. Only `moves()` says what is legal: other entries are passed over."""
-    moves = hooks.legal_moves(game)
+    moves = hooks.legal_moves(game, viewer)
     given = None if spot is None else {_key(entry.key): entry for entry in spot.entries()}
-    if not moves or hooks.turn_of(game) == hooks.CHANCE:
+    turn = hooks.turn_of(game) if moves else hooks.CHANCE
+    if not (turn >= 0 if viewer is None else turn in (viewer, hooks.EVERYONE)):
         return {}
     clicks = {}
     for move in moves:

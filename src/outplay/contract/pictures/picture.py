@@ -12,9 +12,16 @@ HOOK = "outplay_picture"
 BOARDS = ("squares", "chequered", "lines", "holes", "hexagons", "plain")
 
 
-def picture_of(game: Any) -> Json | None:
-    """None for a game that has no picture. A malformed one is a `RulesError`."""
-    whole = _ask(game)
+def picture_of(game: Any, viewer: int | None = None, is_own: bool = False) -> Json | None:
+    """None for a game that has no picture. A malformed one is a `RulesError`.
+
+    It has clicks only for the moves of a `viewer`, and `is_own` asks the game for their picture.
+    """
+    if is_own:
+        name = f"{type(game).__name__}.outplay_view_picture()"
+        whole = Spot(game.outplay_view_picture(viewer), None, name)
+    else:
+        whole = _ask(game)
     if whole.value is None:
         return None
     parts = whole.fields("cells", "clicks", "board", "rows", "columns", "lines", "players", "note")
@@ -32,7 +39,9 @@ def picture_of(game: Any) -> Json | None:
     return {
         "board": parts["board"].one_of(BOARDS) if "board" in parts else BOARDS[0],
         "cells": list(cells.values()),
-        "clicks": read_clicks(game, parts.get("clicks"), {at: n for n, at in enumerate(cells)}),
+        "clicks": read_clicks(
+            game, parts.get("clicks"), {at: n for n, at in enumerate(cells)}, viewer
+        ),
         "rows": [label.text() for label in items("rows")],
         "columns": [label.text() for label in items("columns")],
         "lines": list(map(_read_line, items("lines"))),
