@@ -272,14 +272,14 @@ def test_pondering_grows_the_tree_that_the_next_move_starts_from():
 
     def lines():
         yield from ("boardsize 5", "genmove b")
-        wait_until(lambda: reports[-1].simulations > 3000 and len(results) == 1)
+        wait_until(lambda: reports[-1].simulations > 3000)
         yield f"play w {Go(5).format_move(reports[-1].move)}"
         yield "genmove b"
 
     reports, results, bot = [], [], Watched(simulations=10, reuse=True, seed=1)
     Server(bot, ponders=True).serve(lines(), list)
-    assert results[2].simulations == 10
-    assert sum(candidate.visits for candidate in results[2].candidates) > 100
+    _, second = (result for result in results if result.simulations == 10)
+    assert sum(candidate.visits for candidate in second.candidates) > 100
     assert (bot.seconds, bot.simulations) == (None, 10)
 
 
