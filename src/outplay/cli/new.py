@@ -33,7 +33,7 @@ def new(
 ) -> None:
     """Write a small game that works, for you to turn into your own."""
     if dice and cards:
-        raise InputError("Give --dice or --cards. Either game shows how to add the other's luck.")
+        raise InputError("Give --dice or --cards, not both: each is another game to start from.")
     path = name if name.lower().endswith(".py") else f"{name}.py"
     class_name = _class_name(Path(path).name[: -len(".py")])
     kind = "dice" if dice else "cards" if cards else "board"
