@@ -109,3 +109,8 @@ def test_fields_are_json_that_javascript_reads_exactly():
     }
     game.table = range(10**9)
     assert fields_as_json(game) is None
+
+
+def test_fields_give_no_secret_away():
+    with connected(f"{EXAMPLES / 'kuhn_poker.py'}:seed=1") as api:
+        assert api.ok("position", "kuhnpoker")["fields"] is None

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from fastapi import Request
 
 from outplay.contract import board, chance, hooks, isolation, notation
+from outplay.contract.hidden.declaration import is_open
 from outplay.contract.json_fields import fields_as_json
 from outplay.contract.pictures import picture_of
 from outplay.contract.repetition import History
@@ -101,7 +102,7 @@ class Course:
             weights=chance.weights_of(game, legal) if turn == hooks.CHANCE else None,
             text=board.draw(game).plain,
             picture=picture_of(game),
-            fields=None if is_built_in(game) else fields_as_json(game),
+            fields=None if is_built_in(game) or not is_open(game) else fields_as_json(game),
         )
 
 
