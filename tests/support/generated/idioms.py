@@ -129,6 +129,7 @@ x = <several> :: return x is False, x is 0, isinstance(x, int), type(x) is float
 x = np.arange(6).reshape(2, 3) :: return [x.sum(axis=n) for n in range(2)], np.flip(x, a - 1)
 x = np.int8(a) :: return np.iinfo(x.dtype).max, np.issubdtype(x.dtype, np.integer), x.dtype == int, x.dtype.type(b)
 return [4, 5, 6][[Base(0.5), Base(a)][1].n], next((n for n in range(b + 1)).__iter__())
+return "WHITE"[: a + 3] in Side.__members__, {1: "x", 2: None}.get(a, 0), {0: (1, 2)}[b // 3]
 return np.sum([n for n in range(a)]), np.max(b)
 m = re.<find>(<pattern>, <text>) :: return m and (m.span(), m.group(), m.groups(), m.start(1))
 return [m.span() for m in re.finditer(<pattern>, <text>)], re.findall(<pattern>, <text>)

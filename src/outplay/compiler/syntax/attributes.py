@@ -264,6 +264,8 @@ def _of_constant(code: Code, constant: Static, name: str) -> Value | None:
     holder = constant.value
     if isinstance(holder, EnumType) and name in (members := special.members_by_name(code, holder)):
         return lift(members[name])
+    if isinstance(holder, EnumType) and name in ("__members__", "_member_map_"):
+        return lift(special.members_by_name(code, holder))
     if isinstance(holder, type) and name in ("__name__", "__qualname__"):
         return lift(getattr(holder, name))
     if name == "_make" and isinstance(holder, type) and data.is_named_tuple(holder):
@@ -279,7 +281,9 @@ def _of_constant(code: Code, constant: Static, name: str) -> Value | None:
     if isinstance(holder, type) and data.is_from_library(holder):
         return registry.member_of_class(code, holder, name)
     if isinstance(holder, type):
-        return _bound(code, _member(code, holder.__mro__, name), name, Value(constant))
+        if (member := _member(code, holder.__mro__, name)) is MISSING and hasattr(holder, name):
+            return None  # it is the metaclass's
+        return _bound(code, member, name, Value(constant))
     if constant.owner.is_field and not isinstance(holder, ModuleType):
         return None
     value = code.unit.assumptions.read(probes.attribute, holder, name)
