@@ -80,7 +80,12 @@ def values(game, mode):
 
 
 def speed(game, mode):
-    return rate(lambda: outplay.UCT(seconds=0.3, compile=mode).search(game).simulations)
+    """Slow rules may finish no simulation in the time."""
+
+    def within(**limit):
+        return rate(lambda: outplay.UCT(**limit, compile=mode).search(game).simulations)
+
+    return within(seconds=0.3) or within(simulations=1)
 
 
 def report(paths, with_speed):

@@ -57,7 +57,10 @@ class Side(Enum):
     WHITE, BLACK = 1, 2
 
 class Illegal(Exception): pass
-class Occupied(Illegal): pass
+class Occupied(Illegal):
+    def __init__(self, why):
+        super().__init__(f"no: {why}")
+        self.why = why
 
 def place(row, at, error):
     for _ in range(at):

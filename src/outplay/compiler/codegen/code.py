@@ -28,9 +28,6 @@ MAX_STACK_BYTES = 2**19
 VOID = "a pass that is void"
 """As a fault: the next pass will know more, and not write this."""
 
-CAUGHT_AFAR = "exceptions from long functions"
-"""As `Check.widens`: a `try` must see into all that it calls, and not only into what is short."""
-
 _LIKELY = (2000, 1)
 
 
@@ -62,6 +59,8 @@ class Code:
         """Under a mask: flags for the results that lost high bits, which it may not need."""
         self.catchers: list[Callable[[type], bool]] = []
         """One for each `try` around the code. It says whether it takes an exception from here."""
+        self.raised: dict[int, type] = {}
+        """The faults by which it hands an exception to a `try` around its call."""
         self.library_nodes: set[Any] = set()
         """Of functions that stand in for built-in ones, whose exceptions are not Python's own."""
         self.is_ahead = False
@@ -215,13 +214,24 @@ class Code:
         """As `fail`, where Python is sure to raise this very exception."""
         if self.catchers and self.disorder is None and self.catchers[-1](exception):
             raise DeadEnd
-        self.fail(what, [CAUGHT_AFAR])
+        self.fail(what)
+
+    def hand_to_caller(self, exception: type) -> bool:
+        """As the outermost catcher. In a generator, `StopIteration` would become another error."""
+        if issubclass(exception, StopIteration) or not self.library_nodes.isdisjoint(self.path):
+            return False
+        fault = self.unit.fault_code(
+            Check("an exception", self.place, raises=self.inference.symbols.number(exception))
+        )
+        self.raised[fault] = exception
+        self.builder.ret(I32(fault))
+        return True
 
     def throw_unless(self, condition: IR, exception: type | None, what: str) -> None:
         if exception and self.catchers:
             self.only_if(self.builder.not_(condition), lambda: self.throw(exception, what))
         else:
-            self.check(condition, what, [CAUGHT_AFAR] if exception else ())
+            self.check(condition, what)
 
     @contextmanager
     def uncaught(self) -> Iterator[None]:

@@ -51,6 +51,8 @@ class Check:
     """Where the check stands in for code that does not compile."""
     is_of_order: bool = False
     """Whether it fails elsewhere, if the order that this line leaves open should come to matter."""
+    raises: int | None = None
+    """The number of the exception for which it stands, if a caller is to catch that."""
 
 
 class Unit:

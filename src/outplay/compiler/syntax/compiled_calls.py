@@ -26,7 +26,7 @@ from outplay.compiler.types.catalog import (
     Value,
 )
 from outplay.compiler.types.dtypes import holds_objects
-from outplay.compiler.types.llvm import I64, POINTER
+from outplay.compiler.types.llvm import I32, I64, POINTER
 from outplay.compiler.types.traversal import holds, within
 from outplay.compiler.types.values import items_of
 from outplay.compiler.types.widening import as_argument
@@ -54,9 +54,11 @@ class _Compiled:
 
 def call(code: Code, callee: Callee, variables: Variables, use: Use) -> Value:
     unit, types = code.unit, {name: as_argument(value.type) for name, value in variables.items()}
-    key = (callee.identity, use, *types.values())
+    is_watched = bool(code.catchers)
+    key = (callee.identity, use, is_watched, *types.values())
 
     def body(inner: Code, given: Variables) -> Value:
+        inner.catchers = [inner.hand_to_caller] * is_watched
         result = result_of(callee.frame(inner, inner.path, given), use)
         if holds(result.type, Deferred):
             raise ReturnsDeferred
@@ -138,7 +140,9 @@ def _write(unit: Unit, compiled: _Compiled, key: Hashable, body: Body) -> Effect
     accesses = seen_by_caller(
         code.accesses, shares_heap, code.is_in_arena if unit.layout.boxed else None
     )
-    return Effects(result_type, code.writes_state, code.allocates, code.recurses, accesses)
+    return Effects(
+        result_type, code.writes_state, code.allocates, code.recurses, accesses, code.raised
+    )
 
 
 def _invoke(code: Code, compiled: _Compiled, variables: Variables) -> Value:
@@ -148,11 +152,18 @@ def _invoke(code: Code, compiled: _Compiled, variables: Variables) -> Value:
     out, top = _room_for(code, effects.result), code.top()
     with recursion.deeper(code) if effects.recurses else nullcontext():
         given = [code.table, code.state, code.heap, out, *parts]
-        code.pass_on_fault(code.builder.call(compiled.function, given))
+        fault = code.builder.call(compiled.function, given)
+    if effects.raised or effects.result is not NEVER:
+        code.accesses += effects.accesses
+    for number, exception in effects.raised.items():
+        code.allocates |= effects.allocates
+        code.throw_unless(
+            code.builder.icmp_signed("!=", fault, I32(number)), exception, "an exception"
+        )
+    code.pass_on_fault(fault)
     if effects.result is NEVER:
         code.builder.unreachable()
         raise DeadEnd
-    code.accesses += effects.accesses
     code.note(effects.result)
     if _reaches_heap(code, compiled):
         code.allocates |= effects.allocates

@@ -1,7 +1,7 @@
 """`try` and `contextlib.suppress`.
 
-A check that names its exception jumps to the handler, from the body or from a short function that
-it calls. Any other that fails stops the rules as it always does, and Python runs the handler.
+A check that names its exception jumps to the handler. From a function that the body calls, it gets
+there as a fault code. Any other stops the rules as it always does, and Python runs the handler.
 """
 
 import ast
@@ -11,10 +11,11 @@ from contextlib import contextmanager, suppress
 from types import FunctionType
 from typing import Any
 
-from outplay.compiler.codegen.code import CAUGHT_AFAR, Code, DeadEnd
+from outplay.compiler.codegen.code import Code, DeadEnd
 from outplay.compiler.codegen.flow import RESULT, Edge
 from outplay.compiler.operations import special
-from outplay.compiler.syntax import messages, refusals
+from outplay.compiler.syntax import messages, refusals, spreads
+from outplay.compiler.syntax.callees import callee_of
 from outplay.compiler.syntax.frame import Frame, handles
 from outplay.compiler.syntax.scopes import own_nodes
 from outplay.compiler.types.catalog import UNBOUND, Conflict, Deferred, Value
@@ -22,6 +23,8 @@ from outplay.compiler.types.traversal import holds
 from outplay.compiler.types.values import known
 from outplay.compiler.unsupported import Unsupported
 
+_PARTICULAR = (UnicodeError, OSError, SyntaxError, ExceptionGroup)
+"""Their arguments may be refused, or may choose a subclass."""
 _CAUGHT = Value(Conflict("a use of the exception that was caught", "leave out its name"))
 
 
@@ -87,9 +90,9 @@ def _raise(frame: Frame, node: ast.Raise) -> None:
         case _:
             frame.code.fail("an exception")
     if not frame.code.catchers:
-        frame.code.fail("an exception", [CAUGHT_AFAR])
+        frame.code.fail("an exception")
     exception = known(frame.evaluate(name)) if _is_name(name) else None
-    if not _is_plain(frame.code, exception):
+    if ast.Starred in map(type, message) or not _is_plain(frame.code, exception, len(message)):
         frame.code.fail("an exception")
     throw(frame, exception, message, "an exception")
 
@@ -98,15 +101,32 @@ def _is_name(node: ast.expr) -> bool:
     return _is_name(node.value) if isinstance(node, ast.Attribute) else isinstance(node, ast.Name)
 
 
-def _is_plain(code: Code, kind: Any) -> bool:
-    """Whether it is a class of exception that takes any arguments, and only keeps them."""
-    if not (isinstance(kind, type) and issubclass(kind, Exception)):
+def _is_plain(code: Code, kind: Any, count: int) -> bool:
+    """Whether it is a class of exception that takes so many arguments, and only keeps them."""
+    if not (isinstance(kind, type) and issubclass(kind, Exception)) or issubclass(
+        kind, _PARTICULAR
+    ):
         return False
-    makers = [special.member(code, kind, name) for name in ("__new__", "__init__")]
-    is_built_in = not any(isinstance(each, FunctionType | staticmethod) for each in makers)
-    return is_built_in and not issubclass(
-        kind, UnicodeError | OSError | SyntaxError | ExceptionGroup
-    )
+    if isinstance(special.member(code, kind, "__new__"), staticmethod):
+        return False
+    makers = [special.member(code, base, "__init__") for base in kind.__mro__]
+    own = [
+        callee_of(code, each) for each in dict.fromkeys(makers) if isinstance(each, FunctionType)
+    ]
+    if len(own) != 1:
+        return not own
+    return count in spreads.counts_of(own[0], 1) and all(map(_only_keeps, own[0].scope.body))
+
+
+def _only_keeps(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Assign([ast.Attribute(ast.Name())], ast.Name() | ast.Constant()):
+            return True
+        case ast.Expr(ast.Call(ast.Attribute(ast.Call(ast.Name("super")), "__init__"), given, [])):
+            return not any(isinstance(x, ast.Call) for each in given for x in ast.walk(each))
+        case ast.Pass() | ast.Expr(ast.Constant()):
+            return True
+    return False
 
 
 def throw(frame: Frame, exception: Any, message: list[ast.expr], what: str) -> None:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from outplay.compiler.codegen.code import CAUGHT_AFAR, Code
+from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.flow import Variables
 from outplay.compiler.operations import sequences
 from outplay.compiler.syntax import compiled_calls, local_caches, recursion, recursive_generators
@@ -47,11 +47,7 @@ def call(code: Code, callee: Callee, arguments: Arguments, keywords: Keywords, u
         return sequences.generator(
             "a generator", lambda body: feed(callee.frame(code, path, variables), body)
         )
-    # A `try` sees the exceptions only of what is written out within it.
-    is_watched = code.catchers and (callee.scope.is_short or CAUGHT_AFAR in code.unit.wide)
-    if not (callee.parent or is_watched) and not any(
-        holds(value.type, Deferred) for value in variables.values()
-    ):
+    if not callee.parent and not any(holds(value.type, Deferred) for value in variables.values()):
         with suppress(compiled_calls.ReturnsDeferred):
             return compiled_calls.call(code, callee, variables, use)
     return result_of(callee.frame(code, path, variables), use)

@@ -38,6 +38,7 @@ class Effects:
     allocates: bool = False
     recurses: bool = False
     accesses: list[Access] = field(default_factory=list)
+    raised: dict[int, type] = field(default_factory=dict)
 
 
 class Recursion:

@@ -14,8 +14,6 @@ Names = frozenset[str]
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 USE_AT_ONCE = ("any", "all", "next", "sum", "min", "max", "list", "tuple", "set", "sorted")
 """The built-in functions that are done with a generator when they return."""
-_SHORT = 150
-"""Nodes of syntax, which is about ten lines."""
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
@@ -150,7 +148,6 @@ class Scope:
         self.free = (_mentioned(*self.body) | self.rebound) - self.names
         """It may use these names of the scopes around it, and no others."""
         _count_frames(self.body, 1)
-        self.is_short = len(nodes) <= _SHORT
         self.is_generator = any(isinstance(node, ast.Yield | ast.YieldFrom) for node in nodes)
         self.rebinds_outer = any(
             isinstance(node, ast.Global | ast.Nonlocal) for node in ast.walk(definition)
