@@ -71,7 +71,7 @@ def place(row, at, error):
     return row[at + 1]
 
 WHITE, BLACK, PATTERN = "white", "@", re.compile("[xo]+")
-COPY = "".join(["whi", "te"])
+ZERO, COPY = 0, "".join(["whi", "te"])
 MARKS = np.array([list("xo."), list(".xx")])
 # The program.
 """
@@ -128,7 +128,7 @@ x = (Base, Child)[a % 2](b) :: return type(x).__name__, issubclass(type(x), Chil
 return Child(a).__dict__ == Base(b).__dict__, Base(a).__dict__ != Base(b).__dict__
 x = np.arange(3)[a : a + 1] :: return bool(x), np.all(x[0] > b), x[0].astype(float), np.int8(x), x == None
 x = np.array([(n, 1) if n < a + 1 else (None, b) for n in range(3)]) :: return x, x[2][0]
-x = <several> :: return x is False, x is 0, isinstance(x, int), type(x) is float, x + 1
+x = <several> :: return x is False, x is ZERO, isinstance(x, int), type(x) is float, x + 1
 x = np.arange(6).reshape(2, 3) :: return [x.sum(axis=n) for n in range(2)], np.flip(x, a - 1)
 x = np.int8(a) :: return np.iinfo(x.dtype).max, np.issubdtype(x.dtype, np.integer), x.dtype == int, x.dtype.type(b)
 return [4, 5, 6][[Base(0.5), Base(a)][1].n], next((n for n in range(b + 1)).__iter__())
