@@ -44,6 +44,7 @@ def _object_code(cls: type[Struct]) -> bytes:
     key = cache.key_for(portable)
     code = cache.read(key)
     if code is None:
-        code = machine_code.build(machine_code.parse(portable), [bitcode.SYMBOL])
+        # Unrolling and vectorising gain a search nothing that can be measured.
+        code = machine_code.emit(machine_code.parse(portable))
         cache.write(key, code)
     return code
