@@ -41,6 +41,10 @@ class Rules:
         other = Rules()
         other.n = self.n
         return other
+class Key:
+    def __init__(self, n): self.n = n
+    def __eq__(self, other): return self.n == other.n
+    def __hash__(self): return hash(self.n)
 class Piece:
     def __init__(self, n): self.n = n
 """
@@ -53,6 +57,7 @@ HELD = {
     "an object's methods": ("self.r = Rules()", "self.r.by_name[('add', 'double')[move % 2]](move)", "self.r.n + self.r.rows[-1]"),
     "the game's methods": ("self.x, self.next = 0, self.turn_over", "self.x += self.next()\nself.next = self.turn_over if move else self.stay", "self.x"),
     "a frozenset whose order shows": ("self.x, self.s = 0, frozenset([9, 1, 17])", "self.s = (self.s | {8 * move + self.left}) - {9}\nfor n in self.s: self.x = (self.x * 3 + n) % 101", "self.x"),
+    "keys with an identity": ("self.a, self.b = Key(1), Key(2); self.now, self.won = self.a, {self.a: 0, Key(2): 1}", "self.won[self.now] += move\nself.now = self.a if self.now is self.b else self.b", "self.won[Key(1)] - self.won[self.b]"),
     "a range": ("self.x, self.r = 0, range(2)", "self.x += sum(self.r)\nself.r = range(move, 4)", "self.x"),
 }  # fmt: skip
 
@@ -70,3 +75,9 @@ def test_a_path_of_squares_is_a_move():
     )
     game = sample(step="self.x += move[-1][0] * len(move)", members=moves).Sample()
     assert answers(game, True) == answers(game, False)
+
+
+def test_a_key_that_changes_stops_the_rules():
+    source = HELPER + "def f(a):\n    s = {(k := Key(1))}\n    k.n += a\n    return k in s"
+    (stop,) = trials.call_all(module_from(source).f, [(1,)])[1]
+    assert stop.what == "a change to `.n` of a key"

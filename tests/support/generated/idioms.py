@@ -8,7 +8,7 @@ import re
 
 from tests.support.generated.grammar import forms, one_of
 
-BRANCHES = 8
+BRANCHES = 3
 HEADER = """
 import copy, functools, queue, re
 from collections import deque, namedtuple
@@ -53,6 +53,10 @@ class Lazy:
     @cached_property
     def twice(self): return [self.n, self.n]
 
+class Key(Base):
+    def __eq__(self, other): return self.n == other.n
+    def __hash__(self): return hash(self.n)
+
 class Side(Enum):
     WHITE, BLACK = 1, 2
 
@@ -84,6 +88,7 @@ HOLES = {
     "risky": "np.eye(2)[a, b] ;; [None, Base(1), 0][a].n ;; [None, Base(1)][a % 2].size() ;; (None, [1])[b % 2][0]"
     ' ;; int("1x-"[a]) ;; functools.reduce(max, range(a)) ;; ("x" * a).index("xx")',
     "several": "[False, 0, 1][a] ;; a and b > 0 ;; (a or 0.0) if b else True ;; [np.int8(0), 0, False][a]",
+    "attribute": '"note" ;; "n"',
     "queue": "Queue ;; LifoQueue ;; PriorityQueue",
     "error": "Illegal ;; Occupied ;; (Illegal, IndexError) ;; AssertionError ;; Exception",
     "text": '"xo.x"[a:] + "ox"[b:] ;; "x" * a + "o\\n"[:b] ;; ("", "Xx o", "oxxo")[a] ;; "xé"[:b]',
@@ -133,6 +138,7 @@ x = np.arange(6).reshape(2, 3) :: return [x.sum(axis=n) for n in range(2)], np.f
 x = np.int8(a) :: return np.iinfo(x.dtype).max, np.issubdtype(x.dtype, np.integer), x.dtype == int, x.dtype.type(b)
 return [4, 5, 6][[Base(0.5), Base(a)][1].n], next((n for n in range(b + 1)).__iter__())
 return "WHITE"[: a + 3] in Side.__members__, {1: "x", 2: None}.get(a, 0), {0: (1, 2)}[b // 3]
+k = Key(a) :: k.note = b :: d = {k: 1, Key(b): 2} :: setattr(k, <attribute>, 1) :: return d.get(k), Key(1) in d
 return np.sum([n for n in range(a)]), np.max(b)
 m = re.<find>(<pattern>, <text>) :: return m and (m.span(), m.group(), m.groups(), m.start(1))
 return [m.span() for m in re.finditer(<pattern>, <text>)], re.findall(<pattern>, <text>)

@@ -22,6 +22,7 @@ from outplay.compiler.operations import (
     likeness,
     lists,
     meddling,
+    objects,
     order,
     resizing,
     sequences,
@@ -40,6 +41,7 @@ from outplay.compiler.types.catalog import (
     Instance,
     Int,
     List,
+    Object,
     Record,
     Set,
     Static,
@@ -146,16 +148,20 @@ def _of_many(code: Code, key: Value) -> Value:
 
 
 def _of_object(code: Code, key: Value) -> Value:
-    type_, objects = key.type, code.inference.objects
+    type_, use = key.type, code.inference.objects
     if key_hash.compares_by_identity(type_.kind):
         if isinstance(type_, Instance):
             return _word(I64(0))
-        if type_.kind not in objects.boxed:
-            objects.box(type_.kind)
+        if type_.kind not in use.boxed:
+            use.box(type_.kind)
             code.fail(VOID)
     elif isinstance(type_, Record) and not _hashes_identity(code, type_.kind):
         attributes = dict(zip(type_.names, items_of(key), strict=True))
         return _folded(code, map(attributes.__getitem__, key_hash.compared_names(type_.kind) or ()))
+    elif isinstance(type_, Object) and not _hashes_identity(code, type_.kind):
+        objects.fix_hash(code, key := objects.as_instance(code, key))
+        names = key_hash.compared_names(type_.kind) or ()
+        return _folded(code, (objects.get(code, key, name) for name in names))
     raise Unsupported(f"{type_.noun} as a key", "make its class a frozen dataclass")
 
 

@@ -1,8 +1,9 @@
 """The attributes of the rules' own objects, in each form that those can take."""
 
+import ast
 from contextlib import suppress
 from functools import partial
-from types import SimpleNamespace
+from types import MemberDescriptorType, SimpleNamespace
 from typing import Any
 
 from outplay.compiler.codegen.accesses import How
@@ -17,14 +18,15 @@ from outplay.compiler.operations import (
     storing,
 )
 from outplay.compiler.operations.arithmetic import boolean
-from outplay.compiler.reading import key_hash, probes
+from outplay.compiler.reading import data, key_hash, probes
 from outplay.compiler.reading.probes import field_value
-from outplay.compiler.reading.source import MISSING
+from outplay.compiler.reading.source import MISSING, definition_of
 from outplay.compiler.types import layout
 from outplay.compiler.types.catalog import (
     GAME,
     NEVER,
     NONE,
+    Array,
     Instance,
     Owner,
     Part,
@@ -33,8 +35,10 @@ from outplay.compiler.types.catalog import (
     Static,
     Union,
     Value,
+    name_of,
 )
 from outplay.compiler.types.llvm import I64, IR
+from outplay.compiler.types.traversal import within
 from outplay.compiler.types.values import items_of, lift, make_record, make_tuple
 from outplay.compiler.unsupported import Unsupported
 
@@ -132,6 +136,9 @@ def _put_in_instance(code: Code, instance: Value, name: str, value: Value) -> No
             code.inference.arena.unread(kind, name).admit(value.type)
         return
     value = storing.fitted(code, (slot := _slot(code, instance, name)).cell, value)
+    if (kind, name) in code.inference.objects.hashed:
+        is_first = code.builder.not_(has_own(code, instance, name))
+        code.check(is_first, f"a change to `.{name}` of a key", advice="make a new object")
     code.note(slot.cell, How.WRITE)
     store(code, value, code.at(instance.ir, slot.offset))
     code.write(code.builder.or_(code.read(I64, instance.ir), I64(slot.flag)), instance.ir)
@@ -159,6 +166,43 @@ def as_instance(code: Code, holder: Value) -> Value:
         code.inference.objects.change(holder.type.kind)
         code.fail(VOID)
     return holder
+
+
+def fix_hash(code: Code, key: Value) -> None:
+    """Of an instance with its own equality. A set would lose it if its hash changed."""
+    kind, hashed = key.type.kind, code.inference.objects.hashed
+    for name in _names_in_hash(code, kind):
+        code.inference.is_stale |= (kind, name) not in hashed
+        hashed.add((kind, name))
+        held = within(_slot(code, key, name).cell.type)
+        if any(isinstance(x, Instance | Array) or _is_mutable(x) for x in held):
+            raise Unsupported(f"{key.type.noun} as a key", "make its class a frozen dataclass")
+
+
+def _is_mutable(form: Any) -> bool:
+    return getattr(form, "kind", None) in (*data.LISTS, *data.DICTS, set) or form is GAME
+
+
+def _names_in_hash(code: Code, kind: type) -> list[str]:
+    """The attributes that its `__hash__` reads."""
+    if names := key_hash.compared_names(kind, "__hash__"):
+        return sorted({*names, *(key_hash.compared_names(kind) or ())})
+    refusal = Unsupported(f"{name_of(kind)} as a key", "let __hash__ read only its own attributes")
+    if not (method := special.own_method(code, kind, "__hash__")):
+        raise refusal
+    code.unit.assumptions.read(probes.code, method)
+    nodes, own = list(ast.walk(definition_of(method))), method.__code__.co_varnames[0]
+    reads = [x for x in nodes if isinstance(x, ast.Attribute) and getattr(x.value, "id", "") == own]
+    members = [special.member(code, kind, each.attr) for each in reads]
+    are_stored = all(x is MISSING or type(x) is MemberDescriptorType for x in members)
+    is_private = any(each.attr.startswith("__") for each in reads)
+    if (
+        is_private
+        or not are_stored
+        or len(reads) != sum(getattr(x, "id", "") == own for x in nodes)
+    ):
+        raise refusal
+    return sorted({each.attr for each in reads}.union(key_hash.compared_names(kind) or ()))
 
 
 def finished(code: Code, instance: Value) -> Value:

@@ -21,6 +21,8 @@ class ObjectUse:
         self.copied: set[type] = set()
         self.constants: dict[int, Any] = {}
         """Those outside the game whose attributes were copied."""
+        self.hashed: set[tuple[type, str]] = set()
+        """The attributes that the hash of a key may read. Each instance sets them only once."""
         self.version = 0
         """It rises whenever all that was inferred before is void."""
 
