@@ -36,4 +36,6 @@ def false_findings(runs: int = 300) -> None:
 
 
 if __name__ == "__main__":
-    {"speed": speed, "false-findings": false_findings}[sys.argv[1]](*map(int, sys.argv[2:]))
+    parts = {"speed": speed, "false-findings": false_findings}
+    for name in sys.argv[1:2] or parts:
+        parts[name](*map(int, sys.argv[2:]))
