@@ -7,6 +7,7 @@ import urllib.request
 import pytest
 
 import outplay
+from outplay.web.sealing import Sealer
 from tests.support.commands import finish, run, run_json, start
 
 
@@ -18,6 +19,11 @@ def test_a_wrong_command_line_gets_a_message(arguments):
 
 def test_there_is_help():
     assert "--overwrite" in run("match", "--help", NO_COLOR=1).stdout
+
+
+def test_a_deal_is_sealed():
+    sealer = Sealer()
+    assert sealer.opened(sealer.sealed("7", b"a game"), b"a game") == "7"
 
 
 def test_rules_compile():

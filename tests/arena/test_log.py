@@ -86,7 +86,7 @@ def test_a_log_from_other_settings_is_refused_and_left_alone(change, message, lo
         (lambda text: "\0\xff\n", "not a match log"),
         (lambda text: '{"a": 1}\n', "not a match log"),
         (lambda text: "[" * 100_000 + "\n", "not a match log"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "version 2"),
+        (lambda text: text.replace('"version": 1', '"version": 3'), "version 3"),
         (lambda text: text.replace('"bots"', '"robots"'), "first line"),
         (lambda text: text.replace('"game": 2,', '"game": 2'), "line 3"),
         (lambda text: text.replace('"game": 2,', '"game": 9,'), "line 3"),

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from outplay.bots import options
-from outplay.checking import hook_checks, independence, move_order, timing
+from outplay.checking import hook_checks, independence, leaks, move_order, timing
 from outplay.checking.bounds import BoundsCheck
 from outplay.checking.keys import KeyCheck
 from outplay.checking.report import Obstacle, Problem, Report
+from outplay.checking.secrecy import SecrecyCheck
 from outplay.checking.visit import Finding, Visit, outlook
 from outplay.compiler.codegen.unit import Check
 from outplay.compiler.driver import building, choice, translation
@@ -19,6 +20,8 @@ from outplay.compiler.hooks.program import Program
 from outplay.compiler.unsupported import Unsupported
 from outplay.contract import chance, contents, hooks, isolation, quiet
 from outplay.contract.fields import fields_of
+from outplay.contract.hidden import deals, declaration
+from outplay.contract.joint import some_of
 from outplay.contract.notation import play
 from outplay.engine.core.payoffs import differ
 from outplay.errors import OutplayError
@@ -32,6 +35,9 @@ NEAR_POSITIONS = 1500
 """How many positions near the start, where lines often meet, have their keys compared."""
 ORDER_SAMPLES = 30
 MOVES_SHOWN = 40
+SECRET_POSITIONS = 400
+"""How many are dealt afresh."""
+LEAK_SECONDS = 2.0
 
 
 @quiet.silenced()
@@ -86,6 +92,7 @@ class _Checker:
     def find_error(self, games: int, deadline: float) -> Problem | None:
         try:
             hooks.validate(self._root.game)
+            declaration.validate(self._root.game)
             shared = isolation.Shared(self._root.game)
             try:
                 self._play_games(games, deadline)
@@ -93,6 +100,7 @@ class _Checker:
             finally:
                 shared.restore()
             shared.vet()
+            self._examine_deals(time.perf_counter() + LEAK_SECONDS)
         except Finding as finding:
             return finding.problem
         except OutplayError as error:
@@ -100,6 +108,13 @@ class _Checker:
         except Exception as error:
             return Problem("error", _describe(error), self._visit.path)
         return None
+
+    def _examine_deals(self, deadline: float) -> None:
+        game = self._root.game
+        if message := deals.ambiguity(game):
+            self._warn("set-up", message, self._root)
+        if message := leaks.find_leak(game, self._rng.getrandbits(31), deadline):
+            raise Finding(message, self._root)
 
     def _play_games(self, games: int, deadline: float) -> None:
         self._start()
@@ -117,6 +132,7 @@ class _Checker:
         self._root = self._visit = Visit(hooks.copy_of(game))
         self._surroundings = independence.Surroundings(game)
         self._keys = KeyCheck(game)
+        self._secrecy = SecrecyCheck(game, random.Random(0))
 
     def _warn(self, kind: str, message: str, visit: Visit | None = None) -> None:
         if kind not in self.warnings:
@@ -161,16 +177,19 @@ class _Checker:
             for kind, message in hook_checks.examine(visit, moves, move, self._playout_rng):
                 self._warn(kind, message)
             self._movers.add(hooks.turn_of(visit.game))
-            self._examine_order(visit.game, moves)
+            self._examine_order(visit.game, some_of(moves))
+            if self.positions <= SECRET_POSITIONS:
+                self._secrecy.examine(visit, move)
         if self._keys.is_needed:
             self._keys.add(visit)
 
     def _examine_order(self, game: Any, moves: list[Any]) -> None:
-        again = hooks.legal_moves(game)
+        again = some_of(hooks.legal_moves(game))
         if set(map(contents.freeze, again)) != set(map(contents.freeze, moves)):
             raise self._surroundings.blame("moves() gave two different answers", self._visit)
+        is_sampled = self.positions <= ORDER_SAMPLES and not hooks.is_simultaneous(game)
         is_shuffled = contents.freeze(again) != contents.freeze(moves)
-        if is_shuffled or (self.positions <= ORDER_SAMPLES and move_order.can_vary(game, moves)):
+        if is_shuffled or (is_sampled and move_order.can_vary(game, moves)):
             self._warn(
                 "order",
                 "The order of moves() can vary between runs, so a seed will not repeat a search. "
@@ -230,7 +249,8 @@ class _Checker:
             self._examine_chance()
         for unknown in sorted(set(game.ignore_fields) - self._fields):
             self._warn("ignored", f"ignore_fields names {unknown!r}, which is no attribute.")
-        if len(self._movers - {hooks.CHANCE}) == 1 < game.num_players and self._longest > 2:
+        is_stuck = len(self._movers - {hooks.CHANCE}) == 1 and hooks.EVERYONE not in self._movers
+        if is_stuck and game.num_players > 1 and self._longest > 2:
             self._warn("turn", f"The turn never changed. Does {name}.play() set it?", self._root)
 
     def _examine_chance(self) -> None:

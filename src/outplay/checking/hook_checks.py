@@ -10,6 +10,7 @@ from outplay.checking.solver_hooks import require_true_safe_moves, require_true_
 from outplay.checking.visit import Finding, Visit, outlook
 from outplay.contract import contents, hooks, notation
 from outplay.contract.fields import fields_of
+from outplay.contract.joint import some_of
 from outplay.contract.pictures import picture_of
 from outplay.errors import InputError
 from outplay.native.random import Random
@@ -36,6 +37,7 @@ def examine(visit: Visit, moves: list[Any], move: Any, rng: Random) -> Iterator[
     """Raises on an error, and yields each warning with its kind. `move` is the one to be played."""
     game = visit.game
     reading(visit, "turn", partial(hooks.turn_of, game))
+    moves = some_of(moves)
     known = Counter((type(each), contents.freeze(each)) for each in moves)
     if len(known) < len(moves):
         yield "twice", "moves() gives a move twice, so perft counts it twice and UCT favours it."
@@ -74,13 +76,14 @@ def examine(visit: Visit, moves: list[Any], move: Any, rng: Random) -> Iterator[
     if game.num_players == 2:
         of_choices["outplay_safe_moves"] = check_safe_moves
         of_choices["outplay_soonest_win"] = partial(require_true_soonest_win, visit, moves)
-    if hooks.turn_of(game) != hooks.CHANCE:
+    if hooks.turn_of(game) >= 0:
         calls |= of_choices
     for hook, call in calls.items():
         if hooks.defines(game, hook):
             reading(visit, f"{hook}()", call)
     _require_fresh_caches(visit)
-    yield from _notation(visit, move)
+    for player, choice in enumerate(move) if hooks.is_simultaneous(game) else [(None, move)]:
+        yield from _notation(visit, choice, player)
     yield from _text_form(visit)
     _examine_picture(visit)
 
@@ -111,13 +114,13 @@ def _require_hashable(visit: Visit, hook: str) -> None:
         raise Finding(f"{hook}() is not hashable ({error}). Use tuples for lists.", visit) from None
 
 
-def _notation(visit: Visit, move: Any) -> Iterator[tuple[str, str]]:
+def _notation(visit: Visit, move: Any, player: int | None) -> Iterator[tuple[str, str]]:
     text = reading(visit, "format_move()", partial(visit.game.format_move, move))
     if not isinstance(text, str) or len(text.split()) != 1:
         yield "spaces", f"format_move() gives {text!r}. It should be text without spaces."
         return
     try:
-        parsed = notation.read_move(visit.game, text)
+        parsed = notation.read_move(visit.game, text, player)
     except InputError as error:
         yield "notation", f"The move {move!r} is written {text!r}, but cannot be read back: {error}"
         return

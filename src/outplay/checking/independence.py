@@ -7,14 +7,13 @@ from typing import Any
 
 from outplay.checking.visit import Finding, Visit, changed_fields, outlook, snapshot
 from outplay.contract import contents, hooks, isolation
-from outplay.contract.fields import fields_of
 from outplay.contract.notation import play
 
 _SHARED = "State is shared between copies"
 _RANDOM = (
     "The rules are random: {}. A search needs the same move to give the same position. "
-    "Draw any random set-up in __init__; for dice, set `turn` to outplay.CHANCE and "
-    "give the outcomes as moves()."
+    "For dice, set `turn` to outplay.CHANCE and give the outcomes as moves(). Or draw from a "
+    "generator that the position holds, such as `self.rng = random.Random()`."
 )
 
 
@@ -53,15 +52,10 @@ class Surroundings:
         )
 
 
-def _random_state(game: object = None) -> Any:
-    """Of the global generators, and of the game's own, whose draws a search would foresee."""
-    kinds: tuple[type, ...] = (random.Random,)
-    states: list[Any] = [random.getstate()]
-    if numpy_random := sys.modules.get("numpy.random"):
-        kinds += numpy_random.Generator, numpy_random.RandomState
-        states.append(contents.freeze(numpy_random.get_state()))
-    own = [value for value in fields_of(game).values() if isinstance(value, kinds)]
-    return states, contents.freeze(own)
+def _random_state() -> Any:
+    """Of the global generators."""
+    numpy_random = sys.modules.get("numpy.random")
+    return random.getstate(), numpy_random and contents.freeze(numpy_random.get_state())
 
 
 def require_faithful_copy(visit: Visit) -> None:
@@ -74,9 +68,9 @@ def step(visit: Visit, child: Visit, surroundings: Surroundings) -> None:
     """Play the child's move, and see that it changes that copy alone, and always in one way."""
     game, twin = visit.game, hooks.copy_of(visit.game)
     before, seen = snapshot(game), outlook(game)
-    generators = _random_state(child.game)
+    generators = _random_state()
     returned = play(child.game, child.move)
-    if _random_state(child.game) != generators:
+    if _random_state() != generators:
         raise Finding(_RANDOM.format("play() draws random numbers"), child)
     hooks.require_unhidden(child.game)
     if changed := changed_fields(before, snapshot(game), game.ignore_fields):

@@ -4,6 +4,7 @@ from typing import Any
 
 from outplay.checking.visit import Finding, Visit, changed_fields, snapshot
 from outplay.contract import chance, contents, hooks
+from outplay.contract.joint import some_of
 from outplay.contract.notation import play
 
 LOOK_AHEAD = 8
@@ -57,7 +58,7 @@ class KeyCheck:
 
     def _children(self, game: Any) -> list[Any]:
         children = []
-        for move in hooks.legal_moves(game):
+        for move in some_of(hooks.legal_moves(game)):
             children.append(hooks.copy_of(game))
             play(children[-1], move)
         self._spent += len(children)

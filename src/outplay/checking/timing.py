@@ -82,6 +82,9 @@ def _calls(position: Any, rules: NativeRules | None, rng: random.Random) -> Iter
     if not moves:
         yield "payoff", lambda game: game.payoff(0), "payoff", (0,), 1
         return
+    if hooks.is_simultaneous(position):
+        yield from _joint_calls(rng.choice(moves))
+        return
     move = rng.choice(moves)
     code = (rules.code_of(move) or 0) if rules else 0
     yield "moves", lambda game: hooks.drain(game, "moves"), "moves", (0,), 1
@@ -93,6 +96,12 @@ def _calls(position: Any, rules: NativeRules | None, rng: random.Random) -> Iter
         applies = is_chance == (method == "chance_weight") and form is not Form.HIGHEST
         if applies and hooks.defines(position, method):
             yield _optional(method, form, hook, moves, move, code)
+
+
+def _joint_calls(move: Any) -> Iterator[_Call]:
+    yield "outplay_moves_of", lambda game: hooks.choices_of(game, 0), "moves_of", (0, 0), 1
+    yield "play", lambda game: game.play(move), "", (), 1
+    yield "copy", hooks.copy_of, "", (), 1
 
 
 def _optional(method: str, form: Form, hook: str, moves: list[Any], move: Any, code: int) -> _Call:

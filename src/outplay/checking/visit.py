@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from outplay.checking.report import Problem
-from outplay.contract import chance, contents, hooks
+from outplay.contract import chance, contents, hooks, notation
 from outplay.contract.fields import fields_of
+from outplay.contract.joint import some_of
 
 
 class Finding(Exception):
@@ -34,7 +35,7 @@ class Visit:
 
     def before(self, move: Any) -> "Visit":
         """A copy in which this move is still to be played."""
-        return Visit(hooks.copy_of(self.game), self, move, str(self.game.format_move(move)))
+        return Visit(hooks.copy_of(self.game), self, move, notation.text_of(self.game, move))
 
 
 def snapshot(game: Any) -> dict[str, Any]:
@@ -55,7 +56,7 @@ def changed_fields(before: dict[str, Any], after: dict[str, Any], but: Any = ())
 
 def outlook(game: Any) -> tuple[Any, ...]:
     """All that a search can see of a position."""
-    moves = hooks.legal_moves(game)
+    moves = some_of(hooks.legal_moves(game))
     if not moves:
         return ("over", *hooks.payoffs_of(game))
     players = range(game.num_players) if hooks.defines(game, "evaluate") else ()

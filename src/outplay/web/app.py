@@ -19,6 +19,7 @@ from outplay.web.guards import Gate, Intake, Trust
 from outplay.web.limits import Limits
 from outplay.web.positions import Courses
 from outplay.web.registry import Registry
+from outplay.web.sealing import Sealer
 from outplay.web.searching import Searcher
 from outplay.web.warming import warm_up
 from outplay.web.work import Lanes
@@ -54,7 +55,7 @@ def create_app(
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.registry, app.state.limits, app.state.lanes = registry, limits, lanes
-    app.state.searcher, app.state.courses = searcher, Courses()
+    app.state.searcher, app.state.courses = searcher, Courses(Sealer())
     app.state.lesson_starts = {}
     app.openapi = functools.cache(lambda: openapi.document(app))  # type: ignore[method-assign]
     for router in ROUTERS:

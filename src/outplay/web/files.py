@@ -35,7 +35,9 @@ router = APIRouter(prefix="/api")
 async def load(request: Request, body: schemas.LoadRequest) -> schemas.Loaded:
     """A game from a file: PGN, PDN or SGF as the game has it, or outplay's own JSON."""
     entry = positions.entry_of(request, body.game)
-    return await work.quick(request, lambda stop: _loaded(entry, body, stop), is_long=True)
+    return await work.quick(
+        request, lambda stop: _loaded(entry, body, stop, request.app.state.courses), is_long=True
+    )
 
 
 def _chosen(
@@ -56,7 +58,9 @@ def _chosen(
     return chosen, file_format, count
 
 
-def _loaded(entry: Entry, body: schemas.LoadRequest, stop: threading.Event) -> schemas.Loaded:
+def _loaded(
+    entry: Entry, body: schemas.LoadRequest, stop: threading.Event, courses: positions.Courses
+) -> schemas.Loaded:
     chosen, file_format, count = _chosen(entry, _bytes_of(body.data), body.number, stop)
     try:
         saved, options = _replayed(entry, chosen, file_format)
@@ -64,6 +68,9 @@ def _loaded(entry: Entry, body: schemas.LoadRequest, stop: threading.Event) -> s
         # The page reads this sentence, to offer the other games.
         raise InputError(f"{error} It holds {count} games.") if count > 1 else error from None
     request = _as_request(entry, saved, options)
+    if entry.is_dealt:
+        ticket = courses.ticket(entry, request, saved.deal or 0, None)
+        request = request.model_copy(update={"deal": ticket})
     notices = [f"Note: {doubt}" for doubt in dict.fromkeys(chosen.doubts)]
     heading = saved.heading
     tags = [f"{name}: {text}" for name, text in heading.tags.items() if text.strip("?.- ")]
@@ -112,7 +119,11 @@ def _replayed(
             start, options = _sgf_start(entry, options)
         elif entry.unchosen(options) == entry.unchosen(entry.fixed):
             options = entry.checked({k: v for k, v in options.items() if k in entry.options})
-            start = entry.start_with(options)
+            start = (
+                entry.dealt(options, transcript.deal or 0)
+                if entry.is_dealt
+                else entry.start_with(options)
+            )
         else:
             if entry.options:
                 entry.checked({k: v for k, v in options.items() if k not in entry.fixed})
@@ -166,6 +177,7 @@ async def save(request: Request, body: schemas.SaveRequest) -> schemas.Saved:
         record = await work.quick(request, lambda stop: _record_in(entry, recorded, stop), True)
 
     def headed(course: positions.Course) -> tuple[SavedGame, Any]:
+        course.require_host("save an unfinished game, whose file shows the deal")
         seats, saved = course.game.num_players, course.saved
         if len(body.players) > seats or (body.resigned or 0) >= seats:
             raise InputError(f"`players` and `resigned` must fit the game's {seats} seats.")

@@ -10,13 +10,15 @@ from collections.abc import AsyncIterator, Callable
 from fastapi import APIRouter, Request
 from fastapi.responses import StreamingResponse
 
-from outplay.contract import chance, counting, hooks
+from outplay.contract import chance, counting, hooks, notation
+from outplay.contract.hidden.masking import FACE_DOWN
 from outplay.errors import GameOver, InputError
 from outplay.result import Result
 from outplay.web import positions, schemas, work
 from outplay.web.failures import Refusal, encoded
 from outplay.web.positions import Course
 from outplay.web.searching import Searcher
+from outplay.web.secrecy import FORBIDDEN
 
 JSON_LINES = "application/x-ndjson"
 LINE_SECONDS = 0.1
@@ -37,6 +39,8 @@ async def games(request: Request) -> schemas.Catalogue:
             file_format=entry.file_format,
             has_count=hooks.defines(entry.start, "outplay_count"),
             has_recount=hooks.defines(entry.start, "outplay_recount"),
+            has_secrets=entry.has_secrets,
+            is_dealt=entry.is_dealt,
         )
         for entry in registry.games.values()
     ]
@@ -44,10 +48,25 @@ async def games(request: Request) -> schemas.Catalogue:
     return schemas.Catalogue(games=listed, bots=list(registry.bots), limits=limits)
 
 
+@router.post("/deal")
+async def deal(request: Request, body: schemas.PositionRequest) -> schemas.Tickets:
+    """A new deal of a game that needs one: a `deal` for the host, and one for each seat."""
+    if not (entry := positions.entry_of(request, body.game)).is_dealt:
+        raise InputError(f"{entry.title} is not dealt, so it needs no `deal`.")
+
+    def tickets(course: Course) -> schemas.Tickets:
+        assert course.secrecy
+        seats = map(course.secrecy.ticket, range(course.game.num_players))
+        return schemas.Tickets(host=course.secrecy.ticket(None), seats=list(seats))
+
+    fresh = body.model_copy(update={"deal": None, "moves": [], "viewer": None})
+    return await positions.at(request, fresh, tickets)
+
+
 @router.post("/position")
 async def position(request: Request, body: schemas.PositionRequest) -> schemas.Position:
     """Whose turn it is, the legal moves, and the board."""
-    return await positions.at(request, body, Course.described)
+    return await positions.at(request, body, lambda course: course.described(body))
 
 
 @router.post("/play")
@@ -55,9 +74,14 @@ async def play(request: Request, body: schemas.PlayRequest) -> schemas.Position:
     """The position after one more move."""
 
     def played(course: Course) -> schemas.Position:
-        course.play_text(body.move)
+        after: schemas.PositionRequest = body
+        if course.choices(body) and (viewer := course.viewer(body)) is not None:
+            after = course.choose(body, viewer, notation.read_move(course.game, body.move, viewer))
+        else:
+            course.play_text(body.move)
+            after = body.model_copy(update={"chosen": []})
         request.app.state.courses.keep(body, course)
-        return course.described()
+        return course.described(after)
 
     return await positions.at(request, body, played)
 
@@ -68,26 +92,63 @@ async def move(request: Request, body: schemas.SearchRequest) -> schemas.Moved:
     searcher: Searcher = request.app.state.searcher
     course, turn = await _unfinished(request, body)
     course.require_room()
+    player = _chooser(course, body, turn)
 
     def played(result: Result) -> schemas.Moved:
-        described = searcher.described(body.game, course.game, result)
-        course.play(result.move)
+        described = searcher.described(body.game, course.game, result, player)
+        after: schemas.PositionRequest = body
+        is_private = _is_private(course, body, player)
+        if turn == hooks.EVERYONE and player is not None:
+            after = course.choose(body, player, result.move)
+        else:
+            course.play(result.move)
         request.app.state.courses.keep(body, course)
-        return schemas.Moved(result=described, position=course.described())
+        position = course.described(after)
+        if is_private:
+            text = FACE_DOWN if turn == hooks.EVERYONE else position.shown[-1]
+            described = searcher.withheld(text, result)
+        return schemas.Moved(result=described, position=position)
 
     if turn == hooks.CHANCE:
         return await work.quick(request, lambda _: played(_roll(course, body.seed)))
     return await work.search(
         request,
-        lambda stop: played(searcher.search(body, course.game, stop, history=course.history)),
+        lambda stop: played(
+            searcher.search(body, course.game, stop, history=course.history, player=player)
+        ),
     )
 
 
+def _is_private(course: Course, body: schemas.SearchRequest, player: int | None) -> bool:
+    """Whether a search for this player would tell the viewer what they must not know."""
+    if body.face_up:
+        course.require_host("show everything")
+        return False
+    viewer = course.viewer(body)
+    if course.has_secrets:
+        return player is None or player != viewer
+    return bool(course.choices(body)) and viewer not in (None, player)
+
+
 def _roll(course: Course, seed: int | None) -> Result:
-    """With one seed for a whole game, each roll differs, and taking a move back changes none."""
+    """With one seed for a whole game, each roll differs, and taking a move back changes none.
+
+    Where there are secrets the deal is that seed, or a client could choose what is drawn.
+    """
+    seed = course.secrecy.deal if course.secrecy and course.has_secrets else seed
     dice = random.Random(None if seed is None else f"{seed} dice {len(course.saved.moves) + 1}")
     outcome = chance.roll(course.game, dice)
     return Result(move=outcome, value=0.0, line=(outcome,))
+
+
+def _chooser(course: Course, body: schemas.SearchRequest, turn: int) -> int | None:
+    """None for chance."""
+    if turn != hooks.EVERYONE:
+        return None if turn == hooks.CHANCE else turn
+    player = course.viewer(body) if body.player is None else body.player
+    if player is None or player >= course.game.num_players:
+        raise InputError("All players choose at once here, so `player` must name one of them.")
+    return player
 
 
 async def _unfinished(request: Request, body: schemas.SearchRequest) -> tuple[Course, int]:
@@ -111,10 +172,13 @@ async def analyse(request: Request, body: schemas.SearchRequest) -> StreamingRes
     The last line has `done`, or else is an error.
     """
     searcher: Searcher = request.app.state.searcher
-    course, _ = await _unfinished(request, body)
+    course, turn = await _unfinished(request, body)
+    player = _chooser(course, body, turn)
+    if _is_private(course, body, player):
+        raise Refusal(FORBIDDEN, "Only the player who is to choose may see this search.")
 
     def line_for(result: Result, done: bool) -> bytes:
-        described = searcher.described(body.game, course.game, result)
+        described = searcher.described(body.game, course.game, result, player)
         return encoded(schemas.Progress(result=described, done=done).model_dump()) + b"\n"
 
     def think(stop: threading.Event, report: Callable[[bytes], None]) -> bytes:
@@ -128,7 +192,7 @@ async def analyse(request: Request, body: schemas.SearchRequest) -> StreamingRes
 
         searcher.scale(positions.entry_of(request, body.game), course.game.num_players)
         return line_for(
-            searcher.search(body, course.game, stop, on_progress, course.history), done=True
+            searcher.search(body, course.game, stop, on_progress, course.history, player), done=True
         )
 
     lines = work.stream(request, think)
@@ -153,6 +217,7 @@ async def judge(request: Request, body: schemas.PositionRequest) -> schemas.Verd
     move = await positions.at(request, body, lambda course: course.saved.moves[-1])
     earlier = body.model_copy(update={"moves": body.moves[:-1]})
     before = await positions.at(request, earlier, lambda course: course)
+    before.require_host("have a move judged")
     searcher: Searcher = request.app.state.searcher
     return await work.search(
         request, lambda _: searcher.judged(body, before.game, before.history, move)

@@ -10,7 +10,9 @@ from typing import Any, TypeVar
 from fastapi import Request
 
 from outplay.contract import board, chance, hooks, isolation, notation
-from outplay.contract.hidden.declaration import is_open
+from outplay.contract.hidden import declaration
+from outplay.contract.hidden.deals import new_deal
+from outplay.contract.hidden.sight import Sight
 from outplay.contract.json_fields import fields_as_json
 from outplay.contract.pictures import picture_of
 from outplay.contract.repetition import History
@@ -22,6 +24,8 @@ from outplay.web import work
 from outplay.web.limits import MAX_MOVES, MAX_SETUPS
 from outplay.web.registry import Entry, is_built_in
 from outplay.web.schemas import Position, PositionRequest
+from outplay.web.sealing import Sealer
+from outplay.web.secrecy import Secrecy, ticket_for
 
 T = TypeVar("T")
 
@@ -39,9 +43,49 @@ class Course:
     game: Any
     """Its last position."""
     history: History
+    secrecy: Secrecy | None = None
+    """None for a game that is not dealt, and in which players take turns."""
+    is_dealt: bool = False
 
     def copy(self) -> "Course":
-        return Course(self.saved, hooks.copy_of(self.game), self.history.copy())
+        return replace(self, game=hooks.copy_of(self.game), history=self.history.copy())
+
+    @property
+    def sent(self) -> list[str]:
+        """The moves as a client holds them."""
+        return [x.sent for x in self.secrecy.steps] if self.secrecy else list(self.saved.texts)
+
+    @property
+    def has_secrets(self) -> bool:
+        return bool(self.secrecy and self.secrecy.has_secrets)
+
+    def viewer(self, body: PositionRequest) -> int | None:
+        if (body.viewer or 0) >= self.game.num_players:
+            raise InputError(
+                f"`viewer` must be below {self.game.num_players}, the number of seats."
+            )
+        return self.secrecy.viewer(body.viewer) if self.secrecy else None
+
+    def require_host(self, what: str) -> None:
+        if self.secrecy and self.legal_moves():
+            self.secrecy.require_host(what)
+
+    def choices(self, body: PositionRequest) -> list[Any]:
+        """Those that have been made at this turn of EVERYONE, sealed, by seat."""
+        if not (self.legal_moves() and hooks.is_simultaneous(self.game)):
+            return []
+        return [*body.chosen, *[None] * self.game.num_players][: self.game.num_players]
+
+    def choose(self, body: PositionRequest, player: int, choice: Any) -> PositionRequest:
+        """Once all have chosen, the move is played. Returns the request with what is left over."""
+        assert self.secrecy
+        chosen, game = self.choices(body), self.game
+        chosen[player] = self.secrecy.sealed(str(game.format_move(choice)), player)
+        if None not in chosen:
+            texts = (self.secrecy.opened(sent, [seat], seat) for seat, sent in enumerate(chosen))
+            self.play(tuple(notation.read_move(game, x, seat) for seat, x in enumerate(texts)))
+            chosen = []
+        return body.model_copy(update={"chosen": chosen})
 
     @property
     def is_repeated(self) -> bool:
@@ -73,6 +117,10 @@ class Course:
     def play_text(self, text: str) -> None:
         if self.is_repeated:
             raise IllegalMoveError(f"{text!r:.40} is not legal: the game is drawn by repetition.")
+        if self.secrecy:
+            text = self.secrecy.opened(
+                text, hooks.movers_of(self.game) if self.legal_moves() else ()
+            )
         barred = barred_move(self.game, text) if OUTSIDE_RULES in self._last_edits() else None
         self.play(
             notation.read_move(self.game, plain_typography(text)) if barred is None else barred
@@ -82,6 +130,8 @@ class Course:
         self.require_room()
         isolation.vet(self.game)
         self.saved = self.saved.then(move, text_of(self.game, move))
+        if self.secrecy:
+            self.secrecy = self.secrecy.then(self.game, move, self.saved.texts[-1])
         if move is NULL_MOVE:
             self.game.skip_turn()
             self.history = History()
@@ -89,27 +139,54 @@ class Course:
             notation.play(self.game, move)
         self.history.note(self.game)
 
-    def described(self) -> Position:
-        game, legal = self.game, self.legal_moves()
-        turn = hooks.turn_of(game) if legal else None
+    def described(self, body: PositionRequest) -> Position:
+        game, secrecy, viewer, legal = (
+            self.game,
+            self.secrecy,
+            self.viewer(body),
+            self.legal_moves(),
+        )
+        turn, is_over = hooks.turn_of(game) if legal else None, not legal
+        if body.face_up:
+            self.require_host("show everything")
+        is_whole = body.face_up or is_over or not self.has_secrets
+        if turn == hooks.EVERYONE:
+            legal = [] if viewer is None else hooks.legal_moves(game, viewer)
+        elif not is_whole and turn != viewer:
+            legal = []
+        sight = Sight(game, viewer)
+        is_plain = body.face_up or (is_whole and viewer is None)
+        shown = list(self.saved.texts)
+        if secrecy and not is_whole:
+            shown = [step.seen_by(viewer) for step in secrecy.steps]
         return Position(
             turn=turn,
             num_players=game.num_players,
-            is_over=not legal,
-            payoffs=None if legal else self.payoffs(),
-            moves=list(self.saved.texts),
+            is_over=is_over,
+            payoffs=self.payoffs() if is_over else None,
+            moves=self.sent,
+            shown=shown,
+            deal=secrecy.ticket(None if is_over else secrecy.seat)
+            if secrecy and self.is_dealt
+            else None,
+            chosen=self.choices(body),
             legal=[str(game.format_move(move)) for move in legal],
-            weights=chance.weights_of(game, legal) if turn == hooks.CHANCE else None,
-            text=board.draw(game).plain,
-            picture=picture_of(game),
-            fields=None if is_built_in(game) or not is_open(game) else fields_as_json(game),
+            weights=chance.weights_of(game, legal) if turn == hooks.CHANCE and legal else None,
+            text=(board.draw(game) if is_plain else board.draw_view(game, viewer)).plain,
+            picture=picture_of(game, viewer) if is_plain else sight.picture(),
+            fields=None
+            if is_built_in(game)
+            else fields_as_json(game)
+            if is_whole
+            else sight.fields(),
         )
 
 
 class Courses:
     """The courses that were asked for last. Only copies go in and come out."""
 
-    def __init__(self) -> None:
+    def __init__(self, sealer: Sealer) -> None:
+        self._sealer = sealer
         self._kept: OrderedDict[bytes, Course] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -117,8 +194,14 @@ class Courses:
         return not any(key in self._kept for key in _keys(body, body.moves)[-LONG_REPLAY - 1 :])
 
     def reach(self, entry: Entry, body: PositionRequest, stop: threading.Event | None) -> Course:
+        if entry.is_dealt and body.deal is None:
+            if body.moves:
+                raise InputError(f"{entry.title} is dealt, so its `moves` need their `deal`.")
+            body = body.model_copy(
+                update={"deal": self.ticket(entry, body, new_deal(), body.viewer)}
+            )
         keys, edits = _keys(body, body.moves), _edits_in(body)
-        course = self._nearest(keys) or _start(entry, body)
+        course = self._nearest(keys) or _start(entry, body, self._secrecy(entry, body))
         done = len(course.saved.moves)
         for number, text in enumerate(body.moves[done:], done + 1):
             if stop and stop.is_set():
@@ -133,10 +216,22 @@ class Courses:
                 self._put(keys[number], course)
         return course
 
+    def ticket(self, entry: Entry, body: PositionRequest, deal: int, seat: int | None) -> str:
+        return ticket_for(self._sealer, _name_of_start(entry, body), deal, seat)
+
+    def _secrecy(self, entry: Entry, body: PositionRequest) -> Secrecy | None:
+        start = _name_of_start(entry, body)
+        if entry.is_dealt and body.deal is not None:
+            return Secrecy.of(self._sealer, start, body.deal, entry.has_secrets)
+        if hooks.defines(entry.start, "outplay_moves_of"):
+            return Secrecy(self._sealer, start, 0, None, has_secrets=False)
+        return None
+
     def keep(self, body: PositionRequest, course: Course) -> None:
         """For a course that has gone on from this request: it is what the next one will name."""
-        if all(edit.ply <= len(body.moves) for edit in body.edits):
-            self._put(_keys(body, course.saved.texts)[-1], course)
+        is_named = body.deal is not None or not course.is_dealt
+        if is_named and all(edit.ply <= len(body.moves) for edit in body.edits):
+            self._put(_keys(body, course.sent)[-1], course)
 
     def _nearest(self, keys: list[bytes]) -> Course | None:
         with self._lock:
@@ -169,7 +264,7 @@ def _edits_in(body: PositionRequest) -> dict[int, list[Edit]]:
 
 def _keys(body: PositionRequest, moves: Iterable[str]) -> list[bytes]:
     """For the start, and for the position after each move."""
-    start = body.game, sorted(body.options.items()), body.position
+    start = body.game, sorted(body.options.items()), body.position, body.deal
     digest, keys = hashlib.blake2b(digest_size=16), []
     edits = _edits_in(body)
     for ply, part in enumerate((start, *moves)):
@@ -178,10 +273,16 @@ def _keys(body: PositionRequest, moves: Iterable[str]) -> list[bytes]:
     return keys
 
 
-def _start(entry: Entry, body: PositionRequest) -> Course:
+def _name_of_start(entry: Entry, body: PositionRequest) -> bytes:
+    options = sorted({**entry.fixed, **entry.checked(body.options)}.items())
+    return ascii((entry.kind, options, body.position)).encode()
+
+
+def _start(entry: Entry, body: PositionRequest, secrecy: Secrecy | None) -> Course:
     options, text = entry.checked(body.options), body.position
+    deal = secrecy.deal if secrecy and entry.is_dealt and text is None else None
     if text is None:
-        start = entry.start_with(options)
+        start = entry.start_with(options) if deal is None else entry.dealt(options, deal)
     elif options:
         raise InputError("A `position` describes the whole game, so leave out `options`.")
     elif not hooks.defines(entry.start, "from_text"):
@@ -189,8 +290,8 @@ def _start(entry: Entry, body: PositionRequest) -> Course:
     else:
         text = plain_typography(text).strip()
         start = from_text(hooks.copy_of(entry.start), text, repr(text[:80]), entry.fixed)
-    saved = SavedGame(entry.saved_as(options), start, start_text=text)
-    course = Course(saved, hooks.copy_of(start), History([start]))
+    saved = SavedGame(entry.saved_as(options), start, start_text=text, deal=deal)
+    course = Course(saved, hooks.copy_of(start), History([start]), secrecy, entry.is_dealt)
     for edit in _edits_in(body).get(0, ()):
         course.edit(edit)
     return course
@@ -204,7 +305,10 @@ def entry_of(request: Request, name: str) -> Entry:
 
 def game_of(request: Request, body: PositionRequest, stop: threading.Event | None = None) -> Any:
     """The game at this position, to keep or to change. It runs the rules: call it in a job."""
-    return request.app.state.courses.reach(entry_of(request, body.game), body, stop).game
+    entry = entry_of(request, body.game)
+    if not declaration.is_open(entry.start):
+        raise InputError(f"A lesson needs open turns, which {entry.title} does not have.")
+    return request.app.state.courses.reach(entry, body, stop).game
 
 
 async def at(

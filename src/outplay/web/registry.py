@@ -5,20 +5,22 @@ import itertools
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from outplay.bots.levels import STRENGTHS
 from outplay.contract import hooks
+from outplay.contract.hidden import declaration
+from outplay.contract.hidden.deals import Dealing
 from outplay.errors import InputError
 from outplay.formats.saved import file_format_of
 from outplay.game import Game
 from outplay.games import SERVED_OPTIONS, TITLES
 from outplay.loading import files
 from outplay.loading.bots import recipe
-from outplay.loading.games import split_spec
+from outplay.loading.games import build, split_spec, with_options
 from outplay.loading.options import parse_options
-from outplay.text import construct, suggestion
+from outplay.text import suggestion
 from outplay.web.game_options import Option, Range, options_of, read_allowed
 
 BOTS = (*STRENGTHS, "auto", "uct", "random")
@@ -47,6 +49,23 @@ class Entry:
     """The options in its GAME string."""
     options: Mapping[str, Option] = field(default_factory=dict)
     """Those that a request may choose."""
+    is_built: bool = False
+    """Whether it came as a GAME string, and so can be built again."""
+
+    @cached_property
+    def has_secrets(self) -> bool:
+        return bool(declaration.validate(self.start))
+
+    @cached_property
+    def is_dealt(self) -> bool:
+        return declaration.is_dealt(self.start)
+
+    def dealt(self, options: Mapping[str, Any], deal: int) -> Game:
+        start: Game = self.start_with(options)
+        dealing = Dealing.of_position(start)
+        if self.is_built and self.is_users:
+            dealing = Dealing(start, with_options(type(start), {**self.fixed, **options}))
+        return dealing.deal(deal)  # type: ignore[no-any-return]
 
     @property
     def is_users(self) -> bool:
@@ -76,7 +95,7 @@ class Entry:
         if not options:
             return hooks.copy_of(self.start)  # type: ignore[no-any-return]
         try:
-            return construct(type(self.start), self.title, {**self.fixed, **options})
+            return build(type(self.start), {**self.fixed, **options})
         except ValueError as error:
             if isinstance(error, InputError):
                 raise
@@ -121,7 +140,7 @@ class Registry:
 
     def _entry(self, game: str | Game, allowed: Mapping[str, object]) -> Entry:
         spec = game if isinstance(game, str) else type(game).__name__
-        start = files.start_of(game) if isinstance(game, str) else game
+        start = files.dealing_of(game).start if isinstance(game, str) else game
         hooks.validate(start)
         if isinstance(game, str) and (name := spec.strip().lower()) in TITLES:
             return Entry(name, TITLES[name], start, name, options=OPTIONS.get(name, {}))
@@ -136,7 +155,14 @@ class Registry:
             title += f" ({', '.join(shown)})"
         names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
         name = next(name for name in names if name not in self.games and name not in TITLES)
-        return Entry(name, title, start, stem if is_named else class_name, fixed)
+        return Entry(
+            name,
+            title,
+            start,
+            stem if is_named else class_name,
+            fixed,
+            is_built=isinstance(game, str),
+        )
 
     def game(self, name: str) -> Entry:
         if name not in self.games:

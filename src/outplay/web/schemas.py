@@ -2,14 +2,28 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, WithJsonSchema
+from pydantic_core import PydanticKnownError
 
 from outplay.contract.hooks import MAX_PLAYERS
 from outplay.result import Bound
 from outplay.web import limits
+from outplay.web.sealing import MARK
 
 Name = Annotated[str, Field(max_length=limits.MAX_NAME_LENGTH)]
 MoveText = Annotated[str, Field(max_length=limits.MAX_MOVE_LENGTH)]
+Sealed = Annotated[str, Field(max_length=limits.MAX_SEALED_LENGTH)]
+Seat = Annotated[int, Field(strict=True, ge=0, lt=MAX_PLAYERS)]
+
+
+def _limited_unless_sealed(text: str) -> str:
+    if len(text) > limits.MAX_MOVE_LENGTH and not text.startswith(MARK):
+        context = {"max_length": limits.MAX_MOVE_LENGTH}
+        raise PydanticKnownError("string_too_long", context)
+    return text
+
+
+SentMove = Annotated[Sealed, AfterValidator(_limited_unless_sealed)]
 Amount = Annotated[float, Field(strict=True)]
 Setting = Annotated[Any, WithJsonSchema({"type": ["number", "boolean", "string"]})]
 """`Entry.checked` says what is wrong with one."""
@@ -61,7 +75,15 @@ class PositionRequest(Body):
     """Only those that /api/games lists for the game."""
     position: Annotated[str, Field(max_length=limits.MAX_POSITION_LENGTH)] | None = None
     """The start as text, such as a FEN. It takes the place of `options`."""
-    moves: Annotated[list[MoveText], Field(max_length=limits.MAX_MOVES)] = []
+    moves: Annotated[list[SentMove], Field(max_length=limits.MAX_MOVES)] = []
+    deal: Sealed | None = None
+    """As the last answer gave it. Without one, a dealt game gets a new one, for `viewer`."""
+    viewer: Seat | None = None
+    """Whose view is wanted. By default that of the seat whose `deal` it is, or an onlooker's."""
+    face_up: Annotated[bool, Field(strict=True)] = False
+    """Whether to show everything. That needs the host's `deal`."""
+    chosen: Annotated[list[SentMove | None], Field(max_length=MAX_PLAYERS)] = []
+    """Where all choose at once: the choices so far, by seat, as the last answer gave them."""
     edits: Annotated[list[EditRequest], Field(max_length=limits.MAX_MOVES)] = []
     record: str | None = None
     """The game as it was loaded. Only /api/save reads it, for its tags, comments and variations."""
@@ -71,6 +93,7 @@ class PlayRequest(PositionRequest):
     model_config = _examples({"game": "tictactoe", "moves": ["b2"], "move": "a1"})
 
     move: MoveText
+    """Where all choose at once: the choice of `viewer`, or all the choices, as in rock/paper."""
 
 
 class SearchRequest(PositionRequest):
@@ -81,6 +104,8 @@ class SearchRequest(PositionRequest):
     seconds: Annotated[Amount, Field(gt=0)] | None = None
     """The longest that it may think, up to the limit in /api/games. By default the bot decides."""
     seed: Annotated[int, Field(strict=True, ge=-(2**53), le=2**53)] | None = None
+    player: Seat | None = None
+    """Where all choose at once: whose choice is wanted. By default that of `viewer`."""
     lines: Annotated[int, Field(strict=True, ge=1, le=limits.MAX_LINES)] = 1
     """How many of the best moves get exact values, where `auto` would use alpha-beta."""
 
@@ -145,6 +170,9 @@ class GameInfo(Answer):
     """Whether /api/count takes it."""
     has_recount: bool
     """Whether it takes `dead` and `mark` too."""
+    has_secrets: bool
+    is_dealt: bool
+    """Whether its requests need a `deal`."""
 
 
 class LimitsInfo(Answer):
@@ -166,14 +194,21 @@ class Catalogue(Answer):
 
 class Position(Answer):
     turn: int | None
-    """Who moves, from 0. It is -1 for chance, and null once the game is over."""
+    """Who moves, from 0. It is -1 for chance, -2 for all at once, and null at the end."""
     num_players: int
     is_over: bool
     payoffs: list[float] | None
     """Null until the game is over, and after a draw that only `repetition_key` has found."""
     moves: list[str]
-    """The moves so far, as the game writes them."""
+    """The moves so far, as the game writes them. In a game with secrets they are sealed."""
+    shown: list[str]
+    """The same moves as the viewer has seen them. One that was made face down is `?`."""
+    deal: str | None
+    """To be sent back. Once the game is over it is the host's."""
+    chosen: list[str | None]
+    """Where all choose at once: each seat's sealed choice, or null. To be sent back."""
     legal: list[str]
+    """Empty where they are not the viewer's to know."""
     weights: list[float] | None
     """At a chance node, the relative probability of each of `legal`."""
     text: str
@@ -183,12 +218,23 @@ class Position(Answer):
     """The attributes of a game of your own. Null for a built-in game."""
 
 
+class Tickets(Answer):
+    """One new deal, sealed for each of its holders."""
+
+    host: str
+    """It shows any view."""
+    seats: list[str]
+    """Each shows one player's view alone."""
+
+
 class Candidate(Answer):
     move: str
     value: Number | None
     """Null for a move that the search has not reached."""
     bound: Bound
     visits: int
+    probability: float | None = None
+    """From ISMCTS: how often its strategy plays this move."""
 
 
 class Line(Answer):

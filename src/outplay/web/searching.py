@@ -17,6 +17,7 @@ from outplay.bots.bot import DEFAULT_SECONDS, Bot
 from outplay.bots.depth_first import AlphaBeta
 from outplay.bots.levels import Level
 from outplay.contract import hooks
+from outplay.contract.hidden.sight import Sight
 from outplay.contract.repetition import History
 from outplay.errors import EngineError, InputError, LimitError, UnsupportedGameError
 from outplay.loading.bots import Guest, NamedLevel
@@ -48,6 +49,7 @@ class Searcher:
         stop: threading.Event,
         on_progress: Callable[[Result], object] = lambda _: None,
         history: History | None = None,
+        player: int | None = None,
     ) -> Result:
         with _as_bots_fault():
             bot = self._registry.bots[body.bot]()
@@ -58,6 +60,8 @@ class Searcher:
         else:
             bot = Guest(bot)
         arguments: dict[str, Any] = {"stop": stop, "on_progress": on_progress, "history": history}
+        if hooks.is_simultaneous(game):
+            arguments["player"] = player
         if body.lines > 1 and type(bot) is Auto and hooks.defines(game, "evaluate"):
             with contextlib.suppress(UnsupportedGameError):  # chance, or not two rivals
                 return _alphabeta(bot, body.lines).search(game, **arguments)
@@ -79,19 +83,26 @@ class Searcher:
         if body.seed is not None:
             bot.seed = body.seed
 
-    def described(self, name: str, game: Any, result: Result) -> schemas.Result:
-        record = reporting.as_json(game, result)
-        advantage = self._advantage(self._registry.games[name], game, result)
+    def described(self, name: str, game: Any, result: Result, player: int | None) -> schemas.Result:
+        # The game's `outplay_reasons` might speak of what the player cannot see.
+        world = game if player is None else Sight(game, player).world
+        record = reporting.as_json(world, result)
+        advantage = self._advantage(self._registry.games[name], game, result, player or 0)
         return schemas.Result(**finite(record), advantage=advantage)
 
-    def _advantage(self, entry: Entry, game: Any, result: Result) -> float | None:
+    def withheld(self, move: str, result: Result) -> schemas.Result:
+        """Even the amount of work might tell how many cards were playable."""
+        nothing = Result(move=move, value=0.0, compiled=result.compiled, resigns=result.resigns)
+        return schemas.Result(**vars(nothing), reasons=[], advantage=None)
+
+    def _advantage(self, entry: Entry, game: Any, result: Result, player: int) -> float | None:
         # Without `evaluate`, an unfinished tree search gives a draw whoever is ahead.
         has_grounds = result.proven or result.simulations or hooks.defines(game, "evaluate")
         scale = self.scale(entry, game.num_players) if has_value(result) and has_grounds else None
         if scale is None:
             return None
         value = value_in(result, game, scale)
-        first_players = scale.for_opponent(value) if hooks.turn_of(game) > 0 else value
+        first_players = scale.for_opponent(value) if player > 0 else value
         standing = scale.standing(first_players) if first_players else math.nan
         return standing if math.isfinite(standing) else None
 
@@ -99,7 +110,7 @@ class Searcher:
         self, body: schemas.PositionRequest, game: Any, history: History, move: Any
     ) -> schemas.Verdict:
         scale = self.scale(self._registry.games[body.game], game.num_players)
-        if scale is None:
+        if scale is None or hooks.is_simultaneous(game):
             return schemas.Verdict()
         limits = self._limits
         bot = Auto(seconds=min(SECONDS_A_MOVE, limits.seconds), memory_mb=limits.memory_mb)

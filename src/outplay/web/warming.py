@@ -48,5 +48,5 @@ def _search_briefly(
         if hooks.turn_of(game) != hooks.CHANCE:
             break
         game.play(chance.roll(game, dice))
-    searcher.search(SearchRequest(game=entry.name, bot=bot, seconds=SECONDS), game, stop)
+    searcher.search(SearchRequest(game=entry.name, bot=bot, seconds=SECONDS), game, stop, player=0)
     searcher.scale(entry, game.num_players)

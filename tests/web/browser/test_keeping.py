@@ -46,7 +46,7 @@ def test_a_damaged_link_gets_one_message_and_loses_nothing(wide_page):
     play(page, "d7", "d5")
     for bad, message in [
         (whole.partition("&m=Nf3")[0], "This link is damaged"),
-        (whole.replace("v=1", "v=2"), "has version 2"),
+        (whole.replace("v=1", "v=3"), "has version 3"),
         (whole.replace("Nf3", "Nc3"), "This link is damaged"),
         (link("chess", "e4 e4"), "Move 2: 'e4' is not legal"),
         (whole.replace("chess", "%E0%A4%A"), "This link is damaged"),

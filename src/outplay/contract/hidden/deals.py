@@ -35,7 +35,7 @@ class Dealing(NamedTuple):
     @classmethod
     def of_maker(cls, make: "partial[Any]", first: Any) -> "Dealing":
         """`first` is what it has made. The start is deal 0, so that every run has the same."""
-        if not declaration.is_dealt(first):
+        if not declaration.is_dealt(first) or hasattr(first, "_outplay_library"):
             return cls(first)
         start = built(make, 0)
         if varying := _differences(start, built(make, 0)):
@@ -48,7 +48,9 @@ class Dealing(NamedTuple):
 
     @classmethod
     def of_position(cls, game: Any) -> "Dealing":
-        return cls(game, redeals=bool(declaration.secrets_of(game)))
+        """Another library's game deals by its chance nodes."""
+        is_ours = not hasattr(game, "_outplay_library")
+        return cls(game, redeals=is_ours and bool(declaration.secrets_of(game)))
 
     @property
     def is_fresh(self) -> bool:

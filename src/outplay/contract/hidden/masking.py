@@ -88,3 +88,18 @@ def _common_player(players: Sequence[Json]) -> Json:
         columns = zip(*(each.get("hand", ()) for each in players), strict=False)
         player["hand"] = [x[0] if x.count(x[0]) == len(x) else _PIECE for x in columns]
     return player
+
+
+def common_data(values: Sequence[Any]) -> Any:
+    """Of JSON values. What differs is null."""
+    if (first := values[0]) is None:
+        return None
+    if all(each == first for each in values):
+        return first
+    if len(set(map(type, values))) > 1:
+        return None
+    if all(isinstance(each, dict) and each.keys() == first.keys() for each in values):
+        return {key: common_data([each[key] for each in values]) for key in first}
+    if all(isinstance(each, list) and len(each) == len(first) for each in values):
+        return list(map(common_data, zip(*values, strict=True)))
+    return None

@@ -14,6 +14,7 @@ from outplay.contract import hooks
 from outplay.contract.hidden import declaration, masking
 from outplay.contract.hidden.masking import Json
 from outplay.contract.hidden.worlds import Worlds
+from outplay.contract.json_fields import fields_as_json
 from outplay.contract.pictures import picture_of
 from outplay.errors import RulesError
 
@@ -71,6 +72,13 @@ class Sight:
         if self._viewer is None:
             return masking.common_text([each.text(draw) for each in self._sights()])
         return masking.common_text(list(self._drawings(draw)))
+
+    def fields(self) -> Any:
+        if self.is_whole:
+            return fields_as_json(self._game)
+        if self._viewer is None:
+            return masking.common_data([each.fields() for each in self._sights()])
+        return masking.common_data(list(self._drawings(fields_as_json)))
 
     def picture(self) -> Json | None:
         game, viewer = self._game, self._viewer

@@ -11,6 +11,7 @@ const EMBLEMS = {
   yellow: "M-5-17h10v12h12v10h-12v12h-10v-12h-12v-10h12z",
   purple: "M0-19l16 19l-16 19l-16-19z",
 };
+const FACE_DOWN = "?";
 const STAR = "M0-19l5 13l14 1l-11 9l4 14l-12-8l-12 8l4-14l-11-9l14-1z";
 const CROWN = "M-20 15l-5-27l15 11l10-18l10 18l15-11l-5 27z";
 
@@ -27,6 +28,7 @@ const SHAPES = {
   joker: (emblem) => [disc("wild"), path("wild-emblem", emblem ?? STAR)],
   ring: () => svg("circle", { class: "stroke", r: 27 }),
   cross: () => path("stroke", "M-24-24l48 48m0-48l-48 48"),
+  card: () => svg("rect", { class: "card-face", x: -38, y: -47, width: 76, height: 94, rx: 9 }),
   block: (emblem) => [
     svg("rect", { class: "body", x: -44, y: -44, width: 88, height: 88, rx: 12 }),
     path("emblem", emblem),
@@ -35,9 +37,10 @@ const SHAPES = {
 
 export function drawPiece({ shape, colour, text }) {
   const figure = shape in CHESSMEN ? chessman(shape) : shape && counter(shape, text ? "" : EMBLEMS[colour]);
-  const size = Math.min(shape ? 44 : 60, (shape ? 105 : 135) / [...(text ?? " ")].length);
+  const size = Math.min(shape ? 44 : 60, (shape === "card" ? 96 : shape ? 105 : 135) / [...(text ?? " ")].length);
   const label = text && svg("text", { class: shape ? "on" : "bare", "font-size": size }, text);
-  return svg("g", { class: `piece ${colour ?? "neutral"}` }, figure, label);
+  const side = shape === "card" ? (text === FACE_DOWN ? " playing-card back" : " playing-card") : "";
+  return svg("g", { class: `piece ${colour ?? "neutral"}${side}` }, figure, label);
 }
 
 function counter(shape, emblem) {
@@ -57,6 +60,7 @@ export function pieceIcon(piece) {
 }
 
 export function pieceName({ shape, colour, text }) {
+  if (shape === "card" && text === FACE_DOWN) return "face down";
   const noun = { disc: "piece", crowned: "crowned piece" }[shape] ?? shape;
   return [colour, noun, text].filter(Boolean).join(" ");
 }

@@ -1,12 +1,14 @@
 // A game as a URL fragment. Links are kept and sent, so this is a stored format: see docs/web.md.
 
-const VERSION = "1";
+/** Version 2 adds the sealed deal, and is written only for a game that has one. */
+const VERSIONS = ["1", "2"];
 const OPTION = "o.";
 
 /** The second argument says where the game opens, if not at its end and under way. */
-export function toLink({ game, options, position, seats, moves, edits, resigned, dead }, { ply = null, isPaused = false } = {}) {
+export function toLink({ game, options, position, seats, moves, edits, resigned, dead, deal }, { ply = null, isPaused = false } = {}) {
   const fields = [
-    ["v", VERSION],
+    ["v", VERSIONS[deal ? 1 : 0]],
+    ...(deal ? [["deal", deal]] : []),
     ...Object.entries(options).map(([name, value]) => [OPTION + name, JSON.stringify(value)]),
     ...(position ? [["position", position]] : []),
     ...seats.map((seat) => ["s", seat]),
@@ -24,8 +26,8 @@ export function toLink({ game, options, position, seats, moves, edits, resigned,
 export function fromLink(link) {
   const [name, ...query] = link.split("?");
   const all = new URLSearchParams(query.join("?"));
-  if (/^\d+$/.test(all.get("v")) && all.get("v") !== VERSION) {
-    throw new Error(`This link has version ${all.get("v")}, and this outplay reads only version ${VERSION}.`);
+  if (/^\d+$/.test(all.get("v")) && !VERSIONS.includes(all.get("v"))) {
+    throw new Error(`This link has version ${all.get("v")}, and this outplay reads only up to version ${VERSIONS.at(-1)}.`);
   }
   const fields = [...all].filter(([key]) => key !== "sum");
   const damaged = new Error("This link is damaged: part of it was cut off or changed. Ask for it again.");
@@ -37,6 +39,7 @@ export function fromLink(link) {
       game,
       options: Object.fromEntries(options.map(([key, value]) => [key.slice(OPTION.length), JSON.parse(value)])),
       position: all.get("position"),
+      deal: all.get("deal"),
       seats: all.getAll("s"),
       moves: all.getAll("m"),
       edits: all.getAll("e").map((text) => JSON.parse(text)).map(([ply, method, ...given]) => ({ ply, method, arguments: given })),

@@ -34,7 +34,7 @@ export function movesPanel(session, signal) {
   }
 
   function update() {
-    const { moves, comments } = session.record;
+    const [moves, { comments }] = [session.shown, session.record];
     const kept = listed.every((move, index) => move === moves[index]) ? listed.length : 0;
     if (!kept) fill(list);
     list.append(...moves.slice(kept).map((move, index) => item(move, kept + index)));

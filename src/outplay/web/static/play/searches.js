@@ -1,6 +1,7 @@
 // The tasks of a session that set the server to work.
 
 import { Unavailable, post, sleep, stream } from "../api.js";
+import { EVERYONE, chooser, isGuarded } from "./secrecy.js";
 import { setting } from "./store.js";
 
 const HINT_SECONDS = 1;
@@ -18,6 +19,9 @@ export const isWatching = () => setting("watching", true);
 /** An analysis was asked for, so it shows even while the bots' thoughts do not. */
 export const isShown = (thought) => Boolean(thought) && (isWatching() || thought.kind === "analysis");
 
+/** A search's values and candidates would tell a person what its player holds, or will choose. */
+const isPrivate = (session) => isGuarded(session) || (session.position.turn === EVERYONE && session.hasHuman);
+
 function begin(session, kind, more) {
   const activity = (session.activity = { kind, ...more });
   session.tell("activity");
@@ -30,12 +34,13 @@ function begin(session, kind, more) {
 /** Streams a search of the position after `ply` moves, and returns its last result. */
 async function search(session, ply, settings, signal, report) {
   const request = { ...session.request(session.record.moves.slice(0, ply)), ...settings };
+  if (session.game.has_secrets || session.position.turn === EVERYONE) request.viewer = chooser(session);
   const silence = setTimeout(() => report({ isSilent: true }), SILENCE_MS);
   try {
     for await (const { result, done } of stream("/api/analyse", request, signal, () => report({ isBusy: true }))) {
       clearTimeout(silence);
       session.problem = null;
-      if (result.advantage !== null) session.record.values[ply] = result.advantage;
+      if (result.advantage !== null && !isPrivate(session)) session.record.values[ply] = result.advantage;
       report({ result, isSilent: false, isBusy: false });
       if (done) return result;
     }
@@ -50,7 +55,8 @@ function think(session, kind, settings, signal) {
   const { ply } = session;
   const report = begin(session, kind);
   return search(session, ply, settings, signal, (facts) => {
-    if (facts.result) session.thoughts[ply] = { result: facts.result, turn: session.position.turn, bot: settings.bot, kind };
+    const isKept = facts.result && (kind !== "bot" || !isPrivate(session));
+    if (isKept) session.thoughts[ply] = { result: facts.result, turn: chooser(session), bot: settings.bot, kind };
     report(facts);
   });
 }
@@ -58,18 +64,18 @@ function think(session, kind, settings, signal) {
 export async function playBot(session, signal) {
   const pace = sleep(PACE_MS, signal).catch(() => {});
   const result = await think(session, "bot", { bot: session.seat }, signal);
-  const hasCandidates = session.position.picture && result.candidates.length > 1;
+  const hasCandidates = session.position.picture && result.candidates.length > 1 && !isPrivate(session);
   await (isWatching() && hasCandidates ? sleep(WATCH_MS, signal) : pace);
   signal.throwIfAborted();
-  if (result.resigns) session.resign(session.position.turn);
-  else await session.commit(result.move, signal);
+  if (result.resigns) session.resign(chooser(session));
+  else await session.choose(result.move, signal);
 }
 
 export async function drawChance(session, signal) {
   const report = begin(session, "chance");
   const drawn = post("/api/move", session.request(), signal, () => report({ isBusy: true }));
-  const [{ result }] = await Promise.all([drawn, sleep(session.record.isBegun ? PACE_MS : 0, signal)]);
-  await session.commit(result.move, signal);
+  const [{ position }] = await Promise.all([drawn, sleep(session.record.isBegun ? PACE_MS : 0, signal)]);
+  await session.commit(position.moves.at(-1), signal);
 }
 
 const seconds = (session, wanted) => Math.min(wanted, session.server.limits.seconds);

@@ -2,6 +2,7 @@
 
 import { pieceIcon } from "../board/pieces.js";
 import { fill, html } from "../dom.js";
+import { chooser } from "./secrecy.js";
 import { HUMAN } from "./store.js";
 import { playerName, seatName, winners } from "./words.js";
 
@@ -22,7 +23,7 @@ export function seatsPanel(session, onChange) {
       const { piece, score, hand } = position.picture?.players[player] ?? {};
       const [who, select, held] = element.children[player].children;
       const name = playerName(position, player);
-      const isMover = !session.isOver && position.turn === player;
+      const isMover = !session.isOver && chooser(session) === player;
       const hasWon = session.isOver && String(winners(session)) === String(player);
       element.children[player].className = `seat${isMover ? " mover" : ""}${hasWon ? " winner" : ""}`;
       fill(

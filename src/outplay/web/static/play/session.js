@@ -7,6 +7,7 @@ import { Unavailable, post, sleep } from "../api.js";
 import { played, redone, undone } from "./line.js";
 import { Review } from "./review.js";
 import { countUp, drawChance, playBot } from "./searches.js";
+import { EVERYONE, chooser, isGuarded, needsHandOver, peopleIn, viewOf } from "./secrecy.js";
 import { HUMAN, keepGame } from "./store.js";
 
 export const CHANCE = -1;
@@ -26,6 +27,12 @@ export class Session extends EventTarget {
   activity = null;
   problem = null;
   review = new Review(this);
+  /** Which of several people has the device. Null while anybody may be looking. */
+  holder = null;
+  /** By player, what has been chosen so far at a turn of all at once. */
+  choices = new Map();
+  /** The whole line, as the viewer has seen it. */
+  shown = [];
 
   /** `game` is the server's entry for it, and `server` has the `bots` and the `limits`. */
   constructor(game, server) {
@@ -43,7 +50,12 @@ export class Session extends EventTarget {
 
   /** Who plays the side that is to move. Nothing at a chance node, or once the game is over. */
   get seat() {
-    return this.isOver ? undefined : this.record.seats[this.position.turn];
+    return this.isOver ? undefined : this.record.seats[chooser(this)];
+  }
+
+  /** Whether a person may move now. A game with secrets cannot branch, or they could try out the deck. */
+  get isOpenToMove() {
+    return this.seat === HUMAN && !needsHandOver(this) && (this.isAtEnd || !isGuarded(this));
   }
 
   get hasHuman() {
@@ -65,13 +77,15 @@ export class Session extends EventTarget {
 
   /** Who would give up by Resign: the only person, or else the one to move. */
   get resigner() {
-    const people = this.record.seats.flatMap((seat, player) => (seat === HUMAN ? [player] : []));
+    const people = peopleIn(this.record);
     if (this.isOver || !this.isAtEnd || this.record.seats.length < 2) return undefined;
-    return people.length === 1 ? people[0] : people.find((player) => player === this.position.turn);
+    return people.length === 1 ? people[0] : people.find((player) => player === chooser(this));
   }
 
-  request(moves = this.record.moves.slice(0, this.ply), { game, options, position, edits } = this.record) {
-    return { game, options, ...(position && { position }), moves, ...(edits?.length && { edits }) };
+  request(moves = this.record.moves.slice(0, this.ply), record = this.record) {
+    const { game, options, position, edits, deal } = record;
+    const view = deal || record.isJoint ? viewOf(this, record) : {};
+    return { game, options, ...(position && { position }), moves, ...(edits?.length && { edits }), ...(deal && { deal }), ...view };
   }
 
   tell(what) {
@@ -80,14 +94,16 @@ export class Session extends EventTarget {
 
   /** Nothing changes unless the server accepts the record. It opens after `ply` moves, by default all. */
   async open(record, signal, { ply = null, isPaused = false } = {}) {
-    const end = await this.positionAfter(record.moves, signal, record);
-    const view = await this.#view(record.moves.slice(0, ply ?? undefined), record, signal);
+    if (this.game.is_dealt && !record.moves.length) record.deal ??= (await post("/api/deal", this.request([], record), signal)).host;
+    const end = await this.positionAfter(record.moves, signal, { ...record, seats: [] });
     const known = [HUMAN, ...this.server.bots];
     record.seats = Array.from({ length: end.num_players }, (_, seat) =>
       known.includes(record.seats[seat]) ? record.seats[seat] : seat ? this.defaultBot : HUMAN,
     );
     if (!record.seats[record.resigned]) record.resigned = null;
     record.moves = [...end.moves];
+    this.holder = null;
+    const view = await this.#view(record.moves.slice(0, ply ?? undefined), record, signal);
     if (end.is_over || record.resigned !== null) record.summary ||= "Finished";
     this.review.stop();
     Object.assign(this, { record, thoughts: [], isPaused });
@@ -140,7 +156,15 @@ export class Session extends EventTarget {
    * mark the last move. A deal or a roll that leaves the board alone must not wipe those marks.
    */
   async #view(moves, record, signal) {
-    const position = await this.positionAfter(moves, signal, record);
+    let position = await this.positionAfter(moves, signal, record);
+    let end = position;
+    if (this.game.has_secrets && moves.length < record.moves.length) end = await this.positionAfter(record.moves, signal, record);
+    // Either of these changes what is asked for.
+    const facts = { isFinished: this.game.has_secrets && end.is_over, isJoint: record.isJoint || position.turn === EVERYONE };
+    if (Object.entries(facts).some(([key, fact]) => fact !== Boolean(record[key]))) {
+      Object.assign(record, facts);
+      position = await this.positionAfter(moves, signal, record);
+    }
     const earlier = (plies) => (plies > moves.length ? null : this.positionAfter(moves.slice(0, -plies), signal, record));
     const cellsOf = ({ picture }) => JSON.stringify(picture?.cells);
     const isIdle = (each) => each?.turn === CHANCE && each.picture && cellsOf(each) === cellsOf(position);
@@ -149,7 +173,7 @@ export class Session extends EventTarget {
     for (let plies = 2; plies <= MARKS_LAST && isIdle(comparedWith); plies++) comparedWith = await earlier(plies);
     const scored = scoresIn(position) ? await this.#scored(position, earlier) : [];
     signal?.throwIfAborted();
-    return { position, before, comparedWith, scored };
+    return { position, before, comparedWith, scored, shown: this.game.has_secrets ? end.shown : null };
   }
 
   /** The note on each player's latest move, if that move scored. A quick answer must not wipe it. */
@@ -165,7 +189,8 @@ export class Session extends EventTarget {
     return notes;
   }
 
-  #show({ position, before, comparedWith, scored }, isAnimated) {
+  #show({ position, before, comparedWith, scored, shown }, isAnimated, choices = new Map()) {
+    Object.assign(this, { choices, shown: this.game.has_secrets ? shown : this.record.moves });
     Object.assign(this, { position, before, comparedWith, scored, ply: position.moves.length });
     this.isAnimated = isAnimated && comparedWith === before;
     Object.assign(this, { count: null, hint: null, activity: null, problem: null });
@@ -184,6 +209,36 @@ export class Session extends EventTarget {
     });
   }
 
+  /** Draws the position on show again, for whoever is now looking. */
+  async #look(holder, signal) {
+    this.holder = holder;
+    this.thoughts = [];
+    this.#show(await this.#view(this.record.moves.slice(0, this.ply), this.record, signal), false, this.choices);
+  }
+
+  takeDevice() {
+    const player = chooser(this);
+    this.run((signal) => this.#look(player, signal));
+  }
+
+  /** A move, or one player's part of it. The device is then nobody's, unless it is its holder's turn again. */
+  async choose(move, signal, isAnimated) {
+    const isShared = this.holder !== null;
+    if (this.position.turn === EVERYONE) {
+      const choices = new Map(this.choices).set(chooser(this), move);
+      if (choices.size < this.record.seats.length) {
+        this.choices = choices;
+        return this.#look(null, signal);
+      }
+      move = this.record.seats.map((_, player) => choices.get(player)).join("/");
+    }
+    if (isShared) {
+      const after = await this.positionAfter([...this.record.moves.slice(0, this.ply), move], signal);
+      if (after.turn !== this.holder) Object.assign(this, { holder: null, thoughts: [] });
+    }
+    return this.commit(move, signal, isAnimated);
+  }
+
   /** A move from an earlier position starts a new game, and the old one stays among the recent games. */
   async commit(move, signal, isAnimated = true) {
     const { ply } = this;
@@ -192,6 +247,7 @@ export class Session extends EventTarget {
     // Once more, since the server may write a typed move in another way.
     const { next, left } = played(this.record, ply, view.position.moves[ply]);
     if (left) keepGame(left);
+    Object.assign(next, { isFinished: line.isFinished, isJoint: line.isJoint });
     if (next !== this.record) this.thoughts.splice(ply + 1);
     next.isBegun ||= view.before.turn !== CHANCE;
     this.record = next;
@@ -202,7 +258,7 @@ export class Session extends EventTarget {
   play(move, isAnimated) {
     if (this.#isMoving) return;
     this.isPaused = false;
-    this.run((signal) => this.commit(move, signal, isAnimated));
+    this.run((signal) => this.choose(move, signal, isAnimated));
     this.#isMoving = true;
   }
 
@@ -221,7 +277,7 @@ export class Session extends EventTarget {
       for (let ply = hasGivenUp ? this.ply : this.ply - 1; ply >= 0; ply--) {
         const view = await this.#view(record.moves.slice(0, ply), record, signal);
         const { turn } = view.position;
-        if (!hasGivenUp && (turn === CHANCE || (this.hasHuman && record.seats[turn] !== HUMAN))) continue;
+        if (!hasGivenUp && (turn === CHANCE || (this.hasHuman && turn !== EVERYONE && record.seats[turn] !== HUMAN))) continue;
         Object.assign(this, { record: undone(record, ply, this.ply), isPaused: !this.hasHuman });
         return this.#show(view, false);
       }
@@ -250,7 +306,7 @@ export class Session extends EventTarget {
     this.record.seats[player] = seat;
     if (hadHuman !== this.hasHuman) this.isPaused = hadHuman;
     if (player === this.record.resigned) this.record.resigned = null;
-    this.#show(this, false);
+    this.#redraw();
   }
 
   /** As with a move, a second click must not replace the first. */
@@ -262,6 +318,12 @@ export class Session extends EventTarget {
 
   resign(player) {
     Object.assign(this.record, { resigned: player, undone: [] });
-    this.#show(this, false);
+    this.#redraw();
+  }
+
+  /** After a change that may alter who sees what. */
+  #redraw() {
+    if (this.record.deal || this.record.isJoint) this.run((signal) => this.#look(null, signal));
+    else this.#show(this, false);
   }
 }

@@ -3,6 +3,7 @@
 import { fill, html } from "../dom.js";
 import { icon, say } from "./controls.js";
 import { STOPPABLE, hint, stop } from "./searches.js";
+import { isGuarded } from "./secrecy.js";
 import { HUMAN } from "./store.js";
 import { isFlipped } from "./table.js";
 import { headline, lastMove, subline } from "./words.js";
@@ -57,10 +58,10 @@ export function toolbar(session, share) {
   function update() {
     if (!session.position) return;
     const isHeld = session.isPaused || (!session.isAtEnd && session.seat !== HUMAN);
-    buttons.undo.disabled = !session.ply && session.record.resigned === null;
+    buttons.undo.disabled = isGuarded(session) || (!session.ply && session.record.resigned === null);
     buttons.redo.disabled = !session.record.undone.length;
     buttons.resign.disabled = session.resigner === undefined;
-    buttons.hint.disabled = session.seat !== HUMAN;
+    buttons.hint.disabled = !session.isOpenToMove;
     buttons.hint.hidden = isHeld || !session.hasHuman;
     buttons.pause.hidden = isHeld || session.hasHuman;
     buttons.pause.disabled = session.isOver;

@@ -32,7 +32,7 @@ export const newId = () => Math.random().toString(36).slice(2);
  * `source` is a loaded game's text and `ending` its result. `undone` is what Redo brings back.
  */
 export function newRecord(parts) {
-  const shared = { options: {}, position: null, seats: [], moves: [], edits: [], resigned: null, dead: null };
+  const shared = { options: {}, position: null, deal: null, seats: [], moves: [], edits: [], resigned: null, dead: null };
   return { ...shared, ...ownParts(), ...parts };
 }
 

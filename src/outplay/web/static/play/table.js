@@ -6,8 +6,9 @@ import { pieceIcon, pieceName } from "../board/pieces.js";
 import { html } from "../dom.js";
 import { iconButton, refill } from "./controls.js";
 import { CANDIDATES, isShown } from "./searches.js";
+import { chooser, needsHandOver } from "./secrecy.js";
 import { HUMAN } from "./store.js";
-import { ranked } from "./words.js";
+import { playerName, ranked } from "./words.js";
 
 const BUTTONS_SHOWN = 300;
 const NUDGES = { left: [-1, 0], up: [0, -1], down: [0, 1], right: [1, 0] };
@@ -22,7 +23,7 @@ export function tablePanel(session) {
   });
   const frame = html("div", { class: "board-frame" }, board.element);
   let [offered, columns] = [null, 1];
-  const canMove = () => session.seat === HUMAN;
+  const canMove = () => session.isOpenToMove;
 
   function drawPosition() {
     const { position, comparedWith } = session;
@@ -37,8 +38,8 @@ export function tablePanel(session) {
     board.show({
       picture,
       before: comparedWith?.picture,
-      move: position.moves[comparedWith?.moves.length],
-      mover: picture.players[position.turn]?.piece,
+      move: position.shown[comparedWith?.moves.length],
+      mover: picture.players[chooser(session)]?.piece,
       canMove: canMove(),
       canMark: session.canMark,
       isFlipped: isFlipped(session),
@@ -96,6 +97,7 @@ export function tablePanel(session) {
 
   function drawTray() {
     const { legal, picture } = session.position;
+    if (needsHandOver(session) && session.isAtEnd) return refill(tray, handOver(session));
     if (!canMove()) return refill(tray);
     const loose = legal.filter((move) => !picture || !Object.hasOwn(picture.clicks, move));
     const buttons = [loose.slice(0, BUTTONS_SHOWN).map(moveButton), loose.length > BUTTONS_SHOWN && typedMove(session)];
@@ -132,6 +134,11 @@ function countOn(picture, { owners, dead }) {
     owners: new Map(Object.keys(owners).filter(known).map((name) => [indexes.get(name), colourOf(name)])),
     dead: new Set(dead.map((name) => indexes.get(name))),
   };
+}
+
+function handOver(session) {
+  const name = playerName(session.position, chooser(session));
+  return html("button", { class: "primary", onclick: () => session.takeDevice() }, `I am ${name}, and only I am looking`);
 }
 
 function typedMove(session) {

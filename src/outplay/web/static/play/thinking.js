@@ -3,6 +3,8 @@
 import { fill, html } from "../dom.js";
 import { graphPanel } from "./graph.js";
 import { CANDIDATES, analyse, isShown, isWatching } from "./searches.js";
+import { isGuarded } from "./secrecy.js";
+import { CHANCE } from "./session.js";
 import { keepSetting } from "./store.js";
 import { counted, figure, playerName, ranked, work } from "./words.js";
 
@@ -26,8 +28,9 @@ export function thinkingPanel(session) {
   function update() {
     if (!session.position) return;
     toggle.checked = isWatching();
-    analyseButton.disabled = session.position.is_over || Boolean(session.position.weights);
-    graphButton.disabled = session.review.isRunning || session.review.verdicts.length === session.record.moves.length;
+    const isBarred = session.position.turn === CHANCE || (isGuarded(session) && !session.isOpenToMove);
+    analyseButton.disabled = session.position.is_over || isBarred;
+    graphButton.disabled = isGuarded(session) || session.review.isRunning || session.review.verdicts.length === session.record.moves.length;
     const thought = session.thoughts.slice(Math.max(session.ply - PLIES_BACK, 0), session.ply + 1).findLast(isShown);
     const empty = html("p", { class: "muted" }, "The moves that a search weighs will show here, and on the board.");
     fill(thoughtBox, thought ? drawThought(session, thought) : isWatching() && empty);

@@ -1,5 +1,6 @@
 // What the page says about a game and about a search.
 
+import { EVERYONE, chooser, needsHandOver } from "./secrecy.js";
 import { CHANCE } from "./session.js";
 import { HUMAN } from "./store.js";
 
@@ -52,19 +53,20 @@ export function tally(marks) {
   return found.length ? `${found.join(", ")}.` : "No mistake found.";
 }
 
-export function verdictInWords({ record, ply }) {
+export function verdictInWords({ record, ply, shown }) {
   const { mark, better } = record.verdicts[ply] ?? {};
   if (!mark) return "";
-  return `Move ${ply}, ${record.moves[ply - 1]}, is ${mark === "inaccuracy" ? "an" : "a"} ${mark}. Better was ${better}.`;
+  return `Move ${ply}, ${shown[ply - 1]}, is ${mark === "inaccuracy" ? "an" : "a"} ${mark}. Better was ${better}.`;
 }
 
 export function headline(session) {
   const { position, record, activity } = session;
   if (activity?.kind === "count") return "Counting…";
   if (session.isOver) return outcome(session);
-  const name = position.turn === CHANCE ? "Chance" : playerName(position, position.turn);
+  const name = position.turn === CHANCE ? "Chance" : playerName(position, chooser(session));
   if (!session.isAtEnd) return `Move ${session.ply} of ${record.moves.length}. ${name} to move.`;
   if (session.isPaused) return `Paused. ${name} to move.`;
+  if (needsHandOver(session)) return `Pass the device to ${name}.`;
   if (activity?.kind === "bot") return `${name} is thinking…`;
   const isAlone = record.seats.filter((seat) => seat === HUMAN).length === 1;
   return session.seat === HUMAN && isAlone ? `Your move, ${name}.` : `${name} to move.`;
@@ -81,7 +83,7 @@ export function subline(session) {
   if (position.is_over && !position.payoffs) return "The position has stood three times.";
   if (position.is_over && !position.picture) return `${lastMove(session)} Payoffs: ${position.payoffs.map(figure).join(", ")}.`;
   if (session.isAtEnd && session.record.ending) return `The record ends here: ${session.record.ending}.`;
-  return position.picture ? position.picture.note : lastMove(session);
+  return position.picture && session.before?.turn !== EVERYONE ? position.picture.note : lastMove(session);
 }
 
 function countInWords({ count, position, canMark }) {
@@ -93,7 +95,8 @@ function countInWords({ count, position, canMark }) {
 
 export function lastMove({ before, position }) {
   if (!before) return "";
-  const move = position.moves.at(-1);
+  const move = position.shown.at(-1);
+  if (before.turn === EVERYONE) return `Everyone played ${move}.`;
   return before.turn === CHANCE ? `Chance gave ${move}.` : `${playerName(before, before.turn)} played ${move}.`;
 }
 
