@@ -189,9 +189,8 @@ def test_a_move_may_be_typed_as_its_action():
 @pytest.mark.parametrize(
     "spec, message",
     [
-        ("kuhn_poker", "hidden information"),
-        ("goofspiel", "simultaneous moves"),
-        ("matrix_rps", "simultaneous moves"),
+        ("liars_dice", "hidden information that it cannot resample"),
+        ("goofspiel:imp_info=true", "hidden information that it cannot resample"),
         ("stones_and_gems", "sampled chance"),
         ("mfg_crowd_modelling", "mean field"),
         ("misere(game=leduc_poker())", "hidden information"),

@@ -43,8 +43,8 @@ def test_outcomes_of_chance_are_moves_like_any_other(tmp_path):
 
 def test_version_1_stays_readable_and_a_later_one_is_refused(tmp_path):
     assert load_position("tictactoe", write(tmp_path, "a", VERSION_1)).to_text() == "X../.O./..X"
-    with pytest.raises(outplay.InputError, match="version 2"):
-        load("tictactoe", write(tmp_path, "b", VERSION_1.replace('n": 1', 'n": 2')))
+    with pytest.raises(outplay.InputError, match="version 3"):
+        load("tictactoe", write(tmp_path, "b", VERSION_1.replace('n": 1', 'n": 3')))
 
 
 @pytest.mark.parametrize(

@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from outplay.explain.algorithms.steps import Step
     from outplay.explain.explanation import Explanation
+    from outplay.explain.ismcts_search import ismcts
     from outplay.explain.lessons.exercises import practice
     from outplay.explain.lessons.ordering import move_order
     from outplay.explain.lessons.slot_machines import bandit
     from outplay.explain.tree_search import search
     from outplay.explain.uct_search import uct
 
-__all__ = ["Explanation", "Step", "bandit", "move_order", "practice", "search", "uct"]
+__all__ = ["Explanation", "Step", "bandit", "ismcts", "move_order", "practice", "search", "uct"]
 
 # A small tree is answered in less time than it takes to load all of this, so each part is loaded
 # on first use, here and in the functions that draw and mark.
@@ -25,6 +26,7 @@ _HOMES = {
     "Explanation": "explanation",
     "Step": "algorithms.steps",
     "bandit": "lessons.slot_machines",
+    "ismcts": "ismcts_search",
     "move_order": "lessons.ordering",
     "practice": "lessons.exercises",
     "search": "tree_search",

@@ -1,1 +1,1 @@
-"""OpenSpiel's games with open information."""
+"""OpenSpiel's games."""

@@ -1,7 +1,7 @@
 """An OpenSpiel state as one of our positions."""
 
 import pickle
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
 from functools import lru_cache
 from typing import Any, ClassVar, Self
@@ -28,7 +28,8 @@ def from_openspiel(game: Any, evaluate: Evaluate | None = None) -> Game:
             f"but got {described(game)}."
         )
     rules = game if isinstance(game, pyspiel.Game) else game.get_game()
-    require_open_turns(rules.get_type())
+    start = game.new_initial_state() if game is rules else game.clone()
+    require_playable(rules.get_type(), start)
     if not 1 <= rules.num_players() <= hooks.MAX_PLAYERS:
         raise UnsupportedGameError(
             f"OpenSpiel's {rules} has {rules.num_players()} players, "
@@ -38,24 +39,35 @@ def from_openspiel(game: Any, evaluate: Evaluate | None = None) -> Game:
     is_plain = name in known.WON_OR_LOST and rules.num_players() == 2 and bounds == (-1, 1)
     # Where rewards add up, the stated bounds can be a mere guess, as in 2048.
     is_bounded = rules.get_type().reward_model.name == "TERMINAL"
-    cls = _class_for(name, is_plain, is_bounded, optional_function("evaluate", evaluate))
-    position: Game = cls(rules, game.new_initial_state() if game is rules else game.clone())
+    kind = "at once" if rules.get_type().dynamics.name == "SIMULTANEOUS" else "open"
+    kind = "hidden" if _is_hidden(rules.get_type()) else kind
+    cls = _class_for(name, is_plain, is_bounded, optional_function("evaluate", evaluate), kind)
+    position: Game = cls(rules, start)
     return position
 
 
-def require_open_turns(game_type: Any) -> None:
+def _is_hidden(game_type: Any) -> bool:
+    return bool(game_type.information.name == "IMPERFECT_INFORMATION")
+
+
+def require_playable(game_type: Any, state: Any = None) -> None:
+    """A game that is written in Python says by its `state` whether it can resample."""
+    own = (vars(cls) for cls in type(state).__mro__ if not cls.__module__.startswith("pyspiel"))
+    can_resample = game_type.short_name in known.RESAMPLES or any(
+        "resample_from_infostate" in members for members in own
+    )
+    may_resample = can_resample or (state is None and game_type.short_name.startswith("python_"))
     flaws = {
-        "simultaneous moves": game_type.dynamics.name == "SIMULTANEOUS",
         "a mean field in place of players": game_type.dynamics.name == "MEAN_FIELD",
-        "hidden information": game_type.information.name == "IMPERFECT_INFORMATION",
+        "hidden information that it cannot resample": _is_hidden(game_type) and not may_resample,
         "sampled chance, whose outcomes it does not list": (
             game_type.chance_mode.name == "SAMPLED_STOCHASTIC"
         ),
     }
     if found := [flaw for flaw, is_there in flaws.items() if is_there]:
         raise UnsupportedGameError(
-            f"OpenSpiel's {game_type.short_name} has {' and '.join(found)}. outplay plays games "
-            "in which players take turns, see everything, and know the odds."
+            f"OpenSpiel's {game_type.short_name} has {' and '.join(found)}. outplay needs to know "
+            "the odds, and to draw what a player cannot see. Write the rules as an outplay.Game."
         )
 
 
@@ -74,11 +86,14 @@ class OpenSpielGame(Adapted):
         if rules.get_type().chance_mode.name != "DETERMINISTIC":
             self.has_chance = True
         self._bounds = rules.min_utility(), rules.max_utility()
-        self._set_up = None if _follows_from_history(rules, state) else state.clone()
+        self._set_up = None if self._is_replayable(state) else state.clone()
         """The state that we were given, if it was set up and not reached from the start."""
         self._origin = fingerprints.digest((str(rules), self._set_up and _outward(state)))
         self._decisions = sum(step.player >= 0 for step in state.full_history())
         self._forget()
+
+    def _is_replayable(self, state: Any) -> bool:
+        return _follows_from_history(self._rules, state)
 
     def _forget(self) -> None:
         self._odds: dict[int, float] | None = None
@@ -178,10 +193,85 @@ class OpenSpielGame(Adapted):
             self._rules = game_class(parameters)
         self._state = self._set_up.clone() if self._set_up else self._rules.new_initial_state()
         for action in fields["_state"]:
-            self._state.apply_action(action)
+            _apply(self._state, action)
 
     def __str__(self) -> str:
         return str(self._state)
+
+
+class SimultaneousGame(OpenSpielGame):
+    """OpenSpiel's player for all at once is -2, as ours is.
+
+    Its histories list joint moves in ways of their own, so the moves are kept here.
+    """
+
+    _path: tuple[Any, ...] = ()
+
+    def _is_replayable(self, state: Any) -> bool:
+        return _outward(state) == _outward(self._rules.new_initial_state())
+
+    def outplay_moves_of(self, player: int) -> list[int | None]:
+        return list(self._state.legal_actions(player)) or [None]
+
+    def play(self, move: Any) -> None:
+        self._path = (*self._path, move)
+        _apply(self._state, move)
+        self._forget()
+
+    def position_key(self) -> Hashable:
+        return self._origin, *self._path
+
+    def _move_texts(self) -> dict[int, str]:
+        """A choice has a name only if all who can make it have that one name for it."""
+        if not self._state.is_simultaneous_node():
+            return super()._move_texts()
+        names = defaultdict(set)
+        for player in range(self.num_players):
+            for action in self._state.legal_actions(player):
+                names[action].add(move_text.bare(self._state.action_to_string(player, action)))
+        texts = {action: each.pop() for action, each in names.items() if len(each) == 1}
+        return texts if len(set(texts.values())) == len(names) else {}
+
+    def format_move(self, move: Any) -> str:
+        return move_text.PASS if move is None else super().format_move(move)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"_state": self._path}
+
+
+def _apply(state: Any, move: Any) -> None:
+    if isinstance(move, tuple):
+        state.apply_actions([action or 0 for action in move])
+    else:
+        state.apply_action(move)
+
+
+class HiddenGame(OpenSpielGame):
+    """What a player knows is OpenSpiel's information state, or else its observation."""
+
+    def outplay_redeal(self, viewer: int, rng: Any) -> None:
+        """Some games cannot resample while the cards are still being dealt, and are left so."""
+        if not self._state.is_chance_node() and not self._state.is_terminal():
+            self._state = self._state.resample_from_infostate(viewer, rng.random)
+            self._set_up = None
+            self._forget()
+
+    def outplay_view(self, viewer: int) -> str:
+        if self._rules.get_type().provides_observation_string:
+            return str(self._state.observation_string(viewer))
+        return str(self._state.information_state_string(viewer))
+
+    def _outplay_observation(self, viewer: int) -> Any:
+        """OpenSpiel does not say what is public, so a search takes the players' moves to be."""
+        state = self._state
+        if viewer < 0:
+            return tuple(step.action for step in state.full_history() if step.player >= 0)
+        if self._rules.get_type().provides_information_state_string:
+            return state.information_state_string(viewer)
+        return state.observation_string(viewer)
+
+
+_BASES = {"open": OpenSpielGame, "at once": SimultaneousGame, "hidden": HiddenGame}
 
 
 def _outward(state: Any) -> tuple[Any, ...]:
@@ -198,13 +288,15 @@ def _follows_from_history(rules: Any, state: Any) -> bool:
 
 
 @lru_cache(MAX_CLASSES)
-def _class_for(name: str, is_plain: bool, is_bounded: bool, evaluate: Evaluate | None) -> Any:
+def _class_for(
+    name: str, is_plain: bool, is_bounded: bool, evaluate: Evaluate | None, kind: str
+) -> Any:
     # Bounds are a promise about estimates too, which OpenSpiel cannot make for a user's.
     gives_bounds = is_bounded and not is_plain and not evaluate
     return new_class(
         "OpenSpiel" + name.title().replace("_", ""),
-        OpenSpielGame,
-        (_class_for, (name, is_plain, is_bounded, evaluate)),
+        _BASES[kind],
+        (_class_for, (name, is_plain, is_bounded, evaluate, kind)),
         payoff=OpenSpielGame._plain_payoff if is_plain else None,
         outplay_value_bounds=OpenSpielGame._value_bounds if gives_bounds else None,
         evaluate=OpenSpielGame._evaluate if evaluate else None,

@@ -21,3 +21,12 @@ WON_OR_LOST = frozenset(
     }
 )
 """With two players and returns from -1 to 1, these have no return but -1, 0 and 1."""
+
+
+RESAMPLES = frozenset(
+    {
+        *("bargaining", "blackjack", "bridge", "colored_trails", "euchre", "gin_rummy", "hearts"),
+        *("kuhn_poker", "leduc_poker", "oh_hell", "universal_poker"),
+    }
+)
+"""Those of hidden information that have `resample_from_infostate`. To ask any other is fatal."""

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from outplay.adapters import libraries
-from outplay.adapters.openspiel.game import from_openspiel, require_open_turns
+from outplay.adapters.openspiel.game import from_openspiel, require_playable
 from outplay.errors import InputError, UnsupportedGameError
 from outplay.game import Game
 from outplay.text import suggestion
@@ -20,7 +20,7 @@ def start(name: str, options: dict[str, Any]) -> Game:
     pyspiel = libraries.require("pyspiel")
     game_type = _type_named(pyspiel, name)
     if game_type.default_loadable and "game" not in game_type.parameter_specification:
-        require_open_turns(game_type)
+        require_playable(game_type)
     parameters = {}
     for key, value in options.items():
         key = key.replace("-", "_")
@@ -48,7 +48,7 @@ def _type_named(pyspiel: Any, name: str) -> Any:
 
 def _is_playable(game_type: Any) -> bool:
     try:
-        require_open_turns(game_type)
+        require_playable(game_type)
     except UnsupportedGameError:
         return False
     return bool(game_type.default_loadable)

@@ -29,8 +29,8 @@ class ExplainOptions:
         str | None,
         _option(
             "--algorithm",
-            "alphabeta (the default), minimax or uct. Trees with chance get expectiminimax, and "
-            "those with a payoff for each player get maxn.",
+            "alphabeta (the default), minimax, uct or ismcts. Trees with chance get "
+            "expectiminimax, and those with a payoff for each player get maxn.",
             "NAME",
         ),
     ] = None
@@ -81,7 +81,10 @@ class ExplainOptions:
     final_move: Annotated[
         str | None, _option("--final-move", "How UCT picks its move; by visits.", "visits|mean")
     ] = None
-    seed: Annotated[int | None, _option("--seed", "For --practice and UCT.", "N")] = None
+    player: Annotated[
+        int | None, _option("--player", "For ISMCTS: whose move, where all choose at once; 1.", "N")
+    ] = None
+    seed: Annotated[int | None, _option("--seed", "For --practice, UCT and ISMCTS.", "N")] = None
     step: Annotated[bool, _option("--step", "Go forward and back with the arrow keys.")] = False
     at: Annotated[
         int | None, _option("--at", "Show the tree after this step; 0 is before.", "N")

@@ -13,7 +13,12 @@ from outplay import explain
 from outplay.cli.common import console
 from outplay.cli.explain.options import ExplainOptions
 from outplay.cli.explain.output import print_lines, print_pieces, progress
-from outplay.cli.explain.sources import load_source, read_branching, refuse_unknown_options
+from outplay.cli.explain.sources import (
+    is_surely_a_game,
+    load_source,
+    read_branching,
+    refuse_unknown_options,
+)
 from outplay.cli.outputs import OutputFile, require_distinct, sealed
 from outplay.cli.quoting import quoted
 from outplay.errors import InputError
@@ -33,12 +38,18 @@ _CONVENTIONS = ("strict", "right_to_left", "fail_hard")
 _EXTRAS = ("table", "faulty_table", "quiescence")
 _ANSWERS = ("pruned", "values")
 _UCT = ("simulations", "exploration", "expand_after", "final_move")
+_SAMPLING = ("uct", "ismcts")
 _VIEWS = ("step", "at", "svg", "dot")
 
 
 def run(command: ExplainOptions) -> None:
     refuse_unknown_options(command)
-    algorithm = command.algorithm and algorithm_named(command.algorithm, [*ALGORITHMS, "uct"])
+    algorithm = command.algorithm and algorithm_named(command.algorithm, [*ALGORITHMS, *_SAMPLING])
+    # A game that needs ISMCTS gets it unasked, so its options must wait until it is known.
+    may_sample = algorithm is None and not command.practice and is_surely_a_game(command)
+    source = load_source(command) if may_sample else None
+    if source is not None and _needs_ismcts(source):
+        algorithm = "ismcts"
     _refuse_conflicts(command, algorithm)
     branching, shape = read_branching(command.branching), command.given("root")
     exercise: dict[str, Any] = {}
@@ -51,7 +62,7 @@ def run(command: ExplainOptions) -> None:
         )
         exercise = {"tree": str(tree).replace(" ", ""), "seed": command.seed}
     else:
-        tree = load_source(command)
+        tree = load_source(command) if source is None else source
         shape |= command.given("depth") | {"branching": branching}
     files = _output_files(command, tree)
 
@@ -61,7 +72,11 @@ def run(command: ExplainOptions) -> None:
     search: Explanation
     marking = None
     with progress("Searching") as report:
-        if algorithm == "uct":
+        if algorithm == "ismcts":
+            options = command.given("simulations", "exploration", "seed")
+            seat = None if command.player is None else command.player - 1
+            search = explain.ismcts(tree, on_progress=report, player=seat, **options)
+        elif algorithm == "uct":
             search = explain.uct(tree, on_progress=report, **shape, **command.given(*_UCT, "seed"))
         else:
             options = command.given(*_CONVENTIONS, *_EXTRAS)
@@ -73,6 +88,12 @@ def run(command: ExplainOptions) -> None:
         raise typer.Exit(WRONG_ANSWER)
 
 
+def _needs_ismcts(game: Any) -> bool:
+    from outplay.contract.hidden.declaration import is_open  # a tree need not load it
+
+    return not is_open(game)
+
+
 def _refuse_conflicts(command: ExplainOptions, algorithm: str | None) -> None:
     """An option that would do nothing is a misunderstanding, so it is not passed over."""
 
@@ -80,7 +101,12 @@ def _refuse_conflicts(command: ExplainOptions, algorithm: str | None) -> None:
         for name in command.given(*names):
             raise InputError(f"--{name.replace('_', '-')} {reason}.")
 
-    if algorithm == "uct":
+    if algorithm != "ismcts":
+        refuse("needs --algorithm ismcts", "player")
+    if algorithm == "ismcts":
+        others = "expand_after", "final_move", "depth", "root", "branching", "practice", "order"
+        refuse("does not go with ISMCTS", *_CONVENTIONS, *_EXTRAS, *_ANSWERS, *others)
+    elif algorithm == "uct":
         refuse("does not go with UCT", *_CONVENTIONS, *_EXTRAS, *_ANSWERS, "order")
         refuse("does not go with UCT, which plays to the end", *["depth"] * (not command.practice))
     else:

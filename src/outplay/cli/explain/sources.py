@@ -32,7 +32,7 @@ def refuse_unknown_options(command: ExplainOptions) -> None:
 def load_source(command: ExplainOptions) -> Any:
     """Something that `outplay.explain.search` takes."""
     text = " ".join(command.source or ["-"])
-    tree = None if _is_surely_a_game(text) else _tree(text, is_implied=not command.source)
+    tree = None if is_surely_a_game(command) else _tree(text, is_implied=not command.source)
     if tree is None:
         from outplay.loading.positions import load_position
 
@@ -42,8 +42,9 @@ def load_source(command: ExplainOptions) -> Any:
     return tree
 
 
-def _is_surely_a_game(text: str) -> bool:
+def is_surely_a_game(command: ExplainOptions) -> bool:
     """`2048.py` starts as a flat list does, and `openspiel:nim(...)` as a named node."""
+    text = " ".join(command.source or ["-"])
     return bool(_PYTHON_FILE.match(text)) or split_spec(text)[0] in LIBRARIES
 
 

@@ -23,7 +23,9 @@ class Observer:
         return self._public(game) if viewer == EVERYBODY else self._private(game, viewer)
 
     def whole(self, game: Any, viewer: int) -> tuple[bytes, bytes]:
-        return self.of(game, EVERYBODY), self.of(game, viewer)
+        """Another library's game says all that a player sees in one piece."""
+        is_adapted = hasattr(game, "_outplay_observation")
+        return b"" if is_adapted else self.of(game, EVERYBODY), self.of(game, viewer)
 
     def _private(self, game: Any, viewer: int) -> bytes:
         entries = (pair for place in self._places for pair in places.entries_of(game, place))

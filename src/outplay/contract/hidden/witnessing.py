@@ -12,7 +12,7 @@ from typing import Any
 
 from outplay.contract import contents, hooks, notation
 from outplay.contract.hidden import declaration, worlds
-from outplay.contract.hidden.masking import FACE_DOWN
+from outplay.contract.hidden.masking import FACE_DOWN, common_text
 from outplay.contract.hidden.observations import EVERYBODY, Observer
 
 MOVES_TRIED = 64
@@ -24,6 +24,8 @@ def seen_text(game: Any, move: Any, viewer: int | None) -> str:
     secrets = declaration.secrets_of(game)
     if not secrets:
         return notation.text_of(game, move)
+    if viewer is None and hasattr(game, "_outplay_observation"):
+        return common_text([seen_text(game, move, seat) for seat in range(game.num_players)])
     witness = _Witness(game, move, viewer, secrets)
     if not hooks.is_simultaneous(game):
         return witness.text(hooks.turn_of(game), move)

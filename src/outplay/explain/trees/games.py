@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Hashable
 from typing import Any, NamedTuple
 
-from outplay.contract import contents, hooks
+from outplay.contract import contents, hooks, notation
 from outplay.contract.chance import weights_of
 from outplay.errors import LimitError
 from outplay.explain.trees.drafts import CHANCE, MAX, MAX_DEPTH, MAX_NAME_LENGTH, MIN, Draft
@@ -38,8 +38,10 @@ def draft_game(game: Any, depth: int, quiescence: bool) -> Draft:
             return root
 
 
-def move_label(position: Any, move: Any) -> str:
-    return printable(str(position.format_move(move))[:MAX_NAME_LENGTH])
+def move_label(position: Any, move: Any, is_choice: bool = False) -> str:
+    """A choice is one player's part of a move that all make at once."""
+    text = str(position.format_move(move)) if is_choice else notation.text_of(position, move)
+    return printable(text[:MAX_NAME_LENGTH])
 
 
 class _Place(NamedTuple):

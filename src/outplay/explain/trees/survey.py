@@ -7,7 +7,8 @@ from typing import Any
 
 from outplay.contract import hooks, isolation
 from outplay.contract.chance import weights_of
-from outplay.errors import GameOver
+from outplay.contract.hidden import declaration
+from outplay.errors import GameOver, UnsupportedGameError
 from outplay.explain.values import whole
 
 _GAMES = 30
@@ -21,6 +22,11 @@ class Survey:
         isolation.vet(game)
         if not hooks.legal_moves(game):
             raise GameOver("The game is over, so there is nothing to search.")
+        if not declaration.is_open(game):
+            raise UnsupportedGameError(
+                f"{type(game).__name__} has secrets or moves that are made at once, which this "
+                "search cannot play fairly. The algorithm for it is ismcts."
+            )
         self.players: int = game.num_players
         self.has_chance = bool(getattr(game, "has_chance", False))
         self.total: float | None = None
@@ -71,10 +77,10 @@ def play_out(
     has_policy = hooks.defines(position, "playout_move")
     plies = 0
     while (moves := hooks.legal_moves(position)) and plies < most_plies:
-        if turn_of(position) == hooks.CHANCE:
+        if (turn := turn_of(position)) == hooks.CHANCE:
             move = rng.choices(moves, weights_of(position, moves))[0]
         else:
-            move = position.playout_move(rng) if has_policy else rng.choice(moves)
+            move = position.playout_move(rng) if has_policy and turn >= 0 else rng.choice(moves)
         played(position, move)
         position.play(move)
         plies += 1
