@@ -1,6 +1,7 @@
 """ISMCTS: its speed and strength in Hearts, and how near it comes to equilibria."""
 
 import argparse
+import itertools
 import math
 import random
 import statistics
@@ -140,7 +141,7 @@ def level(name):
 
 
 def lead(first, second, deals):
-    """In points a player and deal. Each deal is played twice, with the two pairs of seats swapped."""
+    """In points a player and deal. Each deal is played twice, with the seats swapped."""
     leads = []
     for deal in range(deals):
         total = 0
@@ -181,7 +182,7 @@ def voting(options):
 def levels(options):
     heading("Hearts: each level against the one below", "level", "deals", "lead, in points")
     names = "random", "easy", "medium", "hard", "expert"
-    for below, name in zip(names, names[1:], strict=False):
+    for below, name in itertools.pairwise(names):
         row(name, str(options.deals), lead(level(name), level(below), options.deals))
 
 
