@@ -81,3 +81,8 @@ def test_a_key_that_changes_stops_the_rules():
     source = HELPER + "def f(a):\n    s = {(k := Key(1))}\n    k.n += a\n    return k in s"
     (stop,) = trials.call_all(module_from(source).f, [(1,)])[1]
     assert stop.what == "a change to `.n` of a key"
+
+
+def test_is_stops_at_an_equal_string_that_is_another_object():
+    source = idioms.source(["return (WHITE, COPY)[a] is WHITE"])
+    assert trials.call_all(module_from(source).function, [(0, 1, 0)])[1]

@@ -40,7 +40,7 @@ from outplay.compiler.library import (  # noqa: F401
     sorting,
     string_methods,
 )
-from outplay.compiler.operations import history, identity
+from outplay.compiler.operations import history
 from outplay.compiler.reading import probes, source
 from outplay.compiler.syntax import control, exceptions, imports, patterns  # noqa: F401
 from outplay.compiler.types import aliases, boxing, fields, settings
@@ -253,7 +253,6 @@ class Translation:
                 problem.hook = hook
                 problems.append(problem)
         self._settle_arena()
-        identity.review(self.unit)
         # A refusal may come only of types that this pass has since corrected.
         stands = not self.inference.is_stale and self._is_laid_out()
         problems = [*self.inference.arena.problems, *problems]

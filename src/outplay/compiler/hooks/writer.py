@@ -13,7 +13,7 @@ from outplay.compiler.codegen.words import integer, narrow
 from outplay.compiler.hooks import answers, arenas, position_keys, secrets, stand_ins
 from outplay.compiler.hooks.move_format import MoveFormat, as_move
 from outplay.compiler.hooks.playout import write_playout
-from outplay.compiler.operations import arithmetic, atoms, order
+from outplay.compiler.operations import arithmetic, atoms, identity, order
 from outplay.compiler.reading import probes
 from outplay.compiler.syntax import attributes, game_calls
 from outplay.compiler.syntax.frame import Use
@@ -102,6 +102,7 @@ class HookWriter:
 
         if write_function(self.unit, job, hook, body).writes_state:
             self._impure.add(hook)
+        identity.review(self.unit)
         self._jobs[hook] = job
         self._write_entry(hook, job)
 

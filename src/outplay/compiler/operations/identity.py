@@ -57,7 +57,7 @@ def new_string(code: Code, text: str) -> Value:
 
 
 def review(unit: Unit) -> None:
-    """After a pass: a constant may be a copy too."""
+    """After a hook is written: a constant may be a copy too."""
     if unit.inference.symbols.compared:
         values: Iterable[Any] = data.reachable(value for *_, value in unit.assumptions)
         unit.inference.note_copies(x for x in values if type(x) is str and sys.intern(x) is not x)
