@@ -87,7 +87,15 @@ def test_no_request_is_a_server_error_and_each_answer_is_as_documented(schema, p
     malformed()
 
 
-def test_each_example_in_the_document_works(schema):
+@pytest.fixture
+def unhurried_schema():
+    """A lesson that is not done within the server's seconds is refused."""
+    with connected(seconds=2) as api:
+        yield schemathesis.openapi.from_url(str(api.base_url.join("/openapi.json")))
+
+
+def test_each_example_in_the_document_works(unhurried_schema):
+    schema = unhurried_schema
     assert validate(schema["/api/games"]["GET"].Case()).status_code == 200
     tried = set()
     for path in POSTS:
