@@ -132,8 +132,8 @@ for _plain in (abs, bool, int, float, round, operator.neg, operator.pos, operato
 _register("__index__", _calling(operator.index), int)
 for _use in (len, iter, operator.contains, operator.getitem, operator.setitem, operator.delitem):
     _register(f"__{_use.__name__}__", _calling(_use), *_CONTAINERS)
-for _use in (iter, next):
-    method(f"__{_use.__name__}__", Deferred)(_calling(_use))
+method("__iter__", Deferred)(_calling(iter))
+method("__next__", Deferred)(_calling(next))
 for _name in ("real", "numerator"):
     attribute(_name, int)(arithmetic.to_int)
 attribute("real", Float)(arithmetic.unchanged)

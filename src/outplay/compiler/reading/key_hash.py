@@ -53,7 +53,7 @@ def keys_of(container: Any) -> list[Any]:
 
 
 def are_steady(keys: list[Any]) -> bool:
-    kinds = tuple | frozenset | np.integer | np.bool_
+    kinds = tuple, frozenset, np.integer, np.bool_
     return all(isinstance(each, kinds) for each in data.reachable(keys))
 
 
