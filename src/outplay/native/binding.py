@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
+from itertools import islice
 from typing import Any
 
 from outplay.contract import contents, hooks, notation
@@ -71,8 +72,8 @@ class Binding(ABC):
         """Play these codes on a copy, while they are legal: the moves, and where they lead."""
         position, moves = hooks.copy_of(game), []
         for code in codes:
-            found = [move for move in hooks.legal_moves(position) if self.code_of(move) == code]
-            if not found:
+            alike = (move for move in hooks.legal_moves(position) if self.code_of(move) == code)
+            if not (found := list(islice(alike, 1))):
                 break
             moves.append(found[0])
             if not contents.compares_by_value(found[0]):

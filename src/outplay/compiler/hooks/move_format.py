@@ -19,6 +19,10 @@ from outplay.compiler.types.symbols import atoms_of
 from outplay.compiler.types.values import assemble, is_tuple, items_of
 from outplay.compiler.unsupported import Unsupported
 
+MAX_REMEMBERED = 20_000
+_EXACT = frozenset({int, str, type(None)})
+"""No two values of these classes are equal and yet different moves."""
+
 
 @by_cases(0)
 def as_move(code: Code, value: Value, role: Any = None) -> Value:
@@ -49,6 +53,7 @@ class MoveFormat:
         self.type = type_
         self._codec = codec_for(type_, wide)
         self._codec.fit(64)
+        self._codes: dict[tuple[Any, ...], int | None] = {}
 
     def pack(self, code: Code, move: Value) -> IR:
         return self._codec.pack(code, convert(code, move, self.type))
@@ -59,6 +64,14 @@ class MoveFormat:
         return self._codec.unpack(code, packed)
 
     def code_of(self, move: Any) -> int | None:
+        is_flat = type(move) is tuple and _EXACT.issuperset(map(type, move))
+        if not is_flat or len(self._codes) > MAX_REMEMBERED:
+            return self._encode(move)
+        if move not in self._codes:
+            self._codes[move] = self._encode(move)
+        return self._codes[move]
+
+    def _encode(self, move: Any) -> int | None:
         try:
             packed = self._codec.encode(move)
         except Misfit:

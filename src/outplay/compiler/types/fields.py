@@ -16,7 +16,7 @@ from outplay.compiler.types.catalog import UNSIGNED, Array, Inline, Instance, In
 from outplay.compiler.types.cells import Cell
 from outplay.compiler.types.field_use import FieldUse, value_of
 from outplay.compiler.types.inference import Inference
-from outplay.compiler.types.packing import Held, Misfit, Packer
+from outplay.compiler.types.packing import Forms, Held, Misfit, Packer
 from outplay.compiler.types.traversal import within
 from outplay.compiler.types.unpacking import Unpacker
 from outplay.compiler.types.variety import Variety
@@ -79,6 +79,7 @@ class PositionLayout:
     ) -> None:
         self.cells = cells
         self.history = history
+        self._forms = Forms()
         self.boxed = sorted(cells.keys() & boxed)
         self.offsets: dict[str, int] = {}
         self.size = 0
@@ -107,7 +108,7 @@ class PositionLayout:
 
     def pack(self, game: Any, base: int = _ANY_BASE) -> Packed:
         """Raises `Misfit`, with the name of a field, if the position needs another layout."""
-        fixed, history, packer = bytearray(self.size), b"", Packer(game, base)
+        fixed, history, packer = bytearray(self.size), b"", Packer(game, base, self._forms)
         try:
             for name, offset in self.offsets.items():
                 packer.field, value = name, value_of(game, name)

@@ -1,11 +1,12 @@
 """Python data into the bytes of its layout."""
 
 import contextlib
+import functools
 import itertools
 import struct
 import sys
-from collections.abc import Hashable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -38,6 +39,10 @@ from outplay.compiler.types.layout import HEADER_BYTES, LENGTH_BYTES, size_of
 from outplay.compiler.types.traversal import has_identity
 from outplay.contract.fields import fields_of
 
+T = TypeVar("T")
+
+_PLAIN = frozenset({int})
+_HEADER = struct.Struct("4q")
 _STRUCT_CODES = {1: "b", 2: "h", 4: "i", 8: "q"}
 
 
@@ -63,11 +68,38 @@ def _words(*numbers: int) -> bytes:
     return struct.pack(f"{len(numbers)}q", *numbers)
 
 
+class _Column(NamedTuple):
+    cell: Any
+    item: Any
+    item_size: int
+    spare_room: int
+
+
+class Forms:
+    """What is worked out once for each type of a settled layout, since each search packs it."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[Any, int], tuple[Any, Any]] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Forms, ()
+
+    def of(self, find: Callable[[Any], T], type_: Any) -> T:
+        if not (known := self._known.get((find, id(type_)))):
+            known = self._known[find, id(type_)] = find(type_), type_
+        return known[0]  # type: ignore[no-any-return]
+
+
+def _column(row: List) -> _Column:
+    return _Column(row.cell.root, row.cell.type, size_of(row.cell.type), layout.spare_room(row))
+
+
 class Packer:
     """What a value refers to goes into an arena, which is to lie at the address `base`."""
 
-    def __init__(self, game: Any, base: int = 0) -> None:
+    def __init__(self, game: Any, base: int = 0, forms: Forms | None = None) -> None:
         self._game, self._base = game, base
+        self._forms = Forms() if forms is None else forms
         self.arena = bytearray()
         self.held: dict[tuple[int, Hashable], Held] = {}
         """By the `id` of each, and the form that it took."""
@@ -76,6 +108,8 @@ class Packer:
 
     def pack(self, type_: Any, value: Any) -> bytes:
         match type_:
+            case List() if type(value) is type_.kind is list:
+                return self._pack_list(type_, value)
             case Int() | Float() | Symbol():
                 return self._pack_all(type_, (value,))
             case Static(atom) if type(value) is type(atom) and (value is atom or value == atom):
@@ -99,7 +133,7 @@ class Packer:
                 if _has_kind(value, kind) and value.shape == shape and is_ordered:
                     return self._pack_elements(kind, value)
             case List() if bounded.kind_of(value) is type_.kind:
-                return self._pack_lists(type_, value, [type_], [value])
+                return self._pack_list(type_, value)
             case Span() if bounded.kind_of(value) is type_.kind:
                 return self._pack_span(type_, value)
             case Instance() if type(value) is type_.kind:
@@ -128,6 +162,13 @@ class Packer:
         return (length + self._pack_all(row.cell.type, values)).ljust(size_of(row), b"\0")
 
     def _pack_all(self, type_: Any, values: Sequence[Any]) -> bytes:
+        if (
+            type(type_) is Int
+            and values
+            and _PLAIN.issuperset(map(type, values))
+            and int in type_.kinds
+        ):
+            return _pack_integers(type_, values)
         if isinstance(type_, Inline) and not type_.is_ragged and type_.kind in (list, tuple):
             if set(map(type, values)) - {type_.kind} or set(map(len, values)) - {type_.capacity}:
                 raise Misfit
@@ -140,7 +181,7 @@ class Packer:
             raise Misfit
         if isinstance(type_, Float):
             return b"".join([_pack_float(type_, value) for value in values])
-        return _pack_integers(type_, values if type_.kinds == {int} else list(map(int, values)))
+        return _pack_integers(type_, list(map(int, values)))
 
     def _allocate(self, size: int) -> int:
         start = len(self.arena)
@@ -151,13 +192,27 @@ class Packer:
         self.arena[start : start + len(packed)] = packed
 
     def _hold(self, key: Any, value: Any, type_: Any, *words: int) -> bytes:
-        self.held[key] = Held(value, _words(*words), has_identity(type_), self.field)
+        self.held[key] = Held(
+            value, _words(*words), self._forms.of(has_identity, type_), self.field
+        )
         return self.held[key].reference
+
+    def _pack_list(self, form: List, value: Any) -> bytes:
+        cell, item, item_size, spare_room = self._forms.of(_column, form)
+        if (key := (id(value), (cell,))) in self.held:
+            return self.held[key].reference
+        capacity = len(value) + spare_room
+        start = self._allocate(HEADER_BYTES + capacity * item_size)
+        address = self._base + start
+        _HEADER.pack_into(self.arena, start, len(value), capacity, address + HEADER_BYTES, 0)
+        reference = self._hold(key, value, form, address)
+        self._fill(start + HEADER_BYTES, self._pack_all(item, value))
+        return reference
 
     def _pack_lists(
         self, form: Any, value: Any, types: Sequence[Any], rows: Sequence[Any]
     ) -> bytes:
-        """A list, or the columns of a set or a dict. Its items may lead back to it."""
+        """The columns of a set or a dict. Its items may lead back to it."""
         if (key := (id(value), tuple(each.cell.root for each in types))) in self.held:
             return self.held[key].reference
         starts = []
@@ -185,10 +240,10 @@ class Packer:
 
     def _pack_instance(self, instance: Instance, value: Any) -> bytes:
         if (key := (id(value), instance.kind)) not in self.held:
-            start, flags = self._allocate(layout.instance_size(instance)), 0
+            start, flags = self._allocate(self._forms.of(layout.instance_size, instance)), 0
             self._hold(key, value, instance, self._base + start)
             own = logs.attributes_of(value)
-            for name, slot in layout.slots_of(instance).items():
+            for name, slot in self._forms.of(layout.slots_of, instance).items():
                 if name in own:
                     self._fill(start + slot.offset, self.pack(slot.cell.type, own[name]))
                     flags |= slot.flag
@@ -290,13 +345,17 @@ def numbers_of(symbol: Symbol, atoms: Sequence[Any]) -> list[int]:
         raise Misfit from None
 
 
+@functools.lru_cache(maxsize=1024)
+def _word_for(low: int, high: int) -> tuple[int, bool, bool]:
+    """Its size, and which bounds need a check. Packing checks those that are the word's own."""
+    size = size_of(Int(low, high))
+    lowest = -(1 << 8 * size - 1) if low < 0 else 0
+    return size, low > lowest, high < lowest + (1 << 8 * size) - 1
+
+
 def _pack_integers(type_: Int, numbers: Sequence[int]) -> bytes:
-    size, signed = size_of(type_), type_.low < 0
-    # A bound that is the word's own is checked by packing, which is quicker.
-    lowest = -(1 << 8 * size - 1) if signed else 0
-    if type_.low > lowest and min(numbers) < type_.low:
-        raise Misfit
-    if type_.high < lowest + (1 << 8 * size) - 1 and max(numbers) > type_.high:
+    (size, checks_low, checks_high), signed = _word_for(type_.low, type_.high), type_.low < 0
+    if (checks_low and min(numbers) < type_.low) or (checks_high and max(numbers) > type_.high):
         raise Misfit
     try:
         if code := _STRUCT_CODES.get(size):
