@@ -127,7 +127,7 @@ return (1 << 100) - 1 & 1 << 70 * a + b ;; return (a << 100) - b // 3 & 1 << 70 
 return str(<shown>), repr([<shown>]), f"{(a, <shown>)}"
 return "%2d|%-3s|%03d|%.1f|%s" % (<int>, <name>, a - b, <real>, a), str(<real>)
 return hash(<int> - 1), hash((a, (-b, True), <int> << 62)), hash(tuple(range(a)))
-return (<text>).find("x", a, b + 1), (<text>).count("x", b, -1)
+return (<text>).find("x", a, b + 1), (<text>).count("x", b, -1), (<text>).rfind("x", b, -a)
 try: return <risky> :: except (IndexError, AttributeError, TypeError, ValueError): return -1
 x = (Base, Child)[a % 2](b) :: return type(x).__name__, issubclass(type(x), Child), Pair._make([a, b])
 return Child(a).__dict__ == Base(b).__dict__, Base(a).__dict__ != Base(b).__dict__

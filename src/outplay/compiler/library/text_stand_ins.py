@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from outplay.compiler.syntax.registry import stop_unless
+from outplay.compiler.syntax.registry import raise_unless, stop_unless
 
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 
@@ -33,15 +33,17 @@ def zfill(text: str, width: int, /) -> str:
     return text[:signs] + _padding(text, width, "0") + text[signs:]
 
 
-def rfind(text: str, part: str, /) -> int:
+def rfind(text: str, part: str, start: int = 0, end: int | None = None, /) -> int:
+    stop_unless(start >= 0)
+    text = text if end is None else text[:end]
     place = text[::-1].find(part[::-1])
-    return -1 if place < 0 else len(text) - len(part) - place
+    found = len(text) - len(part) - place
+    return -1 if place < 0 or found < start else found
 
 
-def rindex(text: str, part: str, /) -> int:
-    place = text.rfind(part)
-    if place < 0:
-        raise ValueError
+def rindex(text: str, part: str, start: int = 0, end: int | None = None, /) -> int:
+    place = text.rfind(part, start, end)
+    raise_unless(place >= 0, ValueError)
     return place
 
 
