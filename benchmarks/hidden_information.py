@@ -7,6 +7,7 @@ import random
 import statistics
 import time
 from collections import Counter
+from functools import partial
 
 import pyspiel
 from open_spiel.python import policy
@@ -19,7 +20,9 @@ from benchmarks.measuring import ROOT, heading, in_turns, read_command, row
 HEARTS = pyspiel.load_game("hearts", {"pass_cards": False})
 THEIR_SUITS = (0, 1, 3, 2)
 THEIR_EXPLORATION = 10.0
-"""The best of 2, 5, 10, 20 and 40 against three copies of itself at 10."""
+"""In points. It is what our default comes to: 1.4 deviations of about 7."""
+VOTERS_SHARE = 3
+"""A simulation of open-handed UCT costs a third to two thirds of ours, so it gets this many."""
 
 
 def example(name, **options):
@@ -160,9 +163,10 @@ def lead(first, second, deals):
     return f"{statistics.fmean(leads):+.2f} +/- {error:.2f}"
 
 
-def _at_equal_time(title, rival, options):
-    heading(title, "deals", "lead, in points", "ms a move", "the rival's", "work", "the rival's")
-    sides = Timed(ours(), options.seconds), Timed(rival, options.seconds)
+def openspiel(options):
+    columns = "deals", "lead, in points", "ms a move", "its own", "simulations", "its own"
+    heading("Hearts against OpenSpiel's ISMCTSBot, at equal processor time", *columns)
+    sides = Timed(ours(), options.seconds), Timed(theirs(), options.seconds)
     lead(*sides, 2)  # compiles, and finds how much work fits
     for side in sides:
         side.spent = side.moves = 0
@@ -171,18 +175,23 @@ def _at_equal_time(title, rival, options):
     row(str(options.deals), found, *times, *(f"{side.work:,.0f}" for side in sides))
 
 
-def openspiel(options):
-    _at_equal_time("Hearts against OpenSpiel's ISMCTSBot", theirs(), options)
-
-
 def voting(options):
-    _at_equal_time(f"Hearts against a vote on {options.votes} deals", vote(options.votes), options)
+    """Counted, since the cost of starting several searches would handicap a timed vote."""
+    heading(f"Hearts against a vote on {options.votes} deals", "deals", "lead, in points")
+    rival = partial(vote(options.votes), work=VOTERS_SHARE * options.simulations)
+    row(str(options.deals), lead(partial(ours(), work=options.simulations), rival, options.deals))
+
+
+def bluffing(options):
+    """Against opponents' trees that learn from the player's true hand."""
+    heading("Hearts against the same search with wide_bluff=0", "deals", "lead, in points")
+    sides = (partial(each, work=options.simulations) for each in (ours(), ours(wide_bluff=0)))
+    row(str(options.deals), lead(*sides, options.deals))
 
 
 def levels(options):
     heading("Hearts: each level against the one below", "level", "deals", "lead, in points")
-    names = "random", "easy", "medium", "hard", "expert"
-    for below, name in itertools.pairwise(names):
+    for below, name in itertools.pairwise(options.levels.split(",")):
         row(name, str(options.deals), lead(level(name), level(below), options.deals))
 
 
@@ -230,6 +239,10 @@ def equilibria(options):
             game, offset = position_of(state)
             player = state.current_player()
             key = player, str(game) if offset else state.information_state_string()
+            if offset:  # neither the points' sum nor the order of the deck matters
+                lead = game.scores[player] - game.scores[1 - player]
+                hands = game.hands[player], game.hands[1 - player]
+                key = str((hands, lead, game.prize, sorted(game.deck)))
             if key not in known:
                 known[key] = strategy(game, player, seeds)
             shares[:] = [known[key][action + offset] for action in range(len(shares))]
@@ -272,9 +285,11 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--deals", type=int, default=400, help="each is played twice")
     parser.add_argument("--seconds", type=float, default=0.01, help="for each move")
+    parser.add_argument("--simulations", type=int, default=600, help="where they are counted")
+    parser.add_argument("--levels", default="random,easy,medium,hard,expert")
     parser.add_argument("--votes", type=int, default=4)
     options, parts = read_command(
-        parser, [speed, openspiel, voting, levels, equilibria, frequencies]
+        parser, [speed, openspiel, voting, bluffing, levels, equilibria, frequencies]
     )
     for part in parts:
         part(options)

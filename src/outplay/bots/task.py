@@ -98,7 +98,7 @@ class Task:
 
     def _hide(self) -> Any:
         with self.deadline.paused():
-            self.game, self._is_blind = Worlds(self.truth, self.player).first(), True
+            self.game, self._is_blind = Worlds(self.truth, self.player, self.secrets).first(), True
         self.moves = self._all_moves = hooks.legal_moves(self.game)
         if self.turn != hooks.CHANCE:
             own, true = (hooks.legal_moves(each, self.player) for each in (self.game, self.truth))

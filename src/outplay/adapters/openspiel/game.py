@@ -249,9 +249,20 @@ def _apply(state: Any, move: Any) -> None:
 class HiddenGame(OpenSpielGame):
     """What a player knows is OpenSpiel's information state, or else its observation."""
 
+    _viewer: int | None = None
+    """For whom it was last resampled."""
+
     def outplay_redeal(self, viewer: int, rng: Any) -> None:
-        """Some games cannot resample while the cards are still being dealt, and are left so."""
-        if not self._state.is_chance_node() and not self._state.is_terminal():
+        """Some games cannot resample while the cards are still being dealt, and are left so.
+
+        Where cards are passed, Hearts can hang on resampling for one player what was resampled for
+        another. So its opponents are taken to know the hand that they play against.
+        """
+        is_stuck = self._viewer not in (None, viewer) and self._rules.get_parameters().get(
+            "pass_cards"
+        )
+        if not (self._state.is_chance_node() or self._state.is_terminal() or is_stuck):
+            self._viewer = viewer
             self._state = self._state.resample_from_infostate(viewer, rng.random)
             self._set_up = None
             self._forget()

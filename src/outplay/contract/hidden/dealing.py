@@ -23,8 +23,9 @@ class Dealer:
     def __init__(self, holders: Sequence[Hashable], allowed: Sequence[frozenset[Hashable]]) -> None:
         self._holders, self._allowed = holders, allowed
         groups: dict[tuple[bool, ...], list[int]] = {}
+        columns = {who: tuple(who in each for each in allowed) for who in set(holders)}
         for slot, holder in enumerate(holders):
-            groups.setdefault(tuple(holder in each for each in allowed), []).append(slot)
+            groups.setdefault(columns[holder], []).append(slot)
         self._groups = list(groups.values())
         """The slots of holders who can take the same items."""
         self._options = [[at for at, g in enumerate(groups) if g[n]] for n in range(len(allowed))]

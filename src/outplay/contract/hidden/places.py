@@ -23,6 +23,7 @@ OWNER, NOBODY = Visibility.OWNER, Visibility.NOBODY
 
 ROWS = (list, deque, bytearray, array)
 SETS = (set, frozenset)
+_SIMPLE = frozenset({int, str})
 
 Holder = int | None
 Change = Callable[[Holder, Any], Any]
@@ -127,6 +128,8 @@ def _with_attribute(holder: Any, name: str, value: Any, is_game: bool) -> Any:
 
 def is_container(value: Any, is_entry: bool) -> bool:
     """Within a hand a tuple is one card. A list there is a pile of its own."""
+    if type(value) in _SIMPLE:
+        return False
     if isinstance(value, tuple | frozenset):
         return is_entry and type(value) in (tuple, frozenset)
     return isinstance(value, (*ROWS, set)) or views.is_array(value)
@@ -137,14 +140,17 @@ def items_in(entry: Any, set_order: SetOrder = iter, is_entry: bool = True) -> I
         yield from () if entry is None else (entry,)
         return
     for each in set_order(entry) if isinstance(entry, SETS) else entry:
-        yield from items_in(each, set_order, is_entry=False)
+        if type(each) in _SIMPLE:
+            yield each
+        else:
+            yield from items_in(each, set_order, is_entry=False)
 
 
 def refilled(entry: Any, items: Iterator[Any], is_entry: bool = True) -> Any:
     """With the next of these in each place that holds an item. What can change is changed."""
     if not is_container(entry, is_entry):
         return None if entry is None else next(items)
-    new = [refilled(each, items, is_entry=False) for each in entry]
+    new = [next(items) if type(x) in _SIMPLE else refilled(x, items, False) for x in entry]
     if isinstance(entry, tuple | frozenset):
         return type(entry)(new)
     if isinstance(entry, set):

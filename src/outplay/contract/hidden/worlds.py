@@ -68,6 +68,13 @@ def _forget_seed(game: Any) -> None:
             object.__setattr__(game, name, None)
 
 
+def _in_order(items: list[Any], game: Any) -> list[Any]:
+    """Any order will do that depends on the items alone."""
+    if set(map(type, items)) in ({int}, {str}):
+        return sorted(items)
+    return sorted(items, key=lambda item: contents.exactly(item, game))
+
+
 def no_deal(game: object, viewer: int) -> RulesError:
     return RulesError(
         f"{type(game).__name__}.outplay_could_hold() allows no deal at all of what player "
@@ -78,8 +85,9 @@ def no_deal(game: object, viewer: int) -> RulesError:
 class Worlds:
     """What a viewer takes to be possible. Nothing that it gives depends on what they cannot see."""
 
-    def __init__(self, game: Any, viewer: int) -> None:
-        self._secrets = secrets = declaration.validate(game)
+    def __init__(self, game: Any, viewer: int, secrets: Secrets | None = None) -> None:
+        """`secrets` are those that `validate` has found in this position."""
+        self._secrets = secrets = secrets or declaration.validate(game)
         self._viewer, self._shared = viewer, shared_fields(game, secrets)
         self._game = own_copy(game, self._shared)
         _forget_seed(self._game)
@@ -92,7 +100,7 @@ class Worlds:
         """The items are sorted first, so that not even the rules can see how they lay."""
         game, viewer = self._game, self._viewer
         slots = self._unseen(game, pool)
-        items = sorted((slot.item for slot in slots), key=lambda x: contents.exactly(x, game))
+        items = _in_order([slot.item for slot in slots], game)
         holders = [slot.holder for slot in slots]
         anyone = frozenset(holders)
         allowed = [anyone] * len(items)
@@ -109,7 +117,7 @@ class Worlds:
         has_sets = any(
             isinstance(entry, places.SETS) for p in pool for _, entry in places.entries_of(game, p)
         )
-        return sorted(items, key=lambda x: contents.exactly(x, game)) if has_sets else items
+        return _in_order(items, game) if has_sets else items
 
     def _world(self, deals: Iterable[list[int] | None], rng: random.Random) -> Any:
         world = own_copy(self._game, self._shared)
