@@ -11,6 +11,7 @@ from open_spiel.python.algorithms import minimax
 import outplay
 from outplay.adapters import from_openspiel
 from outplay.adapters.openspiel import known
+from outplay.contract.hidden.witnessing import seen_text
 
 # Each with a depth for perft, and how many moves before the end of a random game it is solved.
 GAMES = [
@@ -209,3 +210,32 @@ def test_a_move_may_be_typed_as_its_action():
 def test_what_cannot_be_played_is_refused_with_the_cause(spec, message):
     with pytest.raises(outplay.OutplayError, match=message):
         outplay.load_game(f"openspiel:{spec}")
+
+
+def test_a_game_of_hidden_information_is_played_by_what_each_player_knows():
+    start = outplay.load_game("openspiel:kuhn_poker")
+    bot = outplay.ISMCTS(simulations=200, seed=1)
+    queen, king = (start.after(0, card) for card in (1, 2))
+    assert bot.search(queen).candidates == bot.search(king).candidates
+    assert bot.search(king.after("Bet")).move == 1
+    assert [seen_text(start.after(0), 2, viewer) for viewer in (0, 1)] == ["?", "Deal:2"]
+    with pytest.raises(outplay.UnsupportedGameError, match="peek=True"):
+        outplay.solve(king)
+
+
+def test_hearts_is_searched_while_cards_are_passed():
+    game = outplay.load_game("openspiel:hearts").after(1)
+    while game.turn == outplay.CHANCE:
+        game.play(game.moves()[0])
+    for _ in range(8):
+        game.play(outplay.ISMCTS(simulations=2, seed=1).search(game).move)
+    assert len(game.moves()) == 11
+
+
+def test_a_simultaneous_game_takes_a_choice_from_each_player():
+    game = outplay.load_game("openspiel:matrix_brps")
+    result = outplay.ISMCTS(simulations=3000, seed=1).search(game, player=1)
+    shares = [each.probability for each in result.candidates]
+    assert shares == pytest.approx([1 / 16, 10 / 16, 5 / 16], abs=0.1)
+    ended = pickle.loads(pickle.dumps(game.after("Rock/Scissors")))
+    assert (ended.payoff(0), ended.payoff(1)) == (50, -50)
