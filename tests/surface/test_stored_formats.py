@@ -70,6 +70,15 @@ def test_a_match_log_opens_whole():
     ]
 
 
+def test_files_of_version_2_bring_back_their_deal(caplog):
+    game = STORED / "draws.py"
+    _, *games = map(json.loads, stored("match-v2.jsonl").splitlines())
+    assert_holds(json_of("replay", game, STORED / "match-v2.jsonl")["games"], games)
+    saved = load(str(game), f"{STORED / 'games-v2.json'}:game=1")
+    assert list(map(sorted, saved.start.hands)) == [[17, 18], [11, 26]]
+    assert not caplog.records
+
+
 def test_a_calibration_opens_whole():
     game = outplay.load_game("tictactoe")
     strengths = {

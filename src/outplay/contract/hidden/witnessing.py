@@ -54,7 +54,14 @@ class _Witness:
         if self._is_joint:
             move = (*self._move[:mover], choice, *self._move[mover + 1 :])
         notation.play(position := hooks.copy_of(world), move)
-        return self._observer.whole(position, viewer), position
+        return (self._observer.whole(position, viewer), self._in_pools(position)), position
+
+    def _in_pools(self, game: Any) -> list[list[bytes]]:
+        """Everyone knows what a pool holds, so the last card of a trick is seen as it leaves."""
+        return [
+            sorted(contents.freeze(slot.item) for slot in worlds.slots_of(game, pool))
+            for pool in self._secrets.pools
+        ]
 
     @cached_property
     def _truth(self) -> tuple[Any, Any]:
