@@ -17,8 +17,10 @@ from pathlib import Path
 
 import outplay
 from benchmarks.measuring import heading, in_turns, rate, row
+from outplay.contract.hidden import generators
 
 LEAVES = 500
+MOST_VALUED_LEAVES = 20_000
 SIMULATIONS = 12
 
 
@@ -37,14 +39,15 @@ def measure(path, with_speed):
     start = time.perf_counter()
     try:
         try:
-            outplay.perft(game, 1, compile=True)
+            outplay.UCT(simulations=1, seed=1, compile=True).search(game)
         finally:
             outcome.seconds = time.perf_counter() - start
         outcome.agreement = agreement(game)
         if with_speed:
             *_, outcome.ratio = in_turns(lambda: speed(game, True), lambda: speed(game, False), 3)
     except outplay.CompileError as error:
-        outcome.notice = " ".join(line.strip() for line in str(error).splitlines()[1:])
+        first, *reasons = str(error).splitlines() or [""]
+        outcome.notice = " ".join(map(str.strip, reasons)).strip() or first or repr(error)
     return outcome
 
 
@@ -56,6 +59,9 @@ def warm_up():
 
 
 def agreement(game):
+    if generators.paths_in(game):  # perft follows the real draws, which only Python can
+        is_same = seeded_search(game, True) == seeded_search(game, False)
+        return "same search" if is_same else "SEARCH DIFFERS"
     depth = 1
     while depth < 6 and outplay.perft(game, depth + 1, compile=True) <= LEAVES:
         depth += 1
@@ -75,7 +81,8 @@ def seeded_search(game, mode):
 
 
 def values(game, mode):
-    bot = outplay.Minimax(depth=2, compile=mode)
+    depth = 2 if outplay.perft(game, 2, compile=True) <= MOST_VALUED_LEAVES else 1
+    bot = outplay.Minimax(depth=depth, compile=mode)
     return {game.format_move(each.move): each.value for each in bot.search(game).candidates}
 
 

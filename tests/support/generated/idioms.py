@@ -10,11 +10,16 @@ from tests.support.generated.grammar import forms, one_of
 
 BRANCHES = 3
 HEADER = """
-import copy, functools, queue, re
+import collections.abc, copy, functools, queue, re
 from collections import deque, namedtuple
 from enum import Enum
 from functools import cached_property
 from scipy import ndimage, signal
+
+class Row(collections.abc.Sequence):
+    def __init__(self, items): self.items = items
+    def __getitem__(self, at): return self.items[at]
+    def __len__(self): return len(self.items)
 
 class Base:
     def __init__(self, n): self.n = n
@@ -111,6 +116,8 @@ HOLES = {
     " ;; np.eye(4, 3, b, np.int8) ;; np.eye(3, 4, a) > 0 ;; np.eye(3, 4) / (a + 1)",
     "kernel": "np.arange(9).reshape(3, 3) - 4 ;; np.ones((1, 2), np.uint8) ;; np.eye(3)"
     " ;; np.arange(6).reshape(2, 3) ;; np.ones((4, 1), int) ;; [[0, 1, 1]]",
+    "cut": "slice(a) ;; slice(a, None) ;; slice(b, a + 1, 2) ;; (slice(1), slice(None, None, -1))[b % 2]"
+    " ;; np.s_[a - 2 :] ;; slice(a or None, b or None)",
     "mode": '"same" ;; "valid" ;; "full"',
 }
 FORMS = forms("""
@@ -122,6 +129,12 @@ return <name> is WHITE, <name> is not BLACK ;; return <int> is <int>
 q = queue.<queue>() :: for n in (a, 1, b): q.put(n) :: return q.get(), q.qsize(), q.empty(), q.get()
 row = [0, 5] :: try: found = place(row, a * (a > 1), b) :: except <error>: found = -1 :: return found, row
 row = [b, 5] :: try: found = place(row, a, b) :: except Exception: found = -1 :: return found, row
+row = [1, 2, 3, 4] :: return row[<cut>], "wxyz"[<cut>], (<cut>).start, (<cut>).indices(3)
+grid = np.arange(12).reshape(3, 4) :: grid[<cut>, <cut>] += 20 :: return grid, grid[np.s_[<cut>, b]]
+row = [1, 2, 3, 4] :: row[<cut>] = [7] :: return row ;; return str(["x" * a, <text>])
+row = Row([a, 1, b]) :: return list(row), 2 in row, row[<cut>], row.count(1), row.index(b)
+try: found = [(1, 2)[n] for n in Row([a, b])] :: except IndexError: found = [] :: return found
+x = Old(a) :: setattr(x, "nn"[: 1 + b // 2] + "" * a, b) :: return getattr(x, "n" * (a or 1))
 s = {1} :: change = s.add if a else s.discard :: change(b) :: return s
 return (1 << 100) - 1 & 1 << 70 * a + b ;; return (a << 100) - b // 3 & 1 << 70 * a + b
 return str(<shown>), repr([<shown>]), f"{(a, <shown>)}"

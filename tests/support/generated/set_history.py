@@ -1,10 +1,11 @@
-"""Random histories of a few sets of integers or points, whose order then shows."""
+"""Random histories of a few sets of integers or tuples, whose order then shows."""
 
 from tests.support.generated.grammar import forms, one_of
 
 BRANCHES = 2
 HEADER = "import copy\n# The program.\n"
 _KEYS = ("n * {k} - a", "(n * {k} % 7, n // 3 + b)", "n * {k} << 3", "n - b << 59")
+_KEYS += ('(("x", "o", None)[n % 3], n * {k} + a)',)
 _SETS = forms("""
 {{{key} for n in range({size})}} ;; set([{key} for n in range(a, {size})])
 set() ;; {{a, b * 8, 16}}

@@ -17,6 +17,7 @@ _VARIABLES = {
     "out": "[]",
     "grid": "[[0] * 3, [1] * 3] * 2",
     "array": "np.arange(12) / 10",
+    "nested": "[{1: 2}, {}]",
     "total": "0",
     "found": "None",
 }
@@ -41,7 +42,12 @@ _CHANGES = forms("""
 row[x] = {value} ;; row[x] += {value} ;; row[x % 3] = {value} ;; table[x] = {value} ;; seen.add(x)
 seen.discard(x) ;; seen.add({value}) ;; out.append({value}) ;; total += {value} ;; found = {value}
 table.pop(x, None) ;; array += x ;; array[x] = array[x] * x ;; total = max(total, {value})
-y = {value}
+y = {value} ;; table[x] = [{value}][0] ;; seen = seen | {{x}}
+old = row[x] :: row[x] = {value} :: total += sum(row[:9]) :: row[x] = old
+row[x] += 1 :: total += row[8] :: row[x] -= x != 8 ;; array[1] += x :: y = array[1] :: array[1] -= x
+grid[x % 4].append(x) :: total += sum(grid[0]) :: grid[x % 4].pop(-a)
+nested[a % 2][x] = nested[b % 2].get(x, 0) + {value} ;; nested[x % 2][x] = len(nested[0])
+nested[0][x] = nested[1][x] = {value}
 grid[x % 4][0] = {value} ;; table.setdefault(x, {value}) ;; row[x], row[0] = row[0], row[x]
 """)
 _EXITS = forms("""

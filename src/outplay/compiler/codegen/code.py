@@ -5,7 +5,7 @@ fault code.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, NoReturn
 
@@ -27,6 +27,10 @@ MAX_STACK_BYTES = 2**19
 
 VOID = "a pass that is void"
 """As a fault: the next pass will know more, and not write this."""
+
+DEEP_DATA = "data that nests"
+"""As `Check.widens`: lists whose type holds itself do hold each other."""
+_MOST_NESTINGS = 4
 
 _LIKELY = (2000, 1)
 
@@ -68,6 +72,7 @@ class Code:
         self.compares_hashes = False
         """Whether `hash` only serves to tell if two keys have the same one."""
         self.times_ahead: Counter[tuple[Any, ...]] = Counter()
+        self._opened: list[Hashable] = []
         self.needs_spills = False
         self._entry = ir.IRBuilder(function.append_basic_block())
         self.builder = ir.IRBuilder(function.append_basic_block())
@@ -138,6 +143,40 @@ class Code:
             yield
         finally:
             self._is_birth = outer
+
+    def end_births(self, first: int) -> None:
+        """The containers that were filled since then are whole, so no loop around changed them."""
+        for at in range(first, len(self.accesses)):
+            if self.accesses[at].is_birth:
+                self.accesses[at] = self.accesses[at]._replace(how=How.READ)
+
+    @contextmanager
+    def opening(self, *types: Any) -> Iterator[None]:
+        """Around code for the items of these sequences. A type that holds itself has no end."""
+        cells = tuple(each.cell.root for each in types if hasattr(each, "cell"))
+        is_deep = DEEP_DATA in self.unit.wide
+        if cells and self._opened.count(cells) >= (_MOST_NESTINGS if is_deep else 1):
+            self.fail("data that is nested this deeply", [DEEP_DATA] * (not is_deep))
+        self._opened.append(cells)
+        try:
+            yield
+        finally:
+            self._opened.pop()
+
+    def gap(self) -> Callable[[Callable[[], object]], None]:
+        """Room for code that only what follows can decide. The result fills it, once."""
+        inside, after = self.new_block(), self.new_block()
+        self.builder.branch(inside)
+        self.resume(after)
+
+        def fill(write: Callable[[], object]) -> None:
+            here = self.builder.block
+            self.resume(inside)
+            write()
+            self.builder.branch(after)
+            self.resume(here)
+
+        return fill
 
     def list_type(self, node: Any, type_: Any) -> None:
         if self.unit.listing:
@@ -212,13 +251,14 @@ class Code:
 
     def throw(self, exception: type, what: str) -> NoReturn:
         """As `fail`, where Python is sure to raise this very exception."""
-        if self.catchers and self.disorder is None and self.catchers[-1](exception):
+        if self.catchers and self.catchers[-1](exception):
             raise DeadEnd
         self.fail(what)
 
     def hand_to_caller(self, exception: type) -> bool:
         """As the outermost catcher. In a generator, `StopIteration` would become another error."""
-        if issubclass(exception, StopIteration) or not self.library_nodes.isdisjoint(self.path):
+        is_in_library = not self.library_nodes.isdisjoint(self.path)
+        if issubclass(exception, StopIteration) or is_in_library or self.disorder is not None:
             return False
         fault = self.unit.fault_code(
             Check("an exception", self.place, raises=self.inference.symbols.number(exception))

@@ -37,6 +37,7 @@ from outplay.compiler.library import (  # noqa: F401
     regular_expressions,
     set_methods,
     shuffling,
+    slicing,
     sorting,
     string_methods,
 )
@@ -155,7 +156,7 @@ class Translation:
             raise Unsupported("rules whose types never settle", USE_NUMBERS)
         except (RecursionError, Misfit) as error:
             problem = Unsupported("data or code that is nested this deeply", USE_NUMBERS)
-            problem.place = source.class_place(self.game)
+            problem.place = getattr(error, "place", None) or source.class_place(self.game)
             raise problem from error
         except Unsupported as problem:
             problem.place = problem.place or source.class_place(self.game)

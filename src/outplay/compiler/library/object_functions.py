@@ -40,7 +40,7 @@ def _getattr(code: Code, holder: Value, name: Value, default: Value | None = Non
             return choose(code, is_there.ir, read, lambda: default)
         return read() if known(is_there) or not default else default
 
-    return named(code, name, get)
+    return named(code, holder, name, get)
 
 
 @by_cases(0)
@@ -65,19 +65,19 @@ def _has(code: Code, holder: Value, name: str) -> Value:
 
 @implements(hasattr)
 def _hasattr(code: Code, holder: Value, name: Value, /) -> Value:
-    return named(code, name, lambda text: _has(code, holder, text))
+    return named(code, holder, name, lambda text: _has(code, holder, text))
 
 
 @implements(setattr)
 @takes_unions
 def _setattr(code: Code, holder: Value, name: Value, value: Value, /) -> Value:
-    return named(code, name, lambda text: attributes.put(code, holder, text, value))
+    return named(code, holder, name, lambda text: attributes.put(code, holder, text, value))
 
 
 @implements(object.__setattr__)
 @takes_unions
 def _store(code: Code, holder: Value, name: Value, value: Value, /) -> Value:
-    return named(code, name, lambda text: attributes.store(code, holder, text, value))
+    return named(code, holder, name, lambda text: attributes.store(code, holder, text, value))
 
 
 @implements(dataclasses.replace)

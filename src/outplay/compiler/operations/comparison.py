@@ -179,7 +179,8 @@ def _compare_atoms(code: Code, sign: str, a: Value, b: Value) -> Value:
     if is_equality and not isinstance(b.type, Symbol):
         return _is_among(code, a, [x for x in atoms_of(a.type) if relation(x, known(b))])
     every = {data.atom_key(atom): atom for each in (a, b) for atom in atoms_of(each.type)}
-    if is_equality and len(set(every.values())) == len(every):
+    are_hashable = not any(kind is slice for kind, _ in every)
+    if is_equality and are_hashable and len(set(every.values())) == len(every):
         numbers = symbol_number(code, a), symbol_number(code, b)
         return boolean(code.builder.icmp_unsigned(sign, *numbers))
     if ordered := atoms.tabulate_few(code, relation, a, b):
@@ -254,7 +255,12 @@ def _compare_sequences(code: Code, sign: str, a: Value, b: Value) -> Value:
         else:
             first, second = sequences.items(code, a), sequences.items(code, b)
             shorter = code.call("llvm.smin.i64", I64, lengths[0].ir, lengths[1].ir)
-            code.repeat(shorter, lambda at: decide_by(first.get(at), second.get(at)))
+
+            def decide_at(at: IR) -> None:
+                with code.opening(a.type, b.type):
+                    decide_by(first.get(at), second.get(at))
+
+            code.repeat(shorter, decide_at)
         return arithmetic.compare(code, sign, *lengths)
 
     return exits.finish(body)
@@ -267,6 +273,8 @@ def is_same(code: Code, a: Value, b: Value) -> Value:
     may_be_text = [
         sequences.kind_of(each) is str or str in map(type, atoms_of(each.type)) for each in (a, b)
     ]
+    if all(slice in special.classes_of(code, each) for each in (a, b)):
+        raise Unsupported("`is` between slices", "compare with == instead")
     if atoms_of(a.type) and atoms_of(b.type) and not all(may_be_text):
         if not set(map(id, atoms_of(a.type))) & set(map(id, atoms_of(b.type))):
             return FALSE

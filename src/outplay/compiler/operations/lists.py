@@ -42,6 +42,7 @@ _LONGEST_RUN = 4096
 
 def _type_here(code: Code, kind: type, role: Hashable) -> List:
     """The type of a new list's items belongs to this place in the source, and is inferred."""
+    role = role if kind in (list, tuple) else (role, kind)  # the others hold only one sort
     return List(kind, code.inference.cell((*code.path[1:], role)))
 
 

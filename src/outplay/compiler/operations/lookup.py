@@ -141,7 +141,8 @@ def _of_many(code: Code, key: Value) -> Value:
             code.write(builder.add(code.read(I64, total), bits_of(code, item)), total)
         else:
             so_far = builder.mul(code.read(I64, total), I64(STEP))
-            code.write(builder.add(so_far, hash_of(code, item).ir), total)
+            with code.opening(key.type):
+                code.write(builder.add(so_far, hash_of(code, item).ir), total)
 
     sequences.iterate(code, columns(code, key)[0] if kind_of(key) else key, add)
     return _word(code.read(I64, total))
@@ -327,7 +328,7 @@ def append(code: Code, container: Value, *row: Value) -> None:
 def _add_to_table(code: Code, container: Value, key: Value) -> None:
     if (table := set_order.table_of(code, container)) is None:
         return
-    if not set_order.is_steady(code, key.type):
+    if not set_order.has_known_hash(code, in_memory(code, key).type):
         set_order.forget(code, container)
         return
     if code.disorder is not None:

@@ -24,6 +24,7 @@ from outplay.compiler.operations import (
     overloading,
     sequences,
     sets,
+    slices,
     special,
     strings,
     views,
@@ -237,6 +238,12 @@ def _key(indexes: list[Index]) -> Value:
     return indexes[0]
 
 
+def _takes_slices(container: Value, indexes: list[Index]) -> bool:
+    return slices.are_among(indexes) and bool(
+        sequences.kind_of(container) or arrays.is_indexable(container)
+    )
+
+
 def _on_array(code: Code, indexes: list[Index], use: Callable[[list[Index]], Value]) -> Value:
     """With each index in the plain form that arrays take."""
     if len(indexes) == 1 and isinstance(indexes[0], Value) and isinstance(indexes[0].type, Tuple):
@@ -254,6 +261,8 @@ def _on_array(code: Code, indexes: list[Index], use: Callable[[list[Index]], Val
 @by_cases(0)
 def get_item(code: Code, container: Value, indexes: list[Index]) -> Value:
     container = without_none(code, container, "a container", TypeError)
+    if _takes_slices(container, indexes):
+        return slices.opened(code, indexes, partial(get_item, code, container))
     if arrays.is_indexable(container):
         return _on_array(code, indexes, partial(arrays.get_item, code, container))
     if special.defines(code, container, "__getitem__"):
@@ -270,7 +279,10 @@ def get_item(code: Code, container: Value, indexes: list[Index]) -> Value:
 
 @by_cases(0)
 def set_item(code: Code, container: Value, indexes: list[Index], value: Value) -> Value:
-    if arrays.is_indexable(container):
+    if _takes_slices(container, indexes):
+        order.note_fixed_order(code, RUNNING_TOTALS)  # slices may overlap
+        slices.opened(code, indexes, lambda plain: set_item(code, container, plain, value))
+    elif arrays.is_indexable(container):
         _on_array(code, indexes, lambda plain: _set_in_array(code, container, plain, value))
     elif special.defines(code, container, "__setitem__"):
         special.call(code, "__setitem__", container, _key(indexes), value)
@@ -297,7 +309,10 @@ def _set_in_array(code: Code, array: Value, indexes: list[Index], value: Value) 
 
 @by_cases(0)
 def delete_item(code: Code, container: Value, indexes: list[Index]) -> Value:
-    if special.defines(code, container, "__delitem__"):
+    if _takes_slices(container, indexes):
+        order.note_fixed_order(code, RUNNING_TOTALS)
+        slices.opened(code, indexes, partial(delete_item, code, container))
+    elif special.defines(code, container, "__delitem__"):
         special.call(code, "__delitem__", container, _key(indexes))
     elif lookup.kind_of(container) in data.DICTS:
         dicts.delete(code, container, _key(indexes))

@@ -1,7 +1,8 @@
 """Loops over sets, whose order in compiled rules is not Python's.
 
 Such a loop goes ahead if nothing can depend on that order: whatever takes its items is indifferent
-to it, and each thing that the loop changes is changed in one way that commutes, and is not read.
+to it, and each thing that the loop changes is changed in one way that commutes, and is not read,
+or else is put back by the same turn (`unmaking.py`).
 Otherwise the rules stop at a set of several items.
 
 A *disorder* is 0 where items come in Python's order. Otherwise it is the fault code of the line
@@ -65,6 +66,9 @@ def passing_to(body: Body, visit: Body) -> Body:
 @dataclass(frozen=True)
 class _Way:
     name: Hashable
+
+
+_UNMADE = _Way("unmade")
 
 
 def commuting(code: Code, way: Hashable, change: Body) -> Body:
@@ -191,16 +195,41 @@ def _is_local(place: Hashable) -> bool:
     return isinstance(place, Cell) and not place.has(Trait.IN_ARENA)
 
 
+def note_unmade(code: Code, first: int, places: set[Hashable]) -> None:
+    """The changes to these places since then are checked to leave no trace."""
+    for at in range(first, len(code.accesses)):
+        access = code.accesses[at]
+        if access.how is not How.READ and places.issuperset(access.places()):
+            code.accesses[at] = access._replace(node=_UNMADE)
+
+
+def _lasting_changes(accesses: list[Access], first: int) -> dict[Hashable, list[Access]]:
+    return {
+        place: uses
+        for place, uses in changed_since(accesses, first).items()
+        if any(each.how is not How.READ and each.node != _UNMADE for each in uses)
+    }
+
+
+def _commute(place: Hashable, uses: list[Access], terms: Terms) -> bool:
+    ways = [
+        {each.node.name} if isinstance(each.node, _Way) else terms.ways.get(each.node, set())
+        for each in uses
+    ]
+    can_append = _is_local(place) or all(x.is_birth for x in uses if x.how is How.APPEND)
+    return not terms.leave and bool(set.intersection(*ways)) and can_append
+
+
+def clashes(accesses: list[Access], first: int, terms: Terms) -> set[Hashable]:
+    """The places whose changes do not commute."""
+    changes = _lasting_changes(accesses, first)
+    return {place for place, uses in changes.items() if not _commute(place, uses, terms)}
+
+
 def _commutes(accesses: list[Access], first: int, terms: Terms) -> bool:
-    for place, uses in changed_since(accesses, first).items():
-        ways = [
-            {each.node.name} if isinstance(each.node, _Way) else terms.ways.get(each.node, set())
-            for each in uses
-        ]
-        if terms.leave or not set.intersection(*ways):
+    for place, uses in _lasting_changes(accesses, first).items():
+        if not _commute(place, uses, terms):
             return False
         if any(each.how is How.APPEND for each in uses):
-            if not _is_local(place) and not all(x.is_birth for x in uses if x.how is How.APPEND):
-                return False
             place.mark(Trait.UNORDERED)  # type: ignore[attr-defined]
     return True

@@ -4,15 +4,28 @@ A set on the heap then carries a model of CPython's table. Whatever the model do
 it, and the order is open again. So is that of a `set` in the position, which each copy may change.
 """
 
+from dataclasses import fields
+from enum import Enum
 from typing import Any
 
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.operations import special
-from outplay.compiler.reading import set_tables
-from outplay.compiler.types.catalog import SET_ORDER, UNSIGNED, Int, List, Set, Tuple, Union, Value
+from outplay.compiler.reading import key_hash, set_tables
+from outplay.compiler.types.catalog import (
+    SET_ORDER,
+    UNSIGNED,
+    Int,
+    List,
+    Record,
+    Set,
+    Tuple,
+    Union,
+    Value,
+)
 from outplay.compiler.types.cells import Trait
 from outplay.compiler.types.layout import LENGTH
 from outplay.compiler.types.llvm import I1, I64, IR
+from outplay.compiler.types.symbols import atoms_of
 from outplay.compiler.types.traversal import within
 from outplay.compiler.types.values import items_of, lift
 
@@ -26,16 +39,30 @@ def is_on(code: Code) -> bool:
 def could_follow(code: Code, form: Any) -> bool:
     """Of a set whose order is needed."""
     is_new = isinstance(form.items[0], List) and _is_lasting(form)
-    return is_new and is_steady(code, form.items[1].cell.type) and set_tables.is_faithful()
+    return is_new and has_known_hash(code, form.items[1].cell.type) and set_tables.is_faithful()
 
 
-def is_steady(code: Code, key: Any) -> bool:
-    """Whether its hash is the same in every process."""
-    return all(
-        isinstance(each, Int | Union)
-        or (isinstance(each, Tuple) and not special.own_method(code, each.kind, "__hash__"))
-        for each in within(key)
-    )
+def has_known_hash(code: Code, key: Any) -> bool:
+    """Whether compiled rules can work out the hash that it has in this process."""
+
+    def is_known(form: Any) -> bool:
+        if isinstance(form, Tuple):
+            return not special.own_method(code, form.kind, "__hash__")
+        if isinstance(form, Record) and (own := special.own_method(code, form.kind, "__hash__")):
+            return {"id", "__hash__", "str", "repr"}.isdisjoint(own.__code__.co_names)
+        if isinstance(form, Record):
+            names = key_hash.compared_names(form.kind, "__hash__")
+            is_usual = names is not None and all(x.hash is None for x in fields(form.kind))
+            return is_usual and set(names or ()) <= set(form.names)
+        atoms = atoms_of(form)
+        return all(map(is_plain, atoms)) if atoms else isinstance(form, Int | Union)
+
+    def is_plain(atom: Any) -> bool:
+        if isinstance(atom, Enum) and not special.own_method(code, type(atom), "__hash__"):
+            return isinstance(atom, int | str) or type(atom).__hash__ is Enum.__hash__
+        return atom is None or type(atom) is str
+
+    return all(map(is_known, within(key)))
 
 
 def _is_lasting(form: Set) -> bool:

@@ -83,7 +83,8 @@ def _forget_if_same(code: Code, result: Value, *operands: Value) -> None:
 
 def collect(code: Code, iterable: Value, kind: type = set, role: Any = None) -> Value:
     if lookup.kind_of(iterable) in data.SETS and not set_order.is_on(code):
-        return lookup.copy(code, iterable, Set((), kind), role)
+        with code.births():
+            return lookup.copy(code, iterable, Set((), kind), role)
     result = new(code, kind, role)
     add_all(code, result, iterable)
     return result
@@ -133,6 +134,11 @@ def combine(
     code: Code, op: Operator, a: Value, b: Value, role: Any = None, is_set: bool = True
 ) -> Value:
     """`is_set` says that the second was given as one."""
+    with code.births():
+        return _combine(code, op, a, b, role, is_set)
+
+
+def _combine(code: Code, op: Operator, a: Value, b: Value, role: Any, is_set: bool) -> Value:
     is_frozen = lookup.kind_of(a) is frozenset and lookup.kind_of(b) is not sequences.KEYS
     kind = frozenset if is_frozen else set
     are_sets = is_set and all(lookup.kind_of(each) in data.SETS for each in (a, b))

@@ -100,6 +100,8 @@ def formatted(code: Code, value: Value, convert: Any = format) -> Value:
         return _in_digits(code, value)
     if sequences.kind_of(value) is str and not atoms_of(type_) and convert in names:
         return value
+    if sequences.kind_of(value) is str and not atoms_of(type_) and convert is repr:
+        return _quoted(code, value)
     is_plain = convert in (format, str, repr)
     if is_plain and isinstance(type_, Float) and known(value) is UNKNOWN:
         return _whole_float(code, value, convert)
@@ -108,6 +110,20 @@ def formatted(code: Code, value: Value, convert: Any = format) -> Value:
     if atoms_of(type_) or is_number(value):
         return atoms.tabulate(code, convert, value)
     raise Unsupported(f"{type_.noun} as text", "build the text from numbers and strings")
+
+
+def _quoted(code: Code, text: Value) -> Value:
+    """With a quote in it, Python may choose the other pair."""
+    result = lists.new(code, str, role="quoted")
+
+    def add(letter: Value) -> None:
+        is_plain = comparison.compare(code, "!=", letter, lift("'"))
+        code.check(is_plain.ir, "the repr() of a string with a quote in it")
+        append(code, result, atoms.tabulate(code, lambda each: repr(each)[1:-1], letter))
+
+    append(code, result, lift("'"))
+    sequences.iterate(code, text, add)
+    return append(code, result, lift("'"))
 
 
 def _whole_float(code: Code, number: Value, convert: Any) -> Value:

@@ -47,16 +47,33 @@ _HEAP_TYPE = 1 << 9
 
 def is_atom(value: Any) -> bool:
     """Whether it has no parts that could change, and a copy of a position shares it."""
+    if type(value) is slice:
+        return all(each is None or type(each) is int for each in bounds_of(value))
     return type(value) in _ATOMS or isinstance(value, Enum | type)
+
+
+def bounds_of(cut: slice) -> tuple[Any, Any, Any]:
+    return cut.start, cut.stop, cut.step
 
 
 def atom_key(atom: Any) -> tuple[Any, Any]:
     """An `IntEnum` equals its number and the members of other such classes. Their keys differ."""
+    if type(atom) is slice:
+        return slice, bounds_of(atom)
     return type(atom), (atom._name_ or atom._value_) if isinstance(atom, Enum) else atom
 
 
 def is_from_library(thing: Any) -> bool:
-    return (getattr(thing, "__module__", None) or "").partition(".")[0] in _LIBRARIES
+    package = (getattr(thing, "__module__", None) or "").partition(".")[0]
+    return package in _LIBRARIES and not (package == "collections" and is_mixin(thing))
+
+
+def is_mixin(thing: Any) -> bool:
+    """Whether it is of a base class for containers. Those compile as the rules' own code does."""
+    module = getattr(thing, "__module__", None)
+    if module == "collections":
+        return getattr(thing, "__qualname__", "").startswith(("UserList", "UserDict"))
+    return module == "collections.abc"
 
 
 def is_named_tuple(kind: type) -> bool:

@@ -146,6 +146,26 @@ def replaced_methods(game: Any, kind: type) -> list[str]:
     return sorted(x for x in names if not data.is_stored(source.look_up_member(kind.__mro__, x)))
 
 
+def attribute_names(game: Any, kind: type) -> list[str]:
+    """Those that its own classes define or set, or that some instance in the game holds."""
+    held = [game, *data.reachable(fields_of(game).values(), barrier=game)]
+    names = {name for each in held if type(each) is kind for name in fields_of(each)}
+    for base in kind.__mro__:
+        if not data.is_from_library(base) and base.__module__ != "outplay.game":
+            names.update(vars(base), getattr(base, "__dataclass_fields__", ()))
+            names.update(source.assigned_attributes(vars(base).get("__init__")))
+    return sorted(name for name in names if not name.startswith("__"))
+
+
+def hash_of_text(game: Any) -> int:
+    """It differs in each process, unless PYTHONHASHSEED is set."""
+    return hash("a sample")
+
+
+def hash_of_none(game: Any) -> int:
+    return hash(None)
+
+
 def holds_copy_of(game: Any, text: str) -> bool:
     """Whether the position has this string as another object than the interned one."""
     held, interned = data.reachable(fields_of(game).values(), barrier=game), sys.intern(text)

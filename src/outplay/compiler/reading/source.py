@@ -4,6 +4,7 @@ import __future__
 
 import ast
 import builtins
+import dis
 import linecache
 import sys
 import warnings
@@ -49,6 +50,8 @@ _definitions: dict[int, tuple[CodeType, Definition | str]] = {}
 
 def _find(function: FunctionType) -> Definition | str:
     code = function.__code__
+    if code.co_filename.startswith("<frozen "):
+        return _match(code, "".join(linecache.getlines(function.__globals__.get("__file__", ""))))
     found = _match(code, "".join(linecache.getlines(code.co_filename, function.__globals__)))
     if isinstance(found, str):
         linecache.checkcache(code.co_filename)
@@ -131,6 +134,11 @@ def nested_code(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from nested_code(constant)
+
+
+def assigned_attributes(function: Any) -> list[str]:
+    steps = dis.get_instructions(function) if isinstance(function, FunctionType) else ()
+    return [step.argval for step in steps if step.opname == "STORE_ATTR"]
 
 
 def _essence(value: Any) -> Any:

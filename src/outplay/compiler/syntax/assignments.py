@@ -2,7 +2,7 @@
 
 import ast
 
-from outplay.compiler.operations import arrays, lists, operators, sequences
+from outplay.compiler.operations import arrays, lists, operators, sequences, slices
 from outplay.compiler.syntax import (
     attributes,
     displays,
@@ -30,7 +30,9 @@ def assign(frame: Frame, target: ast.expr, value: Value) -> None:
             instance_dicts.put(code, frame.evaluate(holder), frame.evaluate(name), value)
         case ast.Subscript(holder):
             container = frame.evaluate(holder)
-            operators.set_item(code, container, expressions.indexes_of(frame, target), value)
+            operators.set_item(
+                code, container, expressions.indexes_of(frame, target, container), value
+            )
         case ast.Tuple(parts) | ast.List(parts) if ast.Starred not in map(type, parts):
             is_split = isinstance(value.type, Union | Symbol) and not holds_iterator(value.type)
             if sequences.kind_of(value) is None and not is_split:
@@ -71,7 +73,8 @@ def _delete(frame: Frame, node: ast.Delete) -> None:
             continue
         if not isinstance(target, ast.Subscript):
             raise Unsupported("`del` on anything but a local variable or an item", "set it to None")
-        holder, indexes = frame.evaluate(target.value), expressions.indexes_of(frame, target)
+        holder = frame.evaluate(target.value)
+        indexes = expressions.indexes_of(frame, target, holder)
         operators.delete_item(frame.code, holder, indexes)
 
 
@@ -109,8 +112,10 @@ def _augmented(frame: Frame, node: ast.AugAssign) -> None:
         if new or attributes.intercepts(code, holder):
             attributes.put(code, holder, name, new or old)
     else:
-        holder, indexes = frame.evaluate(target.value), expressions.indexes_of(frame, target)
-        is_copy = sequences.kind_of(holder) is list and not isinstance(indexes[0], Value)
+        holder = frame.evaluate(target.value)
+        indexes = expressions.indexes_of(frame, target, holder)
+        is_cut = not isinstance(indexes[0], Value) or slices.are_among(indexes)
+        is_copy = is_cut and not arrays.is_indexable(holder)
         old = operators.get_item(code, holder, indexes)
         if new := updated(old, sequences.kind_of(holder) is not tuple and not is_copy):
             operators.set_item(code, holder, indexes, new)

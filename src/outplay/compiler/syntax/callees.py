@@ -9,7 +9,7 @@ from typing import Any
 
 from outplay.compiler.codegen.code import Code, DeadEnd
 from outplay.compiler.codegen.flow import RESULT, Variables, merge
-from outplay.compiler.operations import dicts, sequences
+from outplay.compiler.operations import dicts, order, sequences
 from outplay.compiler.reading import probes, source
 from outplay.compiler.syntax.captures import SharingFrame
 from outplay.compiler.syntax.frame import Frame, Use
@@ -114,7 +114,17 @@ def bind(code: Code, callee: Callee, arguments: Arguments, keywords: Keywords) -
 
 
 def feed(frame: Frame, body: sequences.Body) -> None:
-    frame.sink = body
+    code, around = frame.code, frame.code.catchers
+
+    def hand_out(item: Value) -> None:
+        """No `try` of the generator's sees into the loop that takes its items."""
+        own, code.catchers = code.catchers, around
+        try:
+            body(item)
+        finally:
+            code.catchers = own
+
+    frame.sink = order.passing_to(body, hand_out) if frame.scope.is_generator else body
     result_of(frame, Use.NOTHING)
 
 

@@ -9,7 +9,7 @@ from functools import partial
 from outplay.compiler.codegen.cases import cases
 from outplay.compiler.codegen.code import DeadEnd
 from outplay.compiler.codegen.flow import RESULT, Edge, Loop, Register, Variables
-from outplay.compiler.operations import iterators, order, sequences
+from outplay.compiler.operations import iterators, order, sequences, unmaking
 from outplay.compiler.operations.agreement import Agreement
 from outplay.compiler.syntax import exceptions, set_loops
 from outplay.compiler.syntax.assignments import assign
@@ -17,7 +17,7 @@ from outplay.compiler.syntax.comprehensions import generator_of
 from outplay.compiler.syntax.displays import evaluate_to_read
 from outplay.compiler.syntax.frame import Frame, handles
 from outplay.compiler.syntax.scopes import own_nodes, stored_names
-from outplay.compiler.types.catalog import NONE, UNBOUND, Conflict, Int, Union, Value
+from outplay.compiler.types.catalog import UNBOUND, Conflict, Int, Union, Value
 from outplay.compiler.types.traversal import holds_iterator
 from outplay.compiler.types.values import known, lift
 
@@ -117,6 +117,7 @@ class _Carried:
         self.outside = frame.variables | dict.fromkeys(assigned, _IN_FLUX)
         self.breaks: list[Edge] = []
         self._plan: set_loops.Plan | None = None
+        self._terms: order.Terms | None = None
         self._agreement: Agreement | None = None
         """In a loop over a set: it takes the answers of `break` or `return`."""
 
@@ -124,7 +125,7 @@ class _Carried:
         current = {name: register.get() for name, register in self.registers.items()}
         self.frame.variables = self.outside | current
 
-    def run_body(self, iterable: Value = NONE) -> None:
+    def run_body(self) -> None:
         """One turn, from the body's start to the saving of its variables."""
         frame, loop = self.frame, Loop(self.breaks)
         first_break, first_return = len(self.breaks), len(frame.returns)
@@ -158,6 +159,10 @@ class _Carried:
 
     def terms(self) -> order.Terms | None:
         """On which this `for` loop takes its items in any order."""
+        self._terms = self._new_terms()
+        return self._terms
+
+    def _new_terms(self) -> order.Terms | None:
         frame = self.frame
         self._plan = plan = self._plan or set_loops.plan(frame, self.node)  # type: ignore[arg-type]
         terms = plan and (
@@ -179,9 +184,16 @@ class _Carried:
         (self.frame.returns if RESULT in answer else self.breaks).append(edge)
         raise DeadEnd
 
-    def require_own_cell(self, item: Value) -> None:
-        if self._plan and self._plan.has_indexes and self.frame.code.disorder is not None:
-            set_loops.require_own_cell(self.frame.code, item)
+    def run_turn(self, item: Value) -> None:
+        """Of a `for` loop."""
+        frame, plan = self.frame, self._plan
+        if not plan or frame.code.disorder is None:
+            self.run_body()
+            return
+        if plan.has_indexes:
+            set_loops.require_own_cell(frame.code, item)
+        variables = None if plan.yields else set_loops.variables_in(frame, self.node)
+        unmaking.turn(frame.code, self._terms or order.Terms(), variables, self.run_body)
 
     def finish(self, can_run_out: bool) -> None:
         """Go on after the loop. If it can run out, that is the path being written."""
@@ -203,8 +215,7 @@ def _for(frame: Frame, node: ast.For) -> None:
             with frame.at(node):
                 carried.restore()
                 assign(frame, node.target, item)
-                carried.require_own_cell(item)
-                carried.run_body(iterable)
+                carried.run_turn(item)
         finally:
             frame.variables = dict(carried.outside)
 

@@ -36,12 +36,15 @@ class _Catcher:
         self._own = set(own_nodes(body))
         self._all = {node for statement in body for node in ast.walk(statement)}
         self._edges: list[list[Edge]] = [[] for _ in clauses or ()]
-        if any(isinstance(node, ast.Yield | ast.YieldFrom) for node in self._own):
-            self._clauses = None  # the loop that takes its items is written inside the body
+        self._disorder = frame.code.disorder
+        yields = any(isinstance(node, ast.Yield | ast.YieldFrom) for node in self._own)
+        if yields and any(issubclass(GeneratorExit, clause) for clause in clauses or ()):
+            self._clauses = None  # its handler also runs when the generator is dropped
 
     def __call__(self, exception: type) -> bool:
         """Whether it takes the current block, in which this exception is raised."""
-        if self._clauses is None or not self._covers(exception):
+        leaves_a_set = self._frame.code.disorder is not self._disorder
+        if self._clauses is None or leaves_a_set or not self._covers(exception):
             return False
         for clause, edges in zip(self._clauses, self._edges, strict=True):
             if issubclass(exception, clause):
@@ -145,7 +148,9 @@ def _try(frame: Frame, node: ast.Try) -> None:
 
 
 def _try_except(frame: Frame, node: ast.Try) -> list[Edge]:
-    clauses = [_classes(frame, [each.type]) if each.type else Exception for each in node.handlers]
+    clauses = [
+        _classes(frame, [each.type]) if each.type else BaseException for each in node.handlers
+    ]
     catcher, edges = _Catcher(frame, node.body, clauses), []
     with suppress(DeadEnd):
         with catcher.watching():

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from functools import reduce
 from typing import Any
 
+import numpy as np
+
 from outplay.compiler.codegen.cases import without_none
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.operations import (
@@ -18,6 +20,8 @@ from outplay.compiler.operations import (
     operators,
     sequences,
     sets,
+    slices,
+    special,
     views,
 )
 from outplay.compiler.operations.arrays import MATRIX_MULTIPLY, Index
@@ -27,8 +31,7 @@ from outplay.compiler.syntax.displays import evaluate_to_read, table_or_value
 from outplay.compiler.syntax.frame import Frame, Use, handles
 from outplay.compiler.syntax.functions import standing_in
 from outplay.compiler.types.catalog import NONE, Int, Value
-from outplay.compiler.types.values import UNKNOWN, is_number, is_tuple, known, lift, make_tuple
-from outplay.compiler.unsupported import Unsupported
+from outplay.compiler.types.values import is_number, is_tuple, known, lift, make_tuple
 
 _BINARY = {
     ast.Add: arithmetic.ADD,
@@ -254,15 +257,19 @@ def _subscript(frame: Frame, node: ast.Subscript) -> Value:
     if isinstance(node.value, ast.Name) and dicts.fills_itself(container):
         del frame.code.accesses[first:]
         return dicts.get_or_make(frame.code, container, frame.evaluate(node.slice))
+    if known(container) is np.s_:
+        return frame.evaluate(node.slice)
     kind = sequences.kind_of(container)
     if isinstance(node.slice, ast.Slice) and kind in (*lists.SLICEABLE, range):
         return _sliced(frame.code, container, *_bounds(frame, node.slice))
-    return operators.get_item(frame.code, container, indexes_of(frame, node))
+    return operators.get_item(frame.code, container, indexes_of(frame, node, container))
 
 
-def indexes_of(frame: Frame, node: ast.Subscript) -> list[Index]:
+def indexes_of(frame: Frame, node: ast.Subscript, container: Value) -> list[Index]:
     parts = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
-    if not any(isinstance(part, ast.Slice) for part in parts):
+    if ast.Slice not in map(type, parts) or any(
+        special.defines(frame.code, container, f"__{verb}item__") for verb in ("get", "set", "del")
+    ):
         return [frame.evaluate(node.slice)]
     return [_slice(frame, p) if isinstance(p, ast.Slice) else frame.evaluate(p) for p in parts]
 
@@ -275,15 +282,14 @@ def _bounds(frame: Frame, node: ast.Slice) -> tuple[Value | None, Value | None, 
     return bound(node.lower), bound(node.upper), bound(node.step) or lift(1)
 
 
-def _is_stride(step: Value) -> bool:
-    return known(step) is not UNKNOWN and 0 < abs(known(step)) < 2**31
-
-
 def _slice(frame: Frame, node: ast.Slice) -> views.Slice:
-    start, stop, step = _bounds(frame, node)
-    if not _is_stride(step):
-        raise Unsupported("a slice here whose step is not a constant", "index the items in a loop")
-    return views.Slice(start, stop, known(step))
+    return slices.as_index(*_bounds(frame, node))
+
+
+@handles(ast.Slice)
+def _slice_object(frame: Frame, node: ast.Slice) -> Value:
+    parts = node.lower, node.upper, node.step
+    return slices.make(*(frame.evaluate(part) if part else NONE for part in parts))
 
 
 def _sliced(
@@ -292,7 +298,7 @@ def _sliced(
     kind, given = sequences.kind_of(whole), (whole, start or NONE, stop or NONE, step)
     if kind is range:
         return standing_in(slice_stand_ins.range_slice)(code, *given)
-    if _is_stride(step):
+    if slices.is_stride(step):
         return operators.get_item(code, whole, [views.Slice(start, stop, known(step))])
     return lists.collect(code, standing_in(slice_stand_ins.stepped)(code, *given), kind or list)
 

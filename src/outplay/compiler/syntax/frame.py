@@ -14,7 +14,7 @@ from outplay.compiler.codegen.cases import attempt, branches, or_deferred
 from outplay.compiler.codegen.code import Code, DeadEnd
 from outplay.compiler.codegen.flow import RESULT, Edge, Loop, Register, Variables, merge
 from outplay.compiler.operations import comparison, iterators
-from outplay.compiler.reading import probes, source
+from outplay.compiler.reading import data, probes, source
 from outplay.compiler.syntax import refusals, survey
 from outplay.compiler.syntax.scopes import Scope, own_nodes
 from outplay.compiler.types.catalog import UNBOUND, Maybe, Owner, Union, Value
@@ -27,6 +27,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 _HANDLERS: dict[type[ast.AST], Callable[..., Any]] = {}
 _PASS_ON_USE = (ast.Call, ast.BoolOp, ast.IfExp)
+_MAKE_CONTAINERS = (ast.List, ast.Set, ast.ListComp, ast.SetComp, ast.Call, ast.BinOp)
 # The low bits of these operators' results depend only on the low bits of their operands.
 _KEEP_LOW_BITS = (
     *(ast.Add, ast.Sub, ast.Mult, ast.LShift, ast.BitOr, ast.BitXor),
@@ -91,10 +92,10 @@ class Frame:
         code = self.code
         outer = code.path, code.place, code.overflows
         code.path = (*self.path, node)
-        if not str(self.function.__module__).startswith(_OUR_LIBRARY):
-            code.place = Place(self.function.__code__.co_filename, node.lineno)
-        else:
+        if str(self.function.__module__).startswith(_OUR_LIBRARY):
             code.library_nodes.add(node)
+        elif not data.is_mixin(self.function):
+            code.place = Place(self.function.__code__.co_filename, node.lineno)
         if not isinstance(getattr(node, "op", None), _KEEP_LOW_BITS):
             code.overflows = None
         try:
@@ -102,12 +103,16 @@ class Frame:
         except Unsupported as error:
             error.place = error.place or code.place
             raise
+        except RecursionError as error:
+            vars(error).setdefault("place", code.place)
+            raise
         finally:
             code.path, code.place, code.overflows = outer
 
     def list_arguments(self, definition: source.Definition, variables: Variables) -> None:
         listing = self.code.unit.listing
-        if listing and not str(self.function.__module__).startswith(_OUR_LIBRARY):
+        is_ours = str(self.function.__module__).startswith(_OUR_LIBRARY)
+        if listing and not is_ours and not data.is_mixin(self.function):
             listing.definitions[definition] = self.function
             for node in ast.walk(definition.args):
                 if isinstance(node, ast.arg) and node.arg in variables:
@@ -118,10 +123,15 @@ class Frame:
             first_access = len(self.code.accesses)
             given = (use,) if isinstance(node, _PASS_ON_USE) else ()
             value = _handler(node)(self, node, *given)
+            if isinstance(node, _MAKE_CONTAINERS) and not self._yields_in(node):
+                self.code.end_births(first_access)
             self.code.list_type(node, value.type)
             for name, register in self.returning.pop(node, {}).items():
                 self.bind(name, register.get())
             return use.of(self.code, iterators.made_since(self.code, first_access, value))
+
+    def _yields_in(self, node: ast.expr) -> bool:
+        return self.scope.is_generator and ast.Yield in map(type, ast.walk(node))
 
     def test(self, node: ast.expr) -> Value:
         return self.evaluate(node, Use.TRUTH)

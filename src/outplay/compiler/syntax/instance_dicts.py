@@ -3,23 +3,45 @@
 from collections.abc import Callable
 from functools import partial
 
-from outplay.compiler.codegen.cases import by_cases, cases
+from outplay.compiler.codegen.cases import by_cases, cases, each_number
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.memory import in_memory
-from outplay.compiler.operations import comparison, copies, objects, special
-from outplay.compiler.reading import data
+from outplay.compiler.operations import comparison, copies, objects, sequences, special
+from outplay.compiler.reading import data, probes
 from outplay.compiler.syntax import attributes
-from outplay.compiler.types.catalog import GAME, NONE, Copy, Record, Value
-from outplay.compiler.types.symbols import are_all
+from outplay.compiler.types.catalog import GAME, NONE, Copy, Int, Record, Union, Value
+from outplay.compiler.types.llvm import I64
+from outplay.compiler.types.symbols import are_all, atoms_of
 from outplay.compiler.types.values import items_of, known, lift, make_tuple
 from outplay.compiler.unsupported import Unsupported
 from outplay.contract.fields import slot_names
 
 
-def named(code: Code, name: Value, use: Callable[[str], Value]) -> Value:
-    if not are_all(name.type, str):
-        raise Unsupported("an attribute whose name the rules built", "use a dict")
-    return cases(code, name, lambda one: use(known(one)), group=id)
+def named(code: Code, holder: Value, name: Value, use: Callable[[str], Value]) -> Value:
+    if are_all(name.type, str):
+        return cases(code, name, lambda one: use(known(one)), group=id)
+    if isinstance(name.type, Union):
+        return cases(code, name, lambda form: named(code, holder, form, use))
+    if sequences.kind_of(name) is not str:
+        raise Unsupported(f"an attribute whose name is {name.type.noun}", "use a string")
+    names, place = _spellable(code, holder, name), code.local(I64)
+    code.write(I64(len(names)), place)
+    for at, text in enumerate(names):
+        is_it = comparison.compare(code, "==", name, lift(text)).ir
+        code.only_if(is_it, partial(code.write, I64(at), place))
+    which = Value(Int(0, len(names)), (code.read(I64, place),))
+    what = "an attribute whose name the rules built, and that __init__ does not set"
+    return each_number(code, which, range(len(names)), lambda at: use(names[known(at)]), what)
+
+
+def _spellable(code: Code, holder: Value, name: Value) -> list[str]:
+    """The holder's attributes that a string which the rules built has the letters for."""
+    forms = items_of(holder) if isinstance(holder.type, Union) else [holder]
+    kinds = [kind for form in forms for kind in special.classes_of(code, form)]
+    kinds += [atom for form in forms for atom in atoms_of(form.type) if isinstance(atom, type)]
+    read, letters = code.unit.assumptions.read, set(atoms_of(name.type.cell.type))
+    names = {text for kind in kinds for text in read(probes.attribute_names, kind)}
+    return sorted(filter(letters.issuperset, names))
 
 
 @by_cases(0)
@@ -36,7 +58,7 @@ def _entry(code: Code, holder: Value, name: Value, use: Callable[[Value, str], V
             raise Unsupported(f"`{text}` in __dict__", "give the attribute another name")
         return use(holder, text)
 
-    return named(code, name, unless_described)
+    return named(code, holder, name, unless_described)
 
 
 def has(code: Code, holder: Value, name: Value) -> Value:

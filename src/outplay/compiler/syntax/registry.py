@@ -157,8 +157,9 @@ def _receiver(value: Value) -> Any:
             return constant
     if isinstance(type_, Deferred):
         return Deferred
-    if are_all(type_, re.Pattern):
-        return re.Pattern
+    for atom in (re.Pattern, slice):
+        if are_all(type_, atom):
+            return atom
     kind = sequences.kind_of(value) or lookup.kind_of(value)
     return kind or (
         type_ if type_ in GENERATORS else type_.kind if isinstance(type_, Product) else type(type_)
@@ -187,8 +188,15 @@ def apply(
 
         return each_number(code, axis, _AXES, along, "an axis that the array does not have")
     unions = [at for at, each in enumerate(arguments) if isinstance(each.type, Union)]
-    if not unions or implementation in _TAKE_UNIONS:
+    named = [key for key, each in keywords.items() if isinstance(each.type, Union)]
+    if not (unions or named) or implementation in _TAKE_UNIONS:
         return implementation(code, *arguments, **keywords)
+    if not unions:
+        return cases(
+            code,
+            keywords[named[0]],
+            lambda form: apply(code, implementation, name, arguments, {**keywords, named[0]: form}),
+        )
     before, (union, *after) = arguments[: unions[0]], arguments[unions[0] :]
     return cases(
         code,

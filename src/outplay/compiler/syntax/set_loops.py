@@ -15,9 +15,9 @@ from outplay.compiler.operations import arithmetic, lookup, order
 from outplay.compiler.syntax import attributes
 from outplay.compiler.syntax.frame import Frame
 from outplay.compiler.syntax.scopes import Names, own_nodes, stored_names
-from outplay.compiler.types.catalog import GAME, Int, List, Part, Value
+from outplay.compiler.types.catalog import GAME, Dict, Int, List, Part, Value
 from outplay.compiler.types.llvm import I1
-from outplay.compiler.types.traversal import holds
+from outplay.compiler.types.traversal import cells_of, holds
 from outplay.compiler.types.values import is_tuple, items_of, lift
 
 _METHODS = {
@@ -81,6 +81,15 @@ def plan(frame: Frame, loop: ast.For) -> Plan | None:
     return found
 
 
+def variables_in(frame: Frame, loop: ast.For | ast.While) -> list[Value] | None:
+    """Those that its body names. None if it may reach others."""
+    if frame.parent or frame.scope.shared or frame.scope.nonlocals:
+        return None
+    nodes = (each for statement in loop.body for each in ast.walk(statement))
+    names = {each.id for each in nodes if isinstance(each, ast.Name)}
+    return [value for name, value in sorted(frame.variables.items()) if name in names]
+
+
 def _assigned_by_whole_turns(
     loop: ast.For, breaks: list[tuple[ast.Break, list[ast.stmt]]]
 ) -> Names:
@@ -113,6 +122,8 @@ def _allow_own_cells(frame: Frame, loop: ast.For, nodes: list[ast.AST], found: P
         is_own = sorted(getattr(each, "id", "") for each in used) == names
         if base and is_own and _is_invariant(base, changed.union(names)):
             uses[tuple(map(ast.unparse, (base, *keys)))].append((node, base, len(keys)))
+        elif base and _is_own_key_within(frame, base, keys, names, changed):
+            found.allow(tuple(map(ast.unparse, (base, *keys))), [node, *_path(_reaching(node))])
     for way, found_uses in uses.items():
         (_, base, depth), syntax = found_uses[0], [node for node, _, _ in found_uses]
         container = _held(frame, base)
@@ -130,6 +141,26 @@ def _allow_own_cells(frame: Frame, loop: ast.For, nodes: list[ast.AST], found: P
         found.has_indexes |= depth > 1 or not is_hashed
         for node in syntax:
             found.allow(way, [node, *_path(_reaching(node))])
+
+
+def _is_own_key_within(
+    frame: Frame, base: ast.expr, keys: list[ast.expr], names: list[str], changed: Names
+) -> bool:
+    """Whether it is `tables[any][item]`. Whichever dict that picks, no other turn has this key."""
+    *leading, last = keys
+    used = last.elts if isinstance(last, ast.Tuple) else [last]
+    is_own = sorted(getattr(each, "id", "") for each in used) == names
+    is_fixed = bool(leading) and is_own and _is_invariant(base, changed.union(names))
+    if not (holder := is_fixed and _held(frame, base)):
+        return False
+    type_, passed = holder.type, set[Hashable]()
+    for _ in leading:
+        row = type_.items[2] if isinstance(type_, Dict) else type_
+        if not isinstance(row, List):
+            return False
+        passed.update(cell.root for cell in cells_of(type_))
+        type_ = row.cell.type
+    return isinstance(type_, Dict) and passed.isdisjoint(cell.root for cell in cells_of(type_))
 
 
 def _reaching(node: ast.AST) -> ast.AST:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from outplay.compiler.syntax.registry import stop_unless
+
 
 def slice_places(length: int, start: Any, stop: Any, step: int) -> range:
     low, high = (0, length) if step > 0 else (-1, length - 1)
@@ -25,3 +27,10 @@ def range_slice(whole: range, start: Any, stop: Any, step: int) -> range:
 def stepped(sequence: Any, start: Any, stop: Any, step: int) -> Iterator[Any]:
     for place in slice_places(len(sequence), start, stop, step):
         yield sequence[place]
+
+
+def indices(cut: slice, length: int) -> tuple[int, int, int]:
+    step = 1 if cut.step is None else cut.step
+    stop_unless(length >= 0 and step != 0)
+    places = slice_places(length, cut.start, cut.stop, step)
+    return places.start, places.stop, places.step

@@ -144,6 +144,13 @@ class Record(Product):
 
 
 @dataclass(frozen=True)
+class Cut(Product):
+    """A `slice` that the rules make: its start, stop and step. A constant one is an atom."""
+
+    kind: type = slice
+
+
+@dataclass(frozen=True)
 class Named(Product):
     """What `**kwargs` takes, in a function that only passes it on."""
 
