@@ -26,7 +26,7 @@ POINT = "class P:\n    def __init__(self, n): self.n = n\n"
 
 # The advice, the step, and any other parts of the game. A step's refused line ends in `#`.
 CASES = [
-    ("sorted(...)", "self.x += len(«{'ab'[move % 2], 'cd'}¦sorted({'ab'[move % 2], 'cd'})».pop()) #"),
+    ("sorted(...)", "self.x += len(«{f'a{self.x}', 'cd'}¦sorted({f'a{self.x}', 'cd'})».pop()) #"),
     ("sorted(...)", "for v in «self.some¦sorted(self.some)»: #\n    self.x = self.x * 2 % 7 + v\nself.some.add(move)", {"fields": "self.x, self.some = 0, {5, 6}"}),
     ("return the tuple itself", "self.x += move", {"members": "def position_key(self): return «hash((self.x, self.left, id))¦self.x, self.left» #"}),
     ("loop over it twice", "a, b = «itertools.tee(self.row)¦[list(self.row)] * 2» #\nself.x += sum(a) + max(b) * move"),

@@ -74,7 +74,7 @@ def cases(text):
 
 @cases("""
 return row[HALVES[n]], row[slice(n, n + 2)], HALVES[n].stop, slice(n, None).indices(len(row))
-row[HALVES[n % 2]] = [7]; del row[slice(n)] :: return row
+row[HALVES[n % 2]] = [7]; del row[[slice(1)][0]]; del row[slice(n)] :: return row
 b, c = np.arange(16).reshape(4, 4), CORNERS[n] :: b[c["at"]] = np.rot90(b[c["at"]], k=c["turns"]) :: return b
 b = np.arange(16).reshape(4, 4); b[np.s_[n:, 1]] += 9 :: return b, b[slice(n, 3), slice(2)].sum()
 h = Hand(row) :: return [x + 1 for x in h], n in h, h.index(row[n]), h.count(1), list(reversed(h)), h[n:]
@@ -140,7 +140,7 @@ class Words(outplay.Game):
         for word in {each for each in ("a", "bb", "ccc", "dddd", "eeeee")[:move]}:
             self.total = self.total * 6 + len(word)
     def payoff(self, player):
-        return self.total
+        return -self.total if player else self.total
 
 found = [outplay.Minimax(depth=1, compile=x).search(Words()).candidates for x in (True, False)]
 assert found[0] == found[1], found

@@ -119,6 +119,8 @@ def hash_of(code: Code, key: Value) -> Value:
 
 
 def _require_hashable(code: Code, kind: type) -> None:
+    if kind is slice:
+        code.fail("a slice as a key")
     if not data.is_from_library(kind) and special.member(code, kind, "__hash__") is None:
         code.fail("a key that cannot be hashed")
     if issubclass(kind, tuple | Enum) and special.own_method(code, kind, "__eq__"):

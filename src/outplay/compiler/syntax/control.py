@@ -118,6 +118,7 @@ class _Carried:
         self.breaks: list[Edge] = []
         self._plan: set_loops.Plan | None = None
         self._terms: order.Terms | None = None
+        self._disorder_around = frame.code.disorder
         self._agreement: Agreement | None = None
         """In a loop over a set: it takes the answers of `break` or `return`."""
 
@@ -187,13 +188,14 @@ class _Carried:
     def run_turn(self, item: Value) -> None:
         """Of a `for` loop."""
         frame, plan = self.frame, self._plan
-        if not plan or frame.code.disorder is None:
-            self.run_body()
-            return
-        if plan.has_indexes:
+        if plan and plan.has_indexes and frame.code.disorder is not None:
             set_loops.require_own_cell(frame.code, item)
-        variables = None if plan.yields else set_loops.variables_in(frame, self.node)
-        unmaking.turn(frame.code, self._terms or order.Terms(), variables, self.run_body)
+        # Only where its own items are a set's does every turn run to its end.
+        if plan and self._terms and frame.code.disorder is not self._disorder_around:
+            variables = None if plan.yields else set_loops.variables_in(frame, self.node)
+            unmaking.turn(frame.code, self._terms, variables, self.run_body)
+        else:
+            self.run_body()
 
     def finish(self, can_run_out: bool) -> None:
         """Go on after the loop. If it can run out, that is the path being written."""

@@ -45,6 +45,8 @@ def lift(constant: Any, owner: Owner = Static.owner) -> Value:
             return Value(Range(bounds.type), bounds.parts)
     if kind is np.str_:
         return Value(Static(_interned(constant)))
+    if kind is slice and data.is_atom(constant):
+        return Value(Static(_one_slice(*data.bounds_of(constant))))
     if data.is_atom(constant):
         return Value(Static(sys.intern(constant) if kind is str else constant))
     if data.is_named_tuple(kind):
@@ -55,6 +57,9 @@ def lift(constant: Any, owner: Owner = Static.owner) -> Value:
 @functools.cache
 def _interned(text: np.str_) -> np.str_:
     return text
+
+
+_one_slice = functools.cache(slice)
 
 
 def require_not_huge(low: int, high: int) -> None:
