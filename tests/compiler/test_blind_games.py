@@ -19,7 +19,6 @@ GAMES = {
 }
 DECLINED = {
     "round3/amazons": "complex",
-    "round4/corner_tiles": "IndexExpression",
     "round4/game_of_y": "the order of a set",
 }
 PLAYED = sorted(GAMES.keys() - DECLINED.keys())[:: 1 if os.environ.get("OUTPLAY_FUZZ") else 3]

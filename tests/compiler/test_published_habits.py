@@ -7,6 +7,7 @@ import textwrap
 
 import pytest
 
+import outplay
 from outplay.compiler.operations import order
 from tests.support.generated.trials import call_all
 from tests.support.native_calls import NativeFunction
@@ -152,3 +153,37 @@ def test_the_order_of_strings_is_not_kept_for_another_process(tmp_path):
     for seed in "12":
         environment = os.environ | {"PYTHONHASHSEED": seed}
         subprocess.run([sys.executable, script], env=environment, check=True)
+
+
+UNMAKING = """
+import outplay
+
+class Rooks(outplay.Game):
+    def __init__(self):
+        self.turn, self.board, self.rooks = 0, [1, 0, 1, 0, 0, 1, 0], {{0, 2, 5}}
+    def moves(self):
+        for rook in self.rooks:
+            self.board[rook] = 0
+            free = [at for at in range(rook, 7) if not any(self.board[rook : at + 1])]
+            self.board[rook] = 1
+            yield from ((rook, at) for at in free[1:])
+    def play(self, move):
+        self.rooks.remove(move[0])
+        self.rooks.add(move[1])
+        self.board[move[0]], self.board[move[1]] = 0, 1
+        crowd = 0
+        for rook in self.rooks:
+            self.board[rook] = 0
+            crowd += sum(self.board[:rook])
+            self.board[rook] = {restored}
+        self.turn = crowd % 2
+    def payoff(self, player):
+        return 0
+"""
+
+
+def test_make_and_unmake_on_the_position():
+    game = module_from(UNMAKING.format(restored=1)).Rooks()
+    assert outplay.perft(game, 4, compile=True) == outplay.perft(game, 4, compile=False) > 0
+    with pytest.raises(outplay.CompileError, match="the order of a set"):
+        outplay.perft(module_from(UNMAKING.format(restored=2)).Rooks(), 4, compile=True)

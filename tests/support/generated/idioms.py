@@ -134,7 +134,7 @@ grid = np.arange(12).reshape(3, 4) :: grid[<cut>, <cut>] += 20 :: return grid, g
 row = [1, 2, 3, 4] :: row[<cut>] = [7] :: return row ;; return str(["x" * a, <text>])
 row = Row([a, 1, b]) :: return list(row), 2 in row, row[<cut>], row.count(1), row.index(b)
 try: found = [(1, 2)[n] for n in Row([a, b])] :: except IndexError: found = [] :: return found
-x = Old(a) :: setattr(x, "nn"[: 1 + b // 2] + "" * a, b) :: return getattr(x, "n" * (a or 1))
+x = Old(a) :: setattr(x, ("n" * (a + 1))[a:], b) :: return getattr(x, ("xn" * (b + 1))[-1:])
 s = {1} :: change = s.add if a else s.discard :: change(b) :: return s
 return (1 << 100) - 1 & 1 << 70 * a + b ;; return (a << 100) - b // 3 & 1 << 70 * a + b
 return str(<shown>), repr([<shown>]), f"{(a, <shown>)}"
