@@ -42,7 +42,8 @@ class Minimax(Negamax):
             return self.repetition_score(player)
         if depth == 0:
             self.flags = HORIZON
-            return estimate(self.evaluate(ply + 1, player))
+            value = self.evaluate(ply + 1, mover)
+            return estimate(value if mover == player else -value)
         score = self.search(ply + 1, mover, depth, top)
         return score if mover == player else -score
 

@@ -20,7 +20,7 @@ from numba.extending import (
     lower_setattr_generic,
 )
 
-from outplay.native import structs
+from outplay.native import numba_vectors, structs  # noqa: F401
 from outplay.native.machine_code import internalise, parse
 from outplay.native.numba_pipeline import llvm_texts
 from outplay.native.numba_types import I64, StructType, define, load, numba_type, store

@@ -119,7 +119,7 @@ class PVS(Negamax):
     def search_ranked(self, node: WindowNode, done: int) -> None:
         """All the moves but the one at `done`, the likeliest first, until one cuts."""
         rules, picker = self.rules, self.ordering.picker
-        self.ordering.rank(rules, node)
+        self.rank_moves(node)
         if done != NO_PLACE:
             picker.leave_out(done)
         while not rules.halted():
@@ -257,6 +257,9 @@ class PVS(Negamax):
         self.search_moves(node, hash_move)
         self.flags = node.flags
         return node.best
+
+    def rank_moves(self, node: WindowNode) -> None:
+        self.ordering.rank(self.rules, node)
 
     def hash_move_cuts(self, node: WindowNode, place: int) -> bool:
         return self.first_cuts(node, place, 0)

@@ -40,6 +40,8 @@ class SelectiveAlphaBeta(AlphaBeta):
     wants: Techniques
     uses: Techniques
     """In this iteration."""
+    is_guided: bool
+    """Whether a network orders the moves, and so says which may be reduced."""
     logarithms: Array[float]
     mate_depth: int
     """Of the next mate search."""
@@ -53,6 +55,9 @@ class SelectiveAlphaBeta(AlphaBeta):
         uses.reductions = is_usual and wants.reductions and rules.has_quiet_moves
         uses.futility = is_usual and wants.futility and self.margin > 0
         uses.extensions = is_usual and wants.extensions and rules.has_must_respond
+        can_guide = self.evaluator.is_learned and not rules.has_quiet_moves
+        self.is_guided = is_usual and wants.reductions and can_guide
+        uses.reductions |= self.is_guided
         self.eval_cache.is_used = self.uses_table and self.needs_static_eval()
 
     def prunes(self) -> bool:
@@ -76,7 +81,8 @@ class SelectiveAlphaBeta(AlphaBeta):
 
     def reduces_unknown_node(self, node: WindowNode, entry: Entry) -> bool:
         """Internal iterative reduction: with no hash move the order is poor, and a search dear."""
-        return entry.bound == EMPTY and self.uses.reductions and node.depth >= self.config.iir_depth
+        is_unordered = entry.bound == EMPTY and not self.is_guided
+        return is_unordered and self.uses.reductions and node.depth >= self.config.iir_depth
 
     # Pruning a position before any of its moves is searched
 
@@ -137,6 +143,24 @@ class SelectiveAlphaBeta(AlphaBeta):
 
     # Pruning and reducing moves
 
+    def rank_moves(self, node: WindowNode) -> None:
+        """Near the horizon, to evaluate every child would cost more than it saves."""
+        rules = self.rules
+        if not self.is_guided or node.depth < self.config.guidance_depth:
+            self.ordering.rank(rules, node)
+            return
+        for place in range(node.start, node.end):
+            if rules.fault or not self.count_node():
+                break
+            rules.play(node.ply, rules.move_stack[place])
+            turn = rules.player(node.ply + 1)
+            if turn == OVER:
+                value = rules.payoff(node.ply + 1, node.player)
+            else:
+                value = self.evaluator.value(rules, node.ply + 1, node.player, turn)
+            rules.priorities[place] = value
+        self.ordering.picker.rank_by_priority(rules, node.start, node.end, True)
+
     def may_prune_moves(self, node: WindowNode) -> bool:
         is_safe = node.has_static_eval and node.best > -DECISIVE
         return self.uses.futility and is_safe and node.depth <= self.config.futility_depth
@@ -173,7 +197,7 @@ class SelectiveAlphaBeta(AlphaBeta):
             return False
         if node.must_respond or self.path[node.ply + 1].must_respond:
             return False
-        return node.has_met_quiet or self.rules.is_quiet(node.ply, move)
+        return self.is_guided or node.has_met_quiet or self.rules.is_quiet(node.ply, move)
 
     def is_futile(self, node: WindowNode, depth: int) -> bool:
         """Futility pruning (Heinz, 1998): no quiet move can make up this much by that depth."""

@@ -53,6 +53,8 @@ class Tunables(CommonTunables):
     lmp_growth: float = tunable(1.5, 0, 100)
     """Late move pruning starts after `lmp_moves + lmp_growth * depth**2` moves."""
 
+    guidance_depth: int = tunable(2, 1, 2000)
+    """From this depth on, moves are ordered by a network's value of their positions."""
     lmr_depth: int = tunable(2, 1, 100)
     lmr_base: float = tunable(0.8, -10, 10)
     lmr_growth: float = tunable(0.45, 0, 10)

@@ -1,20 +1,24 @@
-"""The leaf evaluator, which is an argument of each search: a game's `evaluate`, or any function."""
+"""The leaf evaluator, which is an argument of each search: a game's `evaluate`, or a network."""
 
 from outplay.native.rules import FloatHook, Rules
 from outplay.native.structs import Address, Array, Struct, prefetch, struct
 
 CACHE_SLOTS = 1 << 16
+SAME_POSITION = -1
+"""For a network, in place of a ply: another player's value of the last position."""
 
 
 @struct
 class Evaluator(Struct):
     is_present: bool
+    is_learned: bool
+    """A network keeps within the payoffs' range, and knows nothing of `outplay_value_bounds`."""
     function: FloatHook
-    """Takes `context`, a ply and a player, as a hook of the rules does, and estimates a payoff."""
+    """Takes `context`, a ply, a player and whose turn it is, and estimates that player's payoff."""
     context: Address
 
-    def value(self, rules: Rules, ply: int, player: int) -> float:
-        return 0.0 if rules.fault else self.function(self.context, ply, player, 0)
+    def value(self, rules: Rules, ply: int, player: int, turn: int) -> float:
+        return 0.0 if rules.fault else self.function(self.context, ply, player, turn)
 
 
 @struct

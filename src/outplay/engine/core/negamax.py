@@ -85,7 +85,7 @@ class Negamax(Search):
     def evaluate(self, ply: int, player: int) -> float:
         if not self.uses_evaluator:
             return 0.0
-        value = self.evaluator.value(self.rules, ply, self.player)
+        value = self.evaluator.value(self.rules, ply, self.player, player)
         return value if player == self.player else -value
 
     def repetition_score(self, player: int) -> Score:

@@ -43,6 +43,9 @@ class MovePicker(Struct):
         has_priorities = rules.has_priorities and end - start > 1
         if has_priorities:
             rules.prioritise(ply, start, end)
+        self.rank_by_priority(rules, start, end, has_priorities)
+
+    def rank_by_priority(self, rules: Rules, start: int, end: int, has_priorities: bool) -> None:
         bits = place_bits(end - start)
         priority_mask, last = -1 << (bits + MERIT_BITS), (1 << bits) - 1
         for place in range(start, end):

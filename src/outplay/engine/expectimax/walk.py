@@ -124,7 +124,7 @@ class Walk(Search):
         if leaf.player == OVER:
             value = self.terminal_payoffs[player]
         elif self.evaluator.is_present and leaf.flags == HORIZON:
-            value = self.evaluator.value(self.rules, leaf.ply, player)
+            value = self.evaluator.value(self.rules, leaf.ply, player, leaf.player)
         else:
             value = self.draw
         return min(max(value, -HUGE), HUGE)
@@ -137,7 +137,7 @@ class Walk(Search):
 
     def find_bounds(self, node: ValueNode, player: int, lowest: float, highest: float) -> None:
         """Narrow what is already known by what the game says of this position."""
-        if self.rules.has_value_bounds:
+        if self.rules.has_value_bounds and not self.evaluator.is_learned:
             low = self.rules.lowest_value(node.ply, player)
             high = self.rules.highest_value(node.ply, player)
             if self.counts_draws():
@@ -146,9 +146,9 @@ class Walk(Search):
         node.lowest, node.highest = lowest, highest
 
     def find_first_bounds(self, node: ValueNode, player: int) -> None:
-        """An estimate need not lie within the payoffs' range."""
+        """An `evaluate` need not lie within the payoffs' range."""
         lowest, highest = -HUGE, HUGE
-        if self.payoffs.has_range() and not self.evaluator.is_present:
+        if self.payoffs.has_range() and (self.evaluator.is_learned or not self.evaluator.is_present):
             lowest = min(self.payoffs.lowest, self.draw)
             highest = max(self.payoffs.highest, self.draw)
         self.find_bounds(node, player, lowest, highest)

@@ -1,9 +1,10 @@
 """Expansion: gives a leaf its children, from the moves on the stack."""
 
+from outplay.engine.core.evaluator import Evaluator
 from outplay.engine.mcts.config import Config
 from outplay.engine.mcts.payoffs import UNTRIED, Span
 from outplay.engine.mcts.tree import UNKNOWN, Tree
-from outplay.native.rules import Rules
+from outplay.native.rules import OVER, Rules
 from outplay.native.structs import Struct, float_bits, struct
 
 _MAGNITUDE = 2**63 - 1
@@ -48,6 +49,22 @@ class Expansion(Struct):
                 share = rules.priorities[place] / rules.prior_visits[place]
                 stats.mean = lowest + spread * (share + _TIE_BREAK * rules.random_fraction())
                 stats.variance = share * (1.0 - share)
+
+    def set_values(
+        self, tree: Tree, rules: Rules, ply: int, first: int, count: int, network: Evaluator
+    ) -> None:
+        """A network's value of each child is its prior, and counts as one visit."""
+        mover = rules.turn(ply)
+        for child in range(first, first + count):
+            if rules.halted():
+                return
+            rules.play(ply, tree.nodes[child].move)
+            stats, turn = tree.rave_stats[child], rules.turn(ply + 1)
+            if turn == OVER:
+                stats.mean = rules.payoff(ply + 1, mover)
+            else:
+                stats.mean = network.value(rules, ply + 1, mover, turn)
+            stats.weight = 1.0
 
     def weigh_outcomes(self, tree: Tree, rules: Rules, ply: int, first: int, count: int) -> None:
         """A widened node lists its outcomes from a random one on, so that its sample is its own."""

@@ -1,9 +1,10 @@
-"""The leaf evaluator: a playout to the end, or a short one and then the game's `evaluate`.
+"""The leaf evaluator: a playout to the end, a short one and then the game's `evaluate`, or a network.
 
 The second is early playout termination (Lorentz, 2016). Its values only guide the search: the
 solver takes nothing but the payoffs of finished games in the tree.
 """
 
+from outplay.engine.core.evaluator import SAME_POSITION, Evaluator
 import math
 
 from outplay.engine.mcts.config import Config
@@ -68,14 +69,15 @@ class LeafEvaluator(Struct):
     kind: int
     uses_evaluate: bool
     normalizer: Normalizer
+    network: Evaluator
 
     def suit(self, rules: Rules, root_moves: Array[int], count: int, ply: int) -> None:
         """SUITED uses `evaluate` if playouts are long, and it tells their positions apart.
 
         The trial has random numbers of its own, so only the position decides.
         """
-        self.uses_evaluate = self.kind == EVALUATE
-        if self.kind != SUITED or not rules.has_evaluate:
+        self.uses_evaluate = self.kind == EVALUATE or self.network.is_present
+        if self.uses_evaluate or self.kind != SUITED or not rules.has_evaluate:
             return
         state, games = rules.random_state, self.config.warm_up_games
         rules.random_state, long, short, first, varies = 1, 0, 0, 0.0, False
@@ -101,6 +103,11 @@ class LeafEvaluator(Struct):
 
         False if the playout was cut off, and the values are only those of a draw.
         """
+        if self.network.is_present:
+            turn = rules.turn(ply)
+            for player in range(seen.players):
+                values[player] = self.network.value(rules, SAME_POSITION if player else ply, player, turn)
+            return True
         moves = self.config.playout_moves if self.uses_evaluate else MAX_PLAYOUT
         if moves and rules.short_playout(ply, moves) == OVER:
             self.read_payoffs(rules, ply, seen, values)

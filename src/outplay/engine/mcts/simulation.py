@@ -240,6 +240,8 @@ class Simulator(Struct):
             if tree.has_rave_stats:
                 span = self.seen.span(parent.turn)
                 self.expansion.set_priors(tree, rules, ply, first, count, span)
+            if self.evaluator.network.is_present:
+                self.expansion.set_values(tree, rules, ply, first, count, self.evaluator.network)
         if not rules.fault:
             parent.link(first, count)
 
