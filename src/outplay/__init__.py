@@ -38,8 +38,10 @@ if TYPE_CHECKING:
     from outplay.game import CHANCE, EVERYONE, NOBODY, OWNER, Game
     from outplay.loading.bots import load_bot
     from outplay.loading.games import load_game
+    from outplay.networks.network import Network
     from outplay.playtesting.study import balance
     from outplay.result import Candidate, Result
+    from outplay.training.training import train
 
 __version__ = "0.1.0"
 
@@ -67,6 +69,7 @@ __all__ = [
     "LimitError",
     "MaxN",
     "Minimax",
+    "Network",
     "OutplayError",
     "Paranoid",
     "Result",
@@ -90,6 +93,7 @@ __all__ = [
     "redeal",
     "sample_chance",
     "solve",
+    "train",
     "tune",
 ]
 
@@ -127,6 +131,8 @@ _HOMES = {
     "perft": "outplay.bots.counting",
     "playouts": "outplay.bots.playouts",
     "solve": "outplay.bots.solving",
+    "train": "outplay.training.training",
+    "Network": "outplay.networks.network",
 }
 
 if not TYPE_CHECKING:

@@ -1,15 +1,10 @@
 """All that a process needs in order to play a match's games."""
 
-import ast
 import dataclasses
-import inspect
 import math
 import os
 import re
-import sys
-import textwrap
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
@@ -23,6 +18,7 @@ from outplay.contract.hidden.deals import Dealing
 from outplay.errors import InputError
 from outplay.game import Game
 from outplay.loading.bots import NamedLevel, is_bot, load_bot
+from outplay.runtime.sources import source_of
 
 _NUMBER = r"\s*(\d+(?:\.\d*)?|\.\d+)\s*"
 _CLOCK = re.compile(rf"(?:\s*(\d{{1,6}}):)?{_NUMBER}(?:\+{_NUMBER})?")
@@ -82,7 +78,7 @@ class Entrant:
         """What must be the same for two runs to be one match."""
         is_ours = type(self.bot).__module__.startswith("outplay.")
         fields = {} if is_ours and isinstance(self.bot, Bot) else _plain_fields(self.bot)
-        identity = derived_seed(describe(self.bot), fields, _source_of(type(self.bot)))
+        identity = derived_seed(describe(self.bot), fields, source_of(type(self.bot)))
         return {"name": self.name, "digest": f"{identity:016x}"}
 
 
@@ -145,7 +141,7 @@ def start_label(game: Any) -> str:
 
 
 def rules_digest(game: Game) -> str:
-    return f"{derived_seed(_source_of(type(game))):016x}"
+    return f"{derived_seed(source_of(type(game))):016x}"
 
 
 def _plain_fields(bot: Any) -> list[tuple[str, Any]]:
@@ -157,20 +153,3 @@ def _is_setting(value: Any) -> bool:
     if type(value) in (tuple, list):
         return all(map(_is_setting, value))
     return isinstance(value, int | str) or (isinstance(value, float) and not math.isnan(value))
-
-
-def _source_of(cls: type) -> list[str]:
-    """A user's code for this class, without its comments, so far as it can be found.
-
-    Of a script only the methods count, since the rest of it may well change between runs.
-    """
-    texts = []
-    for base in cls.__mro__:
-        if base.__module__.partition(".")[0] not in ("outplay", "builtins"):
-            parts = [member for member in vars(base).values() if inspect.isfunction(member)]
-            module = None if base.__module__ == "__main__" else sys.modules.get(base.__module__)
-            for part in (module, *parts):
-                with suppress(OSError, SyntaxError, TypeError):
-                    source = textwrap.dedent(inspect.getsource(part))  # type: ignore[arg-type]
-                    texts.append(ast.unparse(ast.parse(source)))
-    return texts

@@ -7,6 +7,7 @@ from outplay.bots import options, probing
 from outplay.bots.bot import Bot, Progress
 from outplay.bots.mcts.forest import Forest
 from outplay.bots.mcts.information_sets import InformationSets
+from outplay.bots.network_options import NetworkOptions
 from outplay.bots.scope import EndlessChance
 from outplay.bots.searchers.choice import tree_search
 from outplay.bots.searchers.plan import USUAL_SAMPLES, Plan
@@ -21,16 +22,17 @@ from outplay.text import construct
 SOLVER_SHARE = 0.35
 """Of the time, in a game with no `evaluate`: what a tree search gets to find a proof before UCT."""
 INFORMED_SOLVER_SHARE = 0.03
-"""A game that gives UCT priors is made for it, and UCT proves what is near by itself."""
+"""A game that gives UCT priors, or a network, is made for it, and UCT proves what is near by itself."""
 FORCED_MOVE_SHARE = 0.05
 
 
 @dataclasses.dataclass(kw_only=True, eq=False)
-class Auto(Bot):
+class Auto(NetworkOptions, Bot):
     """A tree search for a game with `evaluate`. For any other: a proof if one is near, else UCT.
 
     The tree search is alpha-beta, expectimax or max-n, whichever suits the game.
     A limit that only one algorithm has, such as `simulations` alone, chooses that algorithm.
+    With a network, it is the search that training has found to do best.
     A game with secrets, or with moves that are made at once, gets ISMCTS.
     """
 
@@ -92,7 +94,7 @@ class Auto(Bot):
     def _prove_or_sample(
         self, task: Task, kind: probing.Kind, on_progress: Progress | None
     ) -> Result:
-        only_proves = self._can_sample and not hooks.defines(task.game, "evaluate")
+        only_proves = self._can_sample and not task.has_estimates
         is_exact = only_proves or self.depth is not None
         plan = Plan(
             depth=self.depth,
@@ -103,9 +105,10 @@ class Auto(Bot):
             prunes_root=not only_proves,
             samples=self.chance_samples or (None if is_exact else USUAL_SAMPLES),
             seed=self.seed,
+            uses_network=not only_proves,
         )
         with tree_search(self, task, kind, plan, self._memory_share(task)) as searcher:
-            is_informed = hooks.defines(task.game, "outplay_prior")
+            is_informed = task.network or hooks.defines(task.game, "outplay_prior")
             share = INFORMED_SOLVER_SHARE if is_informed else SOLVER_SHARE
             with task.deadline.until(task.deadline.limit * (share if only_proves else 1)):
                 found = searcher.run(on_progress)
@@ -122,7 +125,7 @@ class Auto(Bot):
 
     def _memory_share(self, task: Task) -> float:
         """A table that is kept, or is still being given back, lies beside the tree."""
-        return 1 if hooks.defines(task.game, "evaluate") else SOLVER_SHARE
+        return 1 if task.has_estimates else SOLVER_SHARE
 
     def _sample(self, task: Task, moves: list[Any], on_progress: Progress | None) -> Result:
         with self._searcher(task, Forest, 1 - SOLVER_SHARE) as forest:

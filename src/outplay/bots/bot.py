@@ -14,6 +14,7 @@ from typing import Any, ClassVar, Literal, Protocol, Self, TypeVar
 from outplay.bots import options, spares
 from outplay.bots.clock import Clock, allowance
 from outplay.bots.context import SearchContext
+from outplay.bots.network_options import Wish
 from outplay.bots.scope import WITH_SECRETS, Scope
 from outplay.bots.task import Task
 from outplay.contract import hooks, isolation, notation, quiet
@@ -127,7 +128,7 @@ class Bot:
         with quiet.silenced(), SearchWatchdog(game, deadline), guard:
             task = Task(game, self.compile, deadline)
             task.require_searchable(root_moves, self._SCOPE, player, self.peek)
-            task.clock = clock
+            task.clock, task.wish = clock, self._wish(game)
             if history is not None:
                 task.set_history(history_of(game, history))
             try:
@@ -208,6 +209,10 @@ class Bot:
         limits.seconds = math.inf if self.seconds is None else self.seconds
         limits.time, limits.has_clock = allowance(clock, len(task.moves)), True
         return self._search(task, on_progress)
+
+    def _wish(self, game: Game) -> Wish | None:
+        """The network that it would like to use."""
+        return None
 
     def _time_limit(self) -> float | None:
         has_limit = any(getattr(self, name) is not None for name in self._LIMITS)

@@ -5,6 +5,7 @@ from typing import Any
 
 from outplay.bots import options, probing
 from outplay.bots.bot import Bot, Progress
+from outplay.bots.network_options import NetworkOptions
 from outplay.bots.probing import Kind
 from outplay.bots.scope import ANY_GAME, DUELS, Scope, SumVaries
 from outplay.bots.searchers.any_players import ExpectimaxSearcher, MaxNSearcher
@@ -30,7 +31,7 @@ _common_config, _alphabeta_config = config_reader(CommonTunables), config_reader
 
 
 @dataclass(kw_only=True, eq=False)
-class _DepthFirst(Bot):
+class _DepthFirst(NetworkOptions, Bot):
     depth: int | None = None
     """The players' moves. Chance is not counted."""
     nodes: int | None = None

@@ -6,13 +6,14 @@ from outplay.bots import options
 from outplay.bots.bot import Bot, Progress
 from outplay.bots.mcts.forest import LEAVES
 from outplay.bots.mcts.information_sets import InformationSets
+from outplay.bots.network_options import NetworkOptions
 from outplay.bots.task import Task
 from outplay.engine.ismcts.config import Tunables
 from outplay.result import Result
 
 
 @dataclass(kw_only=True, eq=False)
-class ISMCTS(Tunables, Bot):
+class ISMCTS(Tunables, NetworkOptions, Bot):
     """Information Set MCTS. It deals what it cannot see afresh in each simulation."""
 
     simulations: int | None = None

@@ -8,6 +8,7 @@ from outplay.bots import options, probing
 from outplay.bots.bot import Bot, Progress
 from outplay.bots.mcts.forest import Forest
 from outplay.bots.mcts.information_sets import InformationSets
+from outplay.bots.network_options import NetworkOptions
 from outplay.bots.scope import EndlessChance
 from outplay.bots.searchers.choice import tree_search
 from outplay.bots.searchers.plan import USUAL_SAMPLES, Plan
@@ -51,7 +52,7 @@ SIMULATIONS = _Work(least=20, most=25_000, cheap=150)
 
 
 @dataclasses.dataclass(kw_only=True, eq=False)
-class Level(Bot):
+class Level(NetworkOptions, Bot):
     """A bot whose `strength` runs from 0 to 1. Its work is counted, never timed.
 
     A weaker one looks less far, and is less particular among the moves that look good. At any
@@ -100,7 +101,7 @@ class Level(Bot):
     ) -> Result:
         if task.turn == hooks.CHANCE:  # there is nothing to choose, only a value to give
             return self._sample(task, task.moves, skill, report)
-        has_estimates, depth = hooks.defines(task.game, "evaluate"), skill.depth()
+        has_estimates, depth = task.has_estimates, skill.depth()
         plan = Plan(
             depth=depth if len(task.moves) > 1 else 1,
             nodes=NODES.at(self.strength, task.is_compiled),
@@ -109,6 +110,7 @@ class Level(Bot):
             samples=USUAL_SAMPLES,
             seed=self.seed,
             skill=skill,
+            uses_network=has_estimates,
         )
         try:
             with tree_search(self, task, kind, plan, TABLE_SHARE) as searcher:

@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, nullcontext
 from functools import cached_property, partial
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakSet
 
 from outplay.bots import options
 from outplay.bots.clock import Clock
+from outplay.bots.network_options import Wish
 from outplay.bots.scope import DUELS, MetChance, Scope, SumVaries, WouldPeek
 from outplay.compiler.driver import choice
+from outplay.compiler.driver.payoff_range import payoff_range
 from outplay.compiler.fallback import bridge
 from outplay.compiler.fallback.callbacks import CallbackRules
 from outplay.compiler.hooks.program import NativeRules, Program
@@ -20,6 +22,7 @@ from outplay.contract.hidden.declaration import Secrets
 from outplay.contract.hidden.worlds import Worlds, no_deal
 from outplay.contract.joint import some_of
 from outplay.contract.repetition import History
+from outplay.engine.core.evaluator import Evaluator
 from outplay.errors import CompileError, GameOver, InputError, LimitError, RulesError
 from outplay.native import rules as abi
 from outplay.native.binding import Binding
@@ -27,6 +30,9 @@ from outplay.native.entry import entry_of, is_loaded
 from outplay.native.structs import Struct
 from outplay.runtime.deadline import Deadline, Job
 from outplay.runtime.watchdog import SearchWatchdog
+
+if TYPE_CHECKING:
+    from outplay.networks.network import Network
 
 T = TypeVar("T")
 
@@ -51,6 +57,9 @@ class Task:
         hooks.require_hashable(self.game, self.moves)
         self.clock: Clock | None = None
         self.history: History | None = None
+        self.wish: Wish | None = None
+        self.network: Network | None = None
+        """The one that is in use, once the rules have been chosen."""
         self._repeated_keys: list[int] = []
         self._all_moves = self.moves
         self._mode = mode
@@ -130,7 +139,7 @@ class Task:
     @property
     def conditions(self) -> object:
         """What a table kept from an earlier search rests on, beside the positions' keys."""
-        return self._surroundings, self._repeated_keys
+        return self._surroundings, self._repeated_keys, self.network
 
     @cached_property
     def _surroundings(self) -> object:
@@ -156,9 +165,16 @@ class Task:
             self._program = known
         else:
             self._program = self._compile(self._choose, self._mode is False or known is not None)
+        return self.resume(work)
+
+    def resume(self, work: Callable[[], T]) -> T:
+        """As `carry_out`, on the rules that it has chosen."""
         while True:
             if self.history and self.history.repeated:
                 self._find_repeated_keys(self.history.repeated)
+            if self.wish:
+                with self.deadline.paused():
+                    self.network = self.wish.granted(self.game, self._program)
             try:
                 return work()
             except _NativeFault as fault:
@@ -195,6 +211,23 @@ class Task:
             self._compile(partial(entry_of, engine))
         if not self._program and not bridge.is_loaded():
             self._compile(bridge.addresses)
+
+    @property
+    def has_estimates(self) -> bool:
+        """Whether a depth-first search is to choose the move, and not only look for a proof."""
+        return (
+            self.network.search == "tree" if self.network else hooks.defines(self.game, "evaluate")
+        )
+
+    def network_evaluator(self, binding: Any) -> Evaluator:
+        """One that is absent, if there is no network."""
+        if not self.network:
+            return Evaluator()
+        from outplay.networks import evaluator
+
+        self.load(evaluator.NetworkEvaluator)
+        with self.deadline.paused():
+            return evaluator.leaf_evaluator(self.network, binding, payoff_range(self.game))
 
     def _find_repeated_keys(self, repeated: dict[int, Any]) -> None:
         """Compiled rules have keys of their own, and are given up if they cannot find these."""

@@ -8,6 +8,7 @@ from outplay.bots.bot import Bot, Progress
 from outplay.bots.mcts.forest import FINAL_MOVES, LEAVES, SELECTIONS, Forest
 from outplay.bots.mcts.information_sets import InformationSets
 from outplay.bots.mcts.subtree import prepare_for_reuse
+from outplay.bots.network_options import NetworkOptions
 from outplay.bots.task import Task
 from outplay.contract import hooks
 from outplay.contract.repetition import History
@@ -25,7 +26,7 @@ _TREE_OPTIONS = (
 
 
 @dataclass(kw_only=True, eq=False)
-class UCT(Tunables, Bot):
+class UCT(Tunables, NetworkOptions, Bot):
     """Monte Carlo tree search. It takes any game: it needs no `evaluate` and no constant sum."""
 
     simulations: int | None = None
@@ -82,6 +83,8 @@ class UCT(Tunables, Bot):
 
         if self.scheduler is None:
             return task.carry_out(work)
+        if task.wish and task.wish.is_given:
+            raise InputError("UCT cannot use a network on a cluster. Give threads, not scheduler.")
         from outplay.bots.mcts.cluster import ClusterForest  # slow to load, and seldom needed
 
         with (

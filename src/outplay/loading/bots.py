@@ -19,6 +19,7 @@ from outplay.bots.calibration import Calibration, read_calibration
 from outplay.bots.depth_first import AlphaBeta, BestReply, Expectimax, MaxN, Minimax, Paranoid
 from outplay.bots.ismcts import ISMCTS
 from outplay.bots.levels import STRENGTHS, Level
+from outplay.bots.network_options import NetworkOptions
 from outplay.bots.random_bot import Random
 from outplay.bots.uct import UCT
 from outplay.contract import hooks, notation
@@ -37,7 +38,7 @@ _SPACED_KEY = re.compile(r"(?:^|(?<=,))[\w ]{1,100}(?==)")
 
 
 @dataclasses.dataclass(kw_only=True, eq=False)
-class NamedLevel(Bot):
+class NamedLevel(NetworkOptions, Bot):
     """`easy` to `expert`: as calibrated, else as the game defines it, else the usual strength."""
 
     name: str = dataclasses.field(default="medium", init=False)
@@ -63,7 +64,7 @@ class NamedLevel(Bot):
         if not self.reuse or old_setting != setting:
             bot = self._make(game, setting)
             self.__dict__["_kept"] = setting, bot
-        for field in dataclasses.fields(Bot):
+        for field in (*dataclasses.fields(Bot), *dataclasses.fields(NetworkOptions)):
             if getattr(self, field.name) != field.default and hasattr(bot, field.name):
                 setattr(bot, field.name, getattr(self, field.name))
         return bot

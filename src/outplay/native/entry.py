@@ -7,11 +7,11 @@ from outplay.native.structs import Struct
 
 
 class Entry:
-    """The method `run(self)` of a struct, in machine code: from the cache, or compiled now."""
+    """The method `run` of a struct, in machine code: from the cache, or compiled now."""
 
     def __init__(self, cls: type[Struct]) -> None:
         self._library = machine_code.Library(_object_code(cls))
-        address = self._library.address(bitcode.SYMBOL)
+        self.address = address = self._library.address(bitcode.SYMBOL)
         self._without_gil = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(address)
         self._with_gil = ctypes.PYFUNCTYPE(None, ctypes.c_void_p)(address)
 

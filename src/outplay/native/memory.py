@@ -87,3 +87,8 @@ def view(array: Any, count: int, code: str) -> Any:
 def small_array(item: Any, items: Sequence[Any] = (), *, count: int = 0) -> Any:
     """An `Array[item]` of these items, or of `count` zeros. The struct that holds it keeps it."""
     return (c_type(item) * (count or len(items)))(*items)
+
+
+def shared_array(item: Any, buffer: Any) -> Any:
+    """An `Array[item]` over a NumPy array's own memory. The struct that holds it keeps that."""
+    return (c_type(item) * 0).from_buffer(buffer)

@@ -92,7 +92,7 @@ def pair_products(pair: int, weights: Shorts) -> Ints:
     raise NotImplementedError
 
 
-def as_number(address: Address) -> int:
+def as_number(address: Address | Array[int]) -> int:
     raise NotImplementedError
 
 

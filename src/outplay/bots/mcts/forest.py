@@ -48,6 +48,7 @@ class Shape(NamedTuple):
     priors: bool
     selection: int
     leaf: int
+    has_network: bool
 
 
 def config_of(settings: Mapping[str, Any]) -> Config:
@@ -92,10 +93,11 @@ class Forest:
         shape = Shape(
             threads=threads,
             trees=1 if shared_tree else threads,
-            rave=rave and hooks.defines(game, "outplay_move_index"),
-            priors=priors and hooks.defines(game, "outplay_prior"),
+            rave=rave and not task.network and hooks.defines(game, "outplay_move_index"),
+            priors=priors and not task.network and hooks.defines(game, "outplay_prior"),
             selection=SELECTIONS.index(selection),
             leaf=LEAVES.index(leaf),
+            has_network=task.network is not None,
         )
         played = None
         if shape == self._shape:
@@ -107,12 +109,14 @@ class Forest:
         self._followed: list[tuple[int, Any, Any]] = []
 
         given = {name: value for name, value in numbers.items() if value is not None}
-        config = config_of(suited(shape.rave, shape.priors, shape.selection == UCB1_TUNED) | given)
+        usual = suited(shape.rave, shape.priors, shape.selection == UCB1_TUNED, shape.has_network)
+        config = config_of(usual | given)
         for rank, simulator in enumerate(self.simulators):
             binding = self.jobs[rank][0]
             binding.set_root(game)
             binding.rules.stop = binding.rules.fault = 0
             codes = task.codes(binding, moves)
+            simulator.evaluator.network = task.network_evaluator(binding)
             simulator.root_moves, simulator.root_move_count = small_array(int, codes), len(codes)
             simulator.rules.random_state = first_state(seed, rank)
             for part in (simulator, simulator.selection, simulator.expansion, simulator.evaluator):
@@ -151,7 +155,7 @@ class Forest:
     def _new_tree(self, shape: Shape, players: int) -> Tree:
         columns = {"nodes": Node, "cumulative_weights": ctypes.c_double}
         columns["exact"] = ctypes.c_double * players
-        if shape.rave or shape.priors or shape.selection == UCB1_TUNED:
+        if shape.rave or shape.priors or shape.has_network or shape.selection == UCB1_TUNED:
             columns["rave_stats"] = RaveStats
         self._node_bytes = sum(map(ctypes.sizeof, columns.values()))
         budget = self._budget / shape.trees

@@ -120,6 +120,7 @@ class InformationSets:
         simulator.selection.values = memory.array(float, hooks.MAX_MOVES)
         simulator.evaluator.config, simulator.evaluator.kind = config_of({}), self._leaf
         binding.embed_in(simulator)
+        simulator.evaluator.network = task.network_evaluator(binding)
         if task.secrets:
             binding.hide(task.game, task.secrets)
             simulator.worlds = self._worlds(memory, binding)

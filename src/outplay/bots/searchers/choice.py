@@ -13,9 +13,10 @@ from outplay.bots.searchers.two_players import AlphaBetaSearcher, SelectiveSearc
 from outplay.bots.task import Task
 
 
-def suited(game: Any, kind: Kind) -> type[Searcher]:
+def suited(game: Any, kind: Kind, is_learned: bool = False) -> type[Searcher]:
     if kind.is_duel:
-        return SelectiveSearcher if SelectiveSearcher.suits(game) else AlphaBetaSearcher
+        is_selective = is_learned or SelectiveSearcher.suits(game)
+        return SelectiveSearcher if is_selective else AlphaBetaSearcher
     return ExpectimaxSearcher if kind.is_rivalry or kind.players == 1 else MaxNSearcher
 
 
@@ -29,6 +30,7 @@ def tree_search(
     searcher: type[Searcher] | None = None,
 ) -> Iterator[Searcher]:
     """A search that is ready to `run`, with this share of the bot's memory."""
-    with bot._searcher(task, searcher or suited(task.game, kind), share) as started:
+    is_learned = task.network is not None and plan.uses_network
+    with bot._searcher(task, searcher or suited(task.game, kind, is_learned), share) as started:
         started.start(task, kind, plan)
         yield started

@@ -47,6 +47,8 @@ class Plan(NamedTuple):
     """Whether to go to `depth` in one iteration."""
     evaluator: Callable[[Rules], Evaluator] | None = games_own
     """Makes one thread's leaf evaluator. With none, all unfinished positions are draws."""
+    uses_network: bool = True
+    """Whether the bot's network, if it has one, takes that evaluator's place."""
     config: Config = USUAL_CONFIG
     skill: Skill = Skill()
     quiescence: bool = True
@@ -76,5 +78,11 @@ class Plan(NamedTuple):
     @property
     def meaning(self) -> tuple[object, ...]:
         """All that changes what an entry of the table means."""
-        values = self.evaluator, self.quiescence, self.strict_depth, self.prunes_root
+        values = (
+            self.evaluator,
+            self.uses_network,
+            self.quiescence,
+            self.strict_depth,
+            self.prunes_root,
+        )
         return *values, self.techniques, self.samples, self.best_reply, bytes(self.config)

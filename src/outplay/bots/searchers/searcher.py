@@ -95,6 +95,8 @@ class Searcher:
         payoffs.lowest, payoffs.highest, _ = self._payoff_range
         payoffs.seen = kind.endings
         search.evaluator = plan.evaluator(search.rules) if plan.evaluator else _NO_EVALUATOR
+        if task.network and plan.uses_network and plan.evaluator:
+            search.evaluator = task.network_evaluator(self.binding)
         search.config, search.skill, search.limits = plan.config, plan.skill, task.deadline.pointer
         search.max_depth, search.max_nodes = plan.depth or MAX_PLY, plan.nodes or UNLIMITED
         search.stride = search.max_depth if plan.leaps else 1

@@ -28,6 +28,8 @@ from outplay.runtime.deadline import Job
 
 NODES_FOR_A_HELPER = 3000
 """A search that is smaller is over before a thread could join in."""
+LEARNED_MARGIN = 0.25
+"""In place of a game's futility margin, which is on the scale of its `evaluate`."""
 _LOGARITHMS = small_array(float, [math.log(max(n, 1)) for n in range(selective.LOGARITHMS)])
 
 
@@ -121,6 +123,8 @@ class AlphaBetaSearcher(MinimaxSearcher):
             rules.has_noisy_moves or rules.has_must_respond
         )
         search.aspiration.is_used, search.margin = plan.aspiration, hooks.futility_margin(game)
+        if search.evaluator.is_learned and search.margin and task.network:
+            search.margin = LEARNED_MARGIN * task.network.scale.unit
         search.has_history = hasattr(game, "outplay_history")
         search.multi_pv.count = lines = min(plan.lines, len(task.moves))
         if lines > 1:

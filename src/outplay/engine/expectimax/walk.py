@@ -148,7 +148,9 @@ class Walk(Search):
     def find_first_bounds(self, node: ValueNode, player: int) -> None:
         """An `evaluate` need not lie within the payoffs' range."""
         lowest, highest = -HUGE, HUGE
-        if self.payoffs.has_range() and (self.evaluator.is_learned or not self.evaluator.is_present):
+        if self.payoffs.has_range() and (
+            self.evaluator.is_learned or not self.evaluator.is_present
+        ):
             lowest = min(self.payoffs.lowest, self.draw)
             highest = max(self.payoffs.highest, self.draw)
         self.find_bounds(node, player, lowest, highest)

@@ -42,7 +42,7 @@ class Config(Struct, Tunables):
     """The same numbers, for native code."""
 
 
-def suited(rave: bool, priors: bool, is_tuned: bool) -> dict[str, float]:
+def suited(rave: bool, priors: bool, is_tuned: bool, has_network: bool) -> dict[str, float]:
     """The defaults that depend on what is in use.
 
     RAVE and priors already say which moves deserve a look, and they make children dear.
@@ -52,4 +52,6 @@ def suited(rave: bool, priors: bool, is_tuned: bool) -> dict[str, float]:
         defaults["exploration"] = 0.02 if priors else 0.1
     if rave or priors:
         defaults["expand_after"] = 4
+    if has_network:  # a leaf has been evaluated already, along with its siblings
+        defaults |= {"exploration": 0.12, "expand_after": 0}
     return defaults

@@ -4,9 +4,9 @@ The second is early playout termination (Lorentz, 2016). Its values only guide t
 solver takes nothing but the payoffs of finished games in the tree.
 """
 
-from outplay.engine.core.evaluator import SAME_POSITION, Evaluator
 import math
 
+from outplay.engine.core.evaluator import SAME_POSITION, Evaluator
 from outplay.engine.mcts.config import Config
 from outplay.engine.mcts.payoffs import LARGEST_PAYOFF, SeenPayoffs
 from outplay.native.rules import MAX_PLAYOUT, OVER, Rules
@@ -106,7 +106,9 @@ class LeafEvaluator(Struct):
         if self.network.is_present:
             turn = rules.turn(ply)
             for player in range(seen.players):
-                values[player] = self.network.value(rules, SAME_POSITION if player else ply, player, turn)
+                values[player] = self.network.value(
+                    rules, SAME_POSITION if player else ply, player, turn
+                )
             return True
         moves = self.config.playout_moves if self.uses_evaluate else MAX_PLAYOUT
         if moves and rules.short_playout(ply, moves) == OVER:

@@ -5,9 +5,9 @@ that differ are added or taken away. The later layers, a head, are chosen by who
 of it is in integers, so that the accumulator never drifts and every machine gives one answer.
 """
 
-from outplay.engine.core.evaluator import SAME_POSITION
 import math
 
+from outplay.engine.core.evaluator import SAME_POSITION
 from outplay.engine.network.inputs import Inputs
 from outplay.native.structs import Array, Int16, Int32, Struct, native, struct
 from outplay.native.vectors import (
@@ -124,7 +124,11 @@ class NetworkEvaluator(Struct):
             at = start + pair * SHORT_LANES
             even = even + pair_products(pairs[pair], shorts_at(second, at))
             odd = odd + pair_products(pairs[pair + 1], shorts_at(second, at + SHORT_LANES))
-        put(self.hidden, 0, clipped(shifted(even + odd, FIRST_BITS), 0, LARGEST_HIDDEN << LATER_BITS))
+        put(
+            self.hidden,
+            0,
+            clipped(shifted(even + odd, FIRST_BITS), 0, LARGEST_HIDDEN << LATER_BITS),
+        )
 
     def output(self, player: int) -> float:
         weights = self.weights

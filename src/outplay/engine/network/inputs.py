@@ -6,7 +6,7 @@ position a word at a time, and only those that differ are read. What lies in the
 
 from outplay.engine.network.reader import BITS, Reader, Shape
 from outplay.native.rules import Rules
-from outplay.native.structs import Address, Array, Int16, Struct, struct
+from outplay.native.structs import Array, Int16, Struct, struct
 from outplay.native.vectors import as_number, int_at, put_word, trailing_zeros, word_at
 
 MEMO = 256
@@ -45,7 +45,7 @@ class Inputs(Struct):
     saved_arenas: int
     """Where they lie, from the start of the scratch memory."""
 
-    last: Address
+    last: Array[int]
     """A copy of the position that was read last."""
     updates: int
     held: Array[Int16]

@@ -8,7 +8,16 @@ import math
 
 from outplay.engine.network.evaluator import HIDDEN, LARGEST_HIDDEN, LARGEST_WEIGHT, squashed
 from outplay.native.random import INCREMENT, MULTIPLIER
-from outplay.native.structs import Array, Float32, Int8, Int16, Int32, Struct, shift_unsigned, struct
+from outplay.native.structs import (
+    Array,
+    Float32,
+    Int8,
+    Int16,
+    Int32,
+    Struct,
+    shift_unsigned,
+    struct,
+)
 from outplay.native.vectors import (
     LANES,
     all_floats,
@@ -115,7 +124,12 @@ class Learner(Struct):
             self.touched_count += 1
 
     def forward(self, head: int) -> None:
-        weights, width, places, activations = self.weights, self.width, self.places, self.activations
+        weights, width, places, activations = (
+            self.weights,
+            self.width,
+            self.places,
+            self.activations,
+        )
         for unit in range(0, width, 4 * LANES):
             a = b = c = d = all_floats(0.0)
             for place in range(self.place_count):

@@ -174,6 +174,7 @@ class SelfPlay(Player):
     sample_room: int
     row_room: int
     keys: Array[int]
+    game_limit: int
     games: int
     plies: int
     score: float
@@ -183,15 +184,16 @@ class SelfPlay(Player):
         while self.batches and not self.rules.halted():
             self.learner[0].learn_batch()
             self.batches -= 1
-        self.work = 0
-        while not self.rules.halted() and self.has_room():
-            if atomic_add(self.work_left, 0, -self.work) <= self.work:
+        spent = 0
+        while not self.rules.halted() and self.has_room() and self.games < self.game_limit:
+            if atomic_add(self.work_left, 0, -spent) <= spent:
                 break
-            self.work = 0
+            spent = -self.work
             if self.settings.purpose == TRIAL:
                 self.play_contest()
             else:
                 self.play_game()
+            spent += self.work
 
     def has_room(self) -> bool:
         samples = self.samples
@@ -260,7 +262,9 @@ class SelfPlay(Player):
             for player in range(players):
                 target = rest + settings.discount * (self.backed[at + player] - rest)
                 self.backed[at + player] = target
-                self.samples.targets[first * players + at + player] = min(max(target, -limit), limit)
+                self.samples.targets[first * players + at + player] = min(
+                    max(target, -limit), limit
+                )
 
     # Trials
 

@@ -1,0 +1,166 @@
+"""Runs a round of self-play on this machine's threads, one of which first runs the learner."""
+
+import ctypes
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from outplay.bots.task import Task
+from outplay.engine.network.evaluator import NetworkEvaluator
+from outplay.engine.network.learner import Learner, Samples
+from outplay.engine.network.self_play import MAX_LENGTH, SelfPlay, Settings
+from outplay.engine.network.vocabulary import RECENT_SLOTS, Novelties
+from outplay.errors import CompileError, UnsupportedGameError
+from outplay.native.entry import entry_of
+from outplay.native.memory import shared_array, small_array
+from outplay.native.random import first_state
+from outplay.native.structs import Float32, Int8, Int16, Int32
+from outplay.networks import evaluator
+from outplay.networks.inputs import Input
+from outplay.networks.network import Network
+from outplay.runtime.deadline import Deadline
+
+SAMPLE_ROOM = 2**17
+ROW_ROOM = 2**23
+NOVELTY_ROOM = 2**16
+ANY_NUMBER = 2**62
+
+
+class Round(NamedTuple):
+    networks: tuple[Network, ...]
+    """For a trial, the second is the rival."""
+    settings: Settings
+    work: int
+    """For each thread, in evaluations."""
+    seed: int
+    games: int = ANY_NUMBER
+    """The most for all threads together."""
+
+
+class Positions(NamedTuple):
+    """As the engine's `Samples`, but with each position's number of rows."""
+
+    lengths: Any
+    rows: Any
+    heads: Any
+    targets: Any
+
+    def as_samples(self) -> Samples:
+        starts = np.concatenate([[0], np.cumsum(self.lengths)]).astype(np.int32)
+        return _samples(len(self.lengths), starts, *self[1:])
+
+
+def _samples(count: int, *arrays: Any) -> Samples:
+    return Samples(count, *map(shared_array, (Int32, Int16, Int8, Float32), arrays))
+
+
+class Harvest(NamedTuple):
+    positions: Positions
+    novelties: list[Input]
+    games: int
+    plies: int
+    work: int
+    score: float
+
+    @classmethod
+    def of_all(cls, parts: Sequence["Harvest"]) -> "Harvest":
+        positions, novelties, games, plies, work, score = zip(*parts, strict=True)
+        joined = Positions(*map(np.concatenate, zip(*positions, strict=True)))
+        new = [entry for entries in novelties for entry in entries]
+        return cls(joined, new, sum(games), sum(plies), sum(work), sum(score))
+
+
+class _Actor:
+    def __init__(self, task: Task) -> None:
+        players = task.game.num_players
+        self._arrays = (
+            np.zeros(SAMPLE_ROOM + 1, np.int32),
+            np.empty(ROW_ROOM, np.int16),
+            np.empty(SAMPLE_ROOM, np.int8),
+            np.empty((SAMPLE_ROOM, players), np.float32),
+        )
+        self._novelties, self._recent = np.empty(NOVELTY_ROOM, int), np.empty(RECENT_SLOTS, int)
+        self.play: Any = SelfPlay(
+            samples=_samples(0, *self._arrays),
+            sample_room=SAMPLE_ROOM,
+            row_room=ROW_ROOM,
+            values=small_array(float, count=4 * players),
+            backed=small_array(float, count=(MAX_LENGTH + 1) * players),
+            taken=small_array(float, count=(MAX_LENGTH + 1) * players),
+            keys=small_array(int, count=MAX_LENGTH),
+            evaluators=small_array(NetworkEvaluator, count=2),
+        )
+        self.binding: Any = task.bind(SelfPlay)
+        self.binding.embed_in(self.play)
+        self.binding.set_root(task.game)
+
+    def begin(self, order: Round, rank: int) -> None:
+        play = self.play
+        play.evaluators = evaluators = small_array(NetworkEvaluator, count=2)
+        for own, network in zip(evaluators, order.networks, strict=False):
+            evaluator.fill(own, network, self.binding)
+        self._recent[:] = 0
+        words, recent = shared_array(int, self._novelties), shared_array(int, self._recent)
+        evaluators[0].inputs.reader.novelties = Novelties(words, 0, NOVELTY_ROOM, recent)
+        play.settings, play.rules.random_state = order.settings, first_state(order.seed, rank)
+        play.samples.count = play.games = play.plies = play.work = play.score = play.batches = 0
+
+    def harvest(self) -> Harvest:
+        """Its arrays are views, which the next round overwrites."""
+        play, (starts, rows, heads, targets) = self.play, self._arrays
+        count, found = play.samples.count, []
+        words, at = self._novelties[: play.evaluators[0].inputs.reader.novelties.used].tolist(), 0
+        while at < len(words):
+            found.append(Input(words[at], tuple(words[at + 2 : at + 2 + words[at + 1]])))
+            at += 2 + words[at + 1]
+        lengths = np.diff(starts[: count + 1])
+        positions = Positions(lengths, rows[: starts[count]], heads[:count], targets[:count])
+        return Harvest(positions, found, play.games, play.plies, play.work, play.score)
+
+
+def compiled_task(game: Any) -> Task:
+    task = Task(game, True, Deadline(None, None))
+    with _explained(game):
+        task.carry_out(lambda: entry_of(SelfPlay))
+    return task
+
+
+@contextmanager
+def _explained(game: Any) -> Iterator[None]:
+    try:
+        yield
+    except CompileError as error:
+        raise UnsupportedGameError(
+            f"Training needs compiled rules, and those of {type(game).__name__} would run as "
+            f"Python. Mend this first; `outplay check` lists any more.\n{str(error).partition(chr(10))[2]}"
+        ) from None
+
+
+class Actors:
+    def __init__(self, task: Task, threads: int) -> None:
+        self.task, self.threads = task, threads
+        self._actors: list[_Actor] = []
+
+    def play(self, order: Round, learner: Learner | None = None, batches: int = 0) -> Harvest:
+        """If compiled rules fail a check, the round is played again on those that replace them."""
+        with _explained(self.task.game):
+            return self.task.resume(lambda: self._play(order, learner, batches))
+
+    def _play(self, order: Round, learner: Learner | None, batches: int) -> Harvest:
+        task, threads = self.task, self.threads
+        if not self._actors or self._actors[0].binding.program is not task.identity:
+            self._actors = [_Actor(task) for _ in range(threads)]
+        work_left = small_array(int, [order.work * threads])
+        for rank, actor in enumerate(self._actors):
+            actor.begin(order, rank)
+            actor.play.work_left, actor.play.game_limit = work_left, (order.games + rank) // threads
+        if learner:
+            lead = self._actors[0].play
+            lead.learner, lead.batches = ctypes.pointer(learner), batches
+        task.run([(actor.binding, actor.play) for actor in self._actors])
+        return Harvest.of_all([actor.harvest() for actor in self._actors])
+
+    def close(self) -> None:
+        self._actors.clear()
