@@ -1,4 +1,4 @@
-"""A network in plain Python and NumPy. It reads the game's own objects, and no compiled position."""
+"""A network in Python and NumPy. It reads the game's own objects, not a compiled position."""
 
 import math
 from collections import deque
@@ -9,7 +9,7 @@ import numpy as np
 from outplay.compiler.reading.probes import field_value
 from outplay.compiler.reading.source import MISSING
 from outplay.contract.fields import fields_of
-from outplay.networks.inputs import name_of, token_of
+from outplay.networks.inputs import Input, _key_of, name_of, token_of
 
 SEQUENCES = list, tuple, deque, np.ndarray, bytes, bytearray, str
 
@@ -28,6 +28,9 @@ def tokens_of(value, unit=0.0):
         return (token_of(name_of(value)),)
     if is_scalar(value):
         return (binned(math.floor(value / unit)) if unit else math.floor(value),)
+    if isinstance(value, frozenset):
+        total = sum(_key_of(Input(1, tokens_of(item))) for item in value)
+        return ((total + 2**63) % 2**64 - 2**63,)
     if not isinstance(value, SEQUENCES):
         value = [item for _, item in sorted(fields_of(value).items())]
     return tuple(token for item in value for token in tokens_of(item))
@@ -39,7 +42,7 @@ def inputs_in(readings, path, value, at=()):
     mode, unit, blank = readings[path]
     if mode == "bits" and isinstance(value, int | np.integer):
         yield from ((path, (*at, bit)) for bit in range(128) if int(value) >> bit & 1)
-    elif mode == "value" or is_scalar(value):
+    elif mode == "value" or is_scalar(value) or (isinstance(value, str) and len(value) < 9):
         if (tokens := tokens_of(value, unit)) != (blank,):
             yield path, at + tokens
     elif isinstance(value, dict):

@@ -22,7 +22,7 @@ from outplay.text import construct
 SOLVER_SHARE = 0.35
 """Of the time, in a game with no `evaluate`: what a tree search gets to find a proof before UCT."""
 INFORMED_SOLVER_SHARE = 0.03
-"""A game that gives UCT priors, or a network, is made for it, and UCT proves what is near by itself."""
+"""With priors or a network, UCT is well informed, and it proves what is near by itself."""
 FORCED_MOVE_SHARE = 0.05
 
 

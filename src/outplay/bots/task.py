@@ -105,6 +105,10 @@ class Task:
                 "third time, which is a draw."
             )
 
+    def see_all(self) -> None:
+        """For self-play: the true position, whose generators draw from the engine's stream."""
+        self._is_blind = True
+
     def _hide(self) -> Any:
         with self.deadline.paused():
             self.game, self._is_blind = Worlds(self.truth, self.player, self.secrets).first(), True

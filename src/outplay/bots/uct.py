@@ -13,7 +13,7 @@ from outplay.bots.task import Task
 from outplay.contract import hooks
 from outplay.contract.repetition import History
 from outplay.engine.mcts.config import Tunables
-from outplay.errors import UnsupportedGameError
+from outplay.errors import InputError, UnsupportedGameError
 from outplay.game import Game
 from outplay.result import Result
 from outplay.runtime.deadline import Stop

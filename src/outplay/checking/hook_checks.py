@@ -59,6 +59,7 @@ def examine(visit: Visit, moves: list[Any], move: Any, rng: Random) -> Iterator[
         "outplay_key_horizon": lambda: _numbers(
             game, "outplay_key_horizon", range(game.num_players)
         ),
+        "outplay_features": lambda: [hooks.features(game, p) for p in range(game.num_players)],
         "position_key": lambda: _require_hashable(visit, "position_key"),
         "repetition_key": lambda: _require_hashable(visit, "repetition_key"),
     }

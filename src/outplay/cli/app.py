@@ -29,6 +29,8 @@ COMMANDS = {
     "balance": "balance",
     "calibrate": "calibrate",
     "tune": "tune",
+    "train": "train",
+    "network": "train",
     "explain": "explain.command",
     "bandit": "bandit",
     "territory": "territory",

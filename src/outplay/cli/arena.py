@@ -90,7 +90,7 @@ def _live_display(total: Callable[[], int]) -> Iterator[Show]:
         get_time=time.monotonic,
     )
     task = bar.add_task("", total=None)
-    with Live(bar, console=out, transient=True) as live, _notices_above():
+    with Live(bar, console=out, transient=True) as live, notices_above():
 
         def show(done: int, lines: list[str]) -> None:
             if bar.tasks[0].total is None:  # games from a log say nothing of the speed
@@ -103,7 +103,7 @@ def _live_display(total: Callable[[], int]) -> Iterator[Show]:
 
 
 @contextlib.contextmanager
-def _notices_above() -> Iterator[None]:
+def notices_above() -> Iterator[None]:
     """Rich has replaced `sys.stderr` by a stream that prints above the live display."""
     handlers = logging.getLogger("outplay").handlers
     old = [(each, each.stream) for each in handlers if type(each) is logging.StreamHandler]

@@ -25,6 +25,8 @@ MAX_MOVES = 100_000
 """The most moves that one position may have."""
 MOVE_INDEXES = 4096
 """`outplay_move_index` stays below this."""
+MAX_FEATURES = 2048
+FEATURE_RANGE = -(2**31), 2**31 - 1
 
 # Each hook, with the arguments that it takes after `self`.
 REQUIRED = {"moves": (), "play": ("move",), "payoff": ("player",)}
@@ -59,6 +61,7 @@ HOOKS: dict[str, tuple[str, ...]] = {
     "outplay_view": ("viewer",),
     "outplay_view_picture": ("viewer",),
     "outplay_view_move": ("viewer", "move"),
+    "outplay_features": ("player",),
     "outplay_choose": ("moves", "search"),
     "outplay_count": (),
     "outplay_recount": ("dead", "cell"),
@@ -324,6 +327,18 @@ def prior(game: Any, move: Any) -> tuple[float, float]:
     if not 0 <= wins <= visits < math.inf:
         raise _wrong_result(game, "outplay_prior", form, (wins, visits))
     return wins, visits
+
+
+def features(game: Any, player: int) -> list[int]:
+    found, (lowest, highest) = game.outplay_features(player), FEATURE_RANGE
+    items = list(islice(found, MAX_FEATURES + 1)) if hasattr(found, "__iter__") else [None]
+    are_whole = all(
+        _is_numpy_bool(x) or (hasattr(x, "__index__") and not getattr(x, "ndim", 0)) for x in items
+    )
+    if len(items) > MAX_FEATURES or not (are_whole and all(lowest <= x <= highest for x in items)):
+        form = f"a list of at most {MAX_FEATURES:,} small integers"
+        raise _wrong_result(game, "outplay_features", form, found)
+    return list(map(int, items))
 
 
 def move_index(game: Any, move: Any) -> int:

@@ -11,7 +11,7 @@ from outplay.contract.hidden.declaration import Secrets
 from outplay.native.forms import OPTIONAL
 from outplay.native.memory import Memory, small_array
 from outplay.native.rules import MAX_PLAYOUT, MAX_PLY, MAX_REDEALS, MOVE_STACK, Rules
-from outplay.native.structs import Int8
+from outplay.native.structs import Int8, Int32
 
 POLL_SECONDS = 0.001
 TRAIL = MAX_PLY + MAX_PLAYOUT + 1
@@ -32,6 +32,8 @@ class Binding(ABC):
             trail=self.memory.array(int, TRAIL),
             movers=self.memory.array(Int8, TRAIL),
         )
+        if self.rules.has_features:
+            self.rules.features = self.memory.array(Int32, 1 + hooks.MAX_FEATURES)
         if self.rules.has_priors:
             self.rules.prior_visits = self.memory.array(float, MOVE_STACK)
         if hooks.defines(game, "outplay_moves_of"):

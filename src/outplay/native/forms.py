@@ -28,6 +28,8 @@ class Form(Enum):
     """Writes to `priorities` a number for each move between two places."""
     PAIR_RATING = auto()
     """The same with a pair of numbers, of which the second goes to `prior_visits`."""
+    FEATURES = auto()
+    """Takes a player. Writes to `features` their count, which it gives, and then the integers."""
     PLAYOUT = auto()
     """Plays on in place, for at most as many moves as its second integer, and gives the turn."""
     CHOICES = auto()
@@ -74,6 +76,7 @@ OPTIONAL = {
     "must_respond": OptionalHook("outplay_must_respond", Form.TRUTH, "has_must_respond"),
     "is_quiet": OptionalHook("outplay_is_quiet", Form.MOVE_TRUTH, "has_quiet_moves"),
     "move_index": OptionalHook("outplay_move_index", Form.MOVE_INDEX, "has_move_index"),
+    "describe": OptionalHook("outplay_features", Form.FEATURES, "has_features"),
     "null_move": OptionalHook("outplay_null_move", Form.SKIP, "has_null_move"),
 }
 FORMS = {

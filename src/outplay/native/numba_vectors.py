@@ -152,7 +152,7 @@ def _define_memory() -> None:
     }.items():
         _primitive(function, DOUBLE if stored == F32 else WORD, [WORD], partial(_read, stored))
     _primitive(vectors.put_word, types.void, [WORD, WORD], _put_word)
-    for pointer in (types.voidptr, ArrayType(int)):
+    for pointer in (types.voidptr, ArrayType(int), INTS.array):
         _primitive(vectors.as_number, WORD, [pointer], lambda b, x: b.ptrtoint(x, I64))
     _primitive(
         vectors.trailing_zeros,

@@ -13,6 +13,7 @@ from outplay.native.structs import (
     Array,
     Flag,
     Int8,
+    Int32,
     Struct,
     address_of,
     shift_unsigned,
@@ -84,6 +85,7 @@ class Rules(Struct):
     is_quiet_hook: Hook
     move_index_hook: Hook
     null_move_hook: Hook
+    describe_hook: Hook
     moves_of_hook: Hook
     play_all_hook: Hook
     deal_hook: Hook
@@ -105,6 +107,7 @@ class Rules(Struct):
     has_quiet_moves: bool
     has_move_index: bool
     has_null_move: bool
+    has_features: bool
     has_moves_of: bool
     has_secrets: bool
     has_could_hold: bool
@@ -119,6 +122,7 @@ class Rules(Struct):
     move_stack: Array[int]
     priorities: Array[float]
     prior_visits: Array[float]
+    features: Array[Int32]
     random_state: int
     met_chance: bool
     """Set by a playout that draws an outcome."""
@@ -270,6 +274,12 @@ class Rules(Struct):
         """Write each move's supposed wins to `priorities`, and its visits to `prior_visits`."""
         if self.fault == NO_FAULT:
             self.priors_hook(address_of(self), ply, start, end)
+
+    def describe(self, ply: int, player: int) -> None:
+        """Write to `features` the count of the game's `outplay_features`, and then those."""
+        self.features[0] = 0
+        if self.fault == NO_FAULT:
+            self.describe_hook(address_of(self), ply, player, 0)
 
     def must_respond(self, ply: int) -> bool:
         can_ask = self.has_must_respond and self.fault == NO_FAULT

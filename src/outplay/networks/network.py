@@ -50,8 +50,8 @@ class Strength(NamedTuple):
 
     def __str__(self) -> str:
         return (
-            f"{self.score:.1%} \N{PLUS-MINUS SIGN} {self.error:.1%} in {self.games:,} games against "
-            f"auto with no network, at {self.seconds:.3g} s a move"
+            f"{self.score:.1%} \N{PLUS-MINUS SIGN} {self.error:.1%} in {self.games:,} games "
+            f"against auto with no network, at {self.seconds:.3g} s a move"
         )
 
 
@@ -81,7 +81,7 @@ class Network:
     inputs: InputSet
     layers: Layers
     scale: Scale
-    history: History = History()
+    history: History = field(default_factory=History)
     search: str = TREE
     """The one that `auto` and the levels use."""
     strength: Strength | None = None

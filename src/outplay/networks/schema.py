@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from outplay.compiler.reading import data
 from outplay.compiler.types import catalog as types
 from outplay.compiler.types import layout, logs
 from outplay.compiler.types.layout import size_of
+from outplay.contract.hooks import FEATURE_RANGE, MAX_FEATURES
 from outplay.engine.network import reader
 from outplay.engine.network.inputs import MEMO, NO_ARENA, Inputs, Part
 from outplay.engine.network.reader import MAX_ACTIVE, VARIES, Shape
@@ -21,6 +23,7 @@ from outplay.native.structs import Int16
 from outplay.networks.inputs import (
     BAG,
     BITS,
+    FEATURES,
     MAX_INPUTS,
     PARTS,
     SCALE,
@@ -82,6 +85,11 @@ class Schema:
             for name in positions.boxed
             if self._reading(name)
         ]
+        self._features = 0
+        if FEATURES in self._readings:
+            cell: Any = SimpleNamespace(type=types.Int(*FEATURE_RANGE))
+            row = types.Inline(list, cell, MAX_FEATURES, True)
+            self._features = self._store([self._shape(row, FEATURES)])
         self._parts, self.shapes = parts, small_array(Shape, self._shapes)
         self._changes = sum(128 if part.is_integer else MAX_ACTIVE for part in parts) + MAX_ACTIVE
 
@@ -106,6 +114,7 @@ class Schema:
         own.parts_in_place, own.part_count = self.parts_in_place, len(self._parts)
         own.owners, own.masks = shared_array(Int16, self.owners), shared_array(int, self.masks)
         own.arena_header = positions.arena_header if positions.boxed else NO_ARENA
+        own.features_shape = self._features
         own.saved_arenas, own.memo = heap.ARENAS, shorts(self.parts_in_place * MEMO)
         own.held, own.balances = shorts(MAX_ACTIVE), small_array(Int16, count=MAX_INPUTS + 1)
         own.added, own.removed = shorts(self._changes), shorts(self._changes)
@@ -201,7 +210,8 @@ class Schema:
             return self._row(type_, path, joint, is_numbered)
         if isinstance(type_, types.Set):
             row = self._row(type_.items[1], path, joint, False)
-            row.offset = size_of(type_.items[0])
+            row.offset, row.is_joint = size_of(type_.items[0]), bool(joint)
+            row.kind = reader.SET if joint else reader.ROW
             return Shape(kind=reader.MEMBERS, first=self._store([row]), count=1, is_joint=True)
         if isinstance(type_, types.Dict) and not joint:
             keys = self._row(type_.items[1], path, 1, False)

@@ -3,11 +3,13 @@
 import ctypes
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from outplay.bots.task import Task
+from outplay.contract.hidden.deals import Dealing
 from outplay.engine.network.evaluator import NetworkEvaluator
 from outplay.engine.network.learner import Learner, Samples
 from outplay.engine.network.self_play import MAX_LENGTH, SelfPlay, Settings
@@ -16,15 +18,18 @@ from outplay.errors import CompileError, UnsupportedGameError
 from outplay.native.entry import entry_of
 from outplay.native.memory import shared_array, small_array
 from outplay.native.random import first_state
+from outplay.native.rules import FIRST_CHECK
 from outplay.native.structs import Float32, Int8, Int16, Int32
 from outplay.networks import evaluator
 from outplay.networks.inputs import Input
 from outplay.networks.network import Network
 from outplay.runtime.deadline import Deadline
+from outplay.training.starts import Starts
 
 SAMPLE_ROOM = 2**17
 ROW_ROOM = 2**23
 NOVELTY_ROOM = 2**16
+DEALS_A_ROUND = 64
 ANY_NUMBER = 2**62
 
 
@@ -90,14 +95,14 @@ class _Actor:
             backed=small_array(float, count=(MAX_LENGTH + 1) * players),
             taken=small_array(float, count=(MAX_LENGTH + 1) * players),
             keys=small_array(int, count=MAX_LENGTH),
-            evaluators=small_array(NetworkEvaluator, count=2),
         )
         self.binding: Any = task.bind(SelfPlay)
         self.binding.embed_in(self.play)
-        self.binding.set_root(task.game)
+        self.starts = Starts(self.binding)
 
     def begin(self, order: Round, rank: int) -> None:
         play = self.play
+        play.starts, play.start_count = self.starts.patches, len(self.starts.games)
         play.evaluators = evaluators = small_array(NetworkEvaluator, count=2)
         for own, network in zip(evaluators, order.networks, strict=False):
             evaluator.fill(own, network, self.binding)
@@ -122,6 +127,7 @@ class _Actor:
 
 def compiled_task(game: Any) -> Task:
     task = Task(game, True, Deadline(None, None))
+    task.see_all()
     with _explained(game):
         task.carry_out(lambda: entry_of(SelfPlay))
     return task
@@ -132,35 +138,56 @@ def _explained(game: Any) -> Iterator[None]:
     try:
         yield
     except CompileError as error:
+        _, _, cause = str(error).partition("\n")
         raise UnsupportedGameError(
             f"Training needs compiled rules, and those of {type(game).__name__} would run as "
-            f"Python. Mend this first; `outplay check` lists any more.\n{str(error).partition(chr(10))[2]}"
+            f"Python. Mend this first; `outplay check` lists any more.\n{cause}"
         ) from None
 
 
 class Actors:
-    def __init__(self, task: Task, threads: int) -> None:
-        self.task, self.threads = task, threads
+    def __init__(self, dealing: Dealing, threads: int) -> None:
+        self._dealing, self._own_threads = dealing, threads
+        self.threads = threads
+        """All that play, here or elsewhere."""
+        self.task = compiled_task(dealing.start)
         self._actors: list[_Actor] = []
 
     def play(self, order: Round, learner: Learner | None = None, batches: int = 0) -> Harvest:
         """If compiled rules fail a check, the round is played again on those that replace them."""
-        with _explained(self.task.game):
-            return self.task.resume(lambda: self._play(order, learner, batches))
+        task, work = self.task, partial(self._play, order, learner, batches)
+        with _explained(task.game):
+            if not self._dealing.is_fresh:
+                return task.resume(work)
+            task.game = self._dealing.deal(first_state(order.seed))
+            return task.carry_out(work)
 
     def _play(self, order: Round, learner: Learner | None, batches: int) -> Harvest:
-        task, threads = self.task, self.threads
+        task, threads = self.task, self._own_threads
         if not self._actors or self._actors[0].binding.program is not task.identity:
             self._actors = [_Actor(task) for _ in range(threads)]
         work_left = small_array(int, [order.work * threads])
         for rank, actor in enumerate(self._actors):
+            actor.binding.set_root(task.game)
+            games = (order.games + rank) // threads
+            for number in range(min(DEALS_A_ROUND, games) * self._dealing.is_fresh):
+                if not actor.starts.add(
+                    self._dealing.deal(first_state(order.seed, (rank + 1) * DEALS_A_ROUND + number))
+                ):
+                    break
             actor.begin(order, rank)
-            actor.play.work_left, actor.play.game_limit = work_left, (order.games + rank) // threads
+            actor.play.work_left, actor.play.game_limit = work_left, games
         if learner:
             lead = self._actors[0].play
             lead.learner, lead.batches = ctypes.pointer(learner), batches
-        task.run([(actor.binding, actor.play) for actor in self._actors])
+        try:
+            task.run([(actor.binding, actor.play) for actor in self._actors])
+        finally:
+            for actor in reversed(self._actors):  # a fault is replayed from its own deal
+                if actor.play.rules.fault >= FIRST_CHECK:
+                    task.game = actor.starts.games.get(actor.play.start, task.game)
         return Harvest.of_all([actor.harvest() for actor in self._actors])
 
     def close(self) -> None:
-        self._actors.clear()
+        """Their memory goes when the last thread has let go of it."""
+        self._actors = []

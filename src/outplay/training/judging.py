@@ -4,7 +4,6 @@ import contextlib
 import dataclasses
 import time
 from collections.abc import Callable
-from typing import Any
 
 from outplay.arena.lineup import Entrant, Limits, Lineup
 from outplay.arena.matches import play_out, schedule_for
@@ -13,6 +12,8 @@ from outplay.arena.schedule import games_a_round, tables_for
 from outplay.arena.shares import Share
 from outplay.arena.standings import Tally
 from outplay.bots.auto import Auto
+from outplay.contract.hidden import declaration
+from outplay.contract.hidden.deals import Dealing
 from outplay.networks.network import TREE, UCT, Network, Strength
 
 CHOICE_SHARE = 0.3
@@ -27,7 +28,7 @@ class _OutOfTime(Exception):
 
 @dataclasses.dataclass
 class Judge:
-    start: Any
+    dealing: Dealing
     executor: Executor
     seed: int
     after_game: Callable[[], object]
@@ -42,6 +43,11 @@ class Judge:
         )
         pace = seconds * jobs / ((games + choice_games) * moves)
         pace = float(f"{min(max(pace, SHORTEST_MOVE), LONGEST_MOVE):.2g}")
+        if not declaration.is_open(self.dealing.start):  # only ISMCTS can search it
+            network = dataclasses.replace(network, search=UCT)
+            return dataclasses.replace(
+                network, strength=self.match(network, None, games, pace, end)
+            )
         tree, uct = (dataclasses.replace(network, search=search) for search in (TREE, UCT))
         choice_end = end - (1 - CHOICE_SHARE) * seconds
         network = (
@@ -53,10 +59,10 @@ class Judge:
         self, one: Network, other: Network | None, games: int, pace: float, end: float
     ) -> Strength:
         entrants = Entrant("network", Auto(network=one)), Entrant("rival", Auto(network=other))
-        players, self.seed = self.start.num_players, self.seed + 1
+        players, self.seed = self.dealing.start.num_players, self.seed + 1
         tables = tables_for(2, players, False)
         size = games_a_round(tables[0], players)
-        schedule = schedule_for(self.start, tables, max(games, 2), None, self.seed)
+        schedule = schedule_for(self.dealing, tables, max(games, 2), None, self.seed)
         tally = Tally([each.name for each in entrants], len(schedule), self.seed, None)
 
         def after_game() -> None:
@@ -68,7 +74,7 @@ class Judge:
         with contextlib.suppress(_OutOfTime):
             play_out(
                 self.executor,
-                Lineup(self.start, entrants, Limits(pace)),
+                Lineup(self.dealing, entrants, Limits(pace)),
                 schedule,
                 tally,
                 after_game,

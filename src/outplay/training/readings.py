@@ -14,6 +14,7 @@ from typing import Any
 from outplay.networks.inputs import (
     BAG,
     BITS,
+    FEATURES,
     MAX_PATHS,
     PARTS,
     SCALE,
@@ -63,6 +64,16 @@ class Survey:
                 self._dicts(path, own)
             else:
                 self._rows(path, own, sort is Members, is_owned)
+
+    def consider_features(self, rows: list[Row]) -> None:
+        """They may list the features that are present, or give each one's value in its place."""
+        values, placed = set(chain(*rows)), set(chain(*map(enumerate, rows)))
+        are_distinct = all(len(set(row)) == len(row) > BOARD_SLOTS for row in rows)
+        if _varies_in_length({(): rows}) or (are_distinct and len(placed) > 2 * len(values)):
+            self.readings |= {FEATURES: Reading(BAG), item_path(FEATURES): Reading(VALUE)}
+        else:
+            self.readings[FEATURES] = Reading(PARTS)
+            self.consider(item_path(FEATURES), _by_key({(): rows}, enumerate))
 
     def _scalars(self, path: str, timelines: Timelines, values: set[Any]) -> None:
         texts = [value for value in values if isinstance(value, str)]
@@ -176,7 +187,7 @@ def _is_one_value(containers: list[Any], is_nested: bool) -> bool:
     lists = [each for each in containers if isinstance(each, Row)]
     if (lists and not is_nested) or any(len(each) != 2 for each in lists):
         return False
-    if not all(map(_is_small, containers)):
+    if not all(_is_small(each) and not isinstance(each, Members) for each in containers):
         return False
     columns = zip(*map(scalars, containers), strict=False)
     are_alike = len({len(each) for each in containers}) == 1
@@ -200,7 +211,7 @@ def _of_numbers(numbers: list[Any], timelines: Timelines) -> Reading | None:
     lines = {slot: [int(x) for x in line if _is_whole(x)] for slot, line in timelines.items()}
     steps = [abs(new - old) for old, new in _changes(lines)]
     if largest < EXACT_VALUES:
-        is_clock = spread > 32 and steps.count(1) > 0.8 * sum(map(len, lines.values()))
+        is_clock = spread > 128 and steps.count(1) > 0.8 * sum(map(len, lines.values()))
         is_crowded = len(numbers) > 16 and len(numbers) * len(lines) > INPUTS_A_PATH
         return Reading(SCALE, math.ceil(spread / 8)) if is_clock or is_crowded else Reading(VALUE)
     bits = largest.bit_length()

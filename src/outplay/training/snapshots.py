@@ -64,8 +64,8 @@ def snapshot(value: Any, outer: tuple[int, ...]) -> Any:
 
 
 def scalars(value: Any) -> Iterator[Any]:
-    """A set or a dict gives Unreadable: it is never one value."""
-    if isinstance(value, Members | Entries):
+    """A dict gives Unreadable: it is never one value."""
+    if isinstance(value, Entries):
         yield Unreadable
     elif isinstance(value, tuple):
         for item in value:

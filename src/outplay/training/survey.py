@@ -6,7 +6,6 @@ import os
 import random
 import statistics
 from collections import defaultdict
-from collections.abc import Callable
 from typing import Any
 
 from outplay.compiler.driver.payoff_range import payoff_range
@@ -15,12 +14,14 @@ from outplay.compiler.reading.probes import field_value
 from outplay.compiler.reading.source import MISSING
 from outplay.contract import chance, hooks, notation
 from outplay.contract.fields import fields_of
+from outplay.contract.hidden import declaration
+from outplay.contract.hidden.deals import Dealing
 from outplay.errors import UnsupportedGameError
-from outplay.networks.inputs import InputSet
+from outplay.networks.inputs import FEATURES, InputSet
 from outplay.networks.network import Scale
 from outplay.networks.subject import Subject, form_of, option_text, rules_digest
 from outplay.training.readings import Survey
-from outplay.training.snapshots import snapshot
+from outplay.training.snapshots import Row, snapshot
 
 POSITIONS = 800
 LEAST_GAMES, MOST_GAMES = 4, 100
@@ -31,9 +32,10 @@ EVALUATE_EVERY = 8
 class RandomGames:
     """Their seed is fixed, so that one game always gets the same inputs."""
 
-    def __init__(self, deal: Callable[[int], Any], program: Program) -> None:
-        self._game, self._program, layout = deal(0), program, program.layout
+    def __init__(self, dealing: Dealing, program: Program) -> None:
+        self._game, self._program, layout = dealing.start, program, program.layout
         self._fields = sorted(layout.cells.keys() - layout.ignored - {layout.history})
+        self._has_features = hooks.defines(self._game, FEATURES)
         self._timelines: dict[str, list[Any]] = defaultdict(list)
         self._forms: dict[str, set[str]] = defaultdict(set)
         self._attributes = {name.partition(".")[0] for name in layout.cells}
@@ -41,19 +43,21 @@ class RandomGames:
         self._payoffs: list[float] = []
         self._estimates: list[float] = []
         self.games = self.positions = 0
-        self.has_chance = False
+        self.has_chance = not declaration.is_open(self._game)
         while self.games < LEAST_GAMES or (self.positions < POSITIONS and self.games < MOST_GAMES):
-            self._play(deal(self.games), random.Random(self.games))
+            self._play(dealing.deal(self.games), random.Random(self.games))
             self.games += 1
 
     def _play(self, game: Any, rng: random.Random) -> None:
         self._options = dict(self._options.items() & self._options_of(game).items())
         players = range(game.num_players)
         for _ in range(LONGEST):
-            self._note(game)
             if not (moves := hooks.legal_moves(game)):
+                if not self._has_features:
+                    self._note(game)
                 self._payoffs += [hooks.number(game, "payoff", game.payoff(p)) for p in players]
                 return
+            self._note(game)
             if hooks.defines(game, "evaluate") and self.positions % EVALUATE_EVERY == 0:
                 self._estimates += [
                     hooks.number(game, "evaluate", game.evaluate(p)) for p in players
@@ -65,6 +69,10 @@ class RandomGames:
     def _note(self, game: Any) -> None:
         self.positions += 1
         self._attributes |= fields_of(game).keys()
+        if self._has_features:
+            viewer = max(hooks.turn_of(game), 0)
+            self._timelines[FEATURES].append(Row(hooks.features(game, viewer)))
+            return
         for name in self._fields:
             value = field_value(game, name)
             self._forms[name].add("" if value is MISSING else form_of(value))
@@ -77,7 +85,10 @@ class RandomGames:
         names = (
             (use.read.keys() | (taken.keys() & fields_of(game).keys())) - use.written - use.parts
         )
-        texts = {name: option_text(field_value(game, name)) for name in names - {"seed"}}
+        own = (
+            name for name in names - {"seed", "turn"} if name.partition(".")[0] in fields_of(game)
+        )
+        texts = {name: option_text(field_value(game, name)) for name in own}
         return {
             name: text
             for name, text in texts.items()
@@ -87,7 +98,10 @@ class RandomGames:
     def inputs(self) -> InputSet:
         survey = Survey(self._game.num_players)
         for name, timeline in self._timelines.items():
-            survey.consider(name, {(): timeline})
+            if self._has_features:
+                survey.consider_features(timeline)
+            else:
+                survey.consider(name, {(): timeline})
         if not survey.readings.keys() - {"turn"}:
             raise UnsupportedGameError(
                 f"No field of {type(self._game).__name__} makes inputs for a network: each is a "
@@ -97,6 +111,7 @@ class RandomGames:
 
     def subject(self, inputs: InputSet) -> Subject:
         forms = {name: self._form(name) for name in self._fields if name in inputs.readings}
+        forms = {FEATURES: ""} if FEATURES in inputs.readings else forms
         options, game = dict(sorted(self._options.items())), self._game
         attributes, players = sorted(self._attributes), int(game.num_players)
         return Subject(type(game).__name__, players, options, forms, attributes, rules_digest(game))
@@ -106,7 +121,7 @@ class RandomGames:
         forms = self._forms[name]
         if len({form.partition(" [")[0] for form in forms}) > 1:
             return ""
-        common = os.path.commonprefix(list(forms))
+        common = os.path.commonprefix(list(forms))  # noqa: RUF071
         if not common.startswith("a sequence"):
             return (
                 "" if common == "a single value" and name in self._program.layout.boxed else common

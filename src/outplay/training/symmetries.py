@@ -106,7 +106,7 @@ def _guesses(inputs: InputSet, counts: Any) -> Iterator[Symmetry]:
     paths = sorted(by_path, key=lambda path: -len(by_path[path]))
     grids = {path: list(_grids(list(by_path[path]))) for path in paths}
     for board in grids[paths[0]] if paths else ():
-        for turn in TURNS if board.columns else TURNS[3:4]:
+        for turn in TURNS if board.columns else [(True, True, False)]:
             if not _keeps_counts(board, turn, by_path[paths[0]]):
                 continue
             choices: list[list[Grid | None]] = [[board]]

@@ -3,12 +3,11 @@
 import dataclasses
 import math
 from collections import deque
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from outplay.bots.task import Task
+from outplay.contract.hidden.deals import Dealing
 from outplay.engine.network import self_play
 from outplay.engine.network.self_play import LEARN, MAX_LENGTH, SURVEY, TRIAL, Settings
 from outplay.errors import InputError
@@ -29,8 +28,7 @@ LARGEST_STEP = 0.98
 class Trainer:
     def __init__(
         self,
-        task: Task,
-        deal: Callable[[int], Any],
+        dealing: Dealing,
         actors: Actors,
         config: Config,
         seed: int,
@@ -38,8 +36,9 @@ class Trainer:
         earlier: Network | None,
     ) -> None:
         self._actors, self._config, self._rounds = actors, config, 0
+        task = actors.task
         program: Any = task.identity
-        games = RandomGames(deal, program)
+        games = RandomGames(dealing, program)
         if earlier and (difference := earlier.subject.difference(task.game, program)):
             raise InputError(f"Cannot resume {earlier.source or 'the network'}: {difference}.")
         self._inputs = earlier.inputs.copy() if earlier else games.inputs()
@@ -59,7 +58,7 @@ class Trainer:
         self._replay: deque[Any] = deque()
         self._batches = self._untried_work = 0
         self._images = symmetries.Images(self._inputs, [])
-        active = self._survey(task)
+        active = self._survey(dealing)
         if earlier:
             self._parameters.restore(earlier.layers)
         else:
@@ -86,13 +85,15 @@ class Trainer:
             self._parameters.blend(len(self._inputs), self._config.averaging)
         return harvest
 
-    def _survey(self, task: Task) -> float:
+    def _survey(self, dealing: Dealing) -> float:
         """Meet the common inputs, and find the symmetries. Gives the inputs of a usual position."""
         for _ in range(SURVEY_ROUNDS):
             work = self._config.round_work // self._actors.threads
             positions = self._round(Settings(SURVEY, longest=LONGEST), work).positions
         counts = np.bincount(positions.rows, minlength=len(self._inputs) + 1)
-        found = task.resume(lambda: symmetries.find(task, self._inputs, counts))
+        task, found = self._actors.task, []
+        if task.is_open and not dealing.is_fresh:
+            found = task.resume(lambda: symmetries.find(task, self._inputs, counts))
         self._images = symmetries.Images(self._inputs, found)
         self.history = self.history._replace(symmetries=1 + len(found))
         return len(positions.rows) / max(len(positions.lengths), 1)

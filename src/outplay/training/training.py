@@ -11,11 +11,12 @@ from outplay.arena.matches import chosen_seed, starting_position
 from outplay.arena.running.choice import MAX_JOBS, default_jobs, executor_for
 from outplay.bots import options
 from outplay.bots.network_options import as_network
-from outplay.contract import hooks, quiet
+from outplay.contract import quiet
+from outplay.contract.hidden.deals import Dealing
 from outplay.errors import InputError
 from outplay.game import Game
 from outplay.networks.network import WIDTHS, Network
-from outplay.training.actors import ANY_NUMBER, Actors, compiled_task
+from outplay.training.actors import ANY_NUMBER, Actors
 from outplay.training.config import Config
 from outplay.training.judging import Judge
 from outplay.training.trainer import Trainer
@@ -23,7 +24,7 @@ from outplay.training.trainer import Trainer
 MINUTES = 5.0
 MAX_MINUTES = 10**6
 WIDTH = 128
-MATCH_GAMES = 100
+MATCH_GAMES = 200
 CHECK_SECONDS = 30.0
 """The longest wait for a new best network, in training that is timed."""
 CHECK_ROUNDS = 250
@@ -45,7 +46,7 @@ class Progress(NamedTuple):
 
 
 def train(
-    game: Game | str | os.PathLike[str],
+    game: Game | type[Game] | Dealing | str | os.PathLike[str],
     minutes: float | None = None,
     *,
     games: int | None = None,
@@ -81,28 +82,27 @@ def train(
         raise InputError(f"on_progress must be a function, but is {on_progress!r}.")
     match_games = options.whole("match_games", match_games, least=0, most=10**6)
     threads = default_jobs([]) if jobs is None else max(options.whole("jobs", jobs, 0, MAX_JOBS), 1)
-    start, seed, config = starting_position(game), chosen_seed(seed), Config()
+    dealing, seed, config = starting_position(game), chosen_seed(seed), Config()
 
-    with quiet.silenced(), contextlib.closing(_actors(start, threads, scheduler)) as actors:
+    with quiet.silenced(), contextlib.closing(_actors(dealing, threads, scheduler)) as actors:
         run = _Run(minutes, games, config.match_share * bool(match_games), on_progress)
-        deal = lambda _: hooks.copy_of(start)
-        trainer = Trainer(actors.task, deal, actors, config, seed, int(width or WIDTH), earlier)
+        trainer = Trainer(dealing, actors, config, seed, int(width or WIDTH), earlier)
         network = run.learn(trainer, config.checks)
         threads = actors.threads
     if not match_games:
         return network
     processes = None if scheduler is not None else threads if threads > 1 else 0
     with executor_for(processes, scheduler, []) as executor:
-        judge = Judge(start, executor, seed, run.report_match)
+        judge = Judge(dealing, executor, seed, run.report_match)
         return judge.judged(network, match_games, run.begin_match(), threads, trainer.length)
 
 
-def _actors(start: Any, threads: int, scheduler: Any) -> Actors:
+def _actors(dealing: Dealing, threads: int, scheduler: Any) -> Actors:
     if scheduler is None:
-        return Actors(compiled_task(start), threads)
+        return Actors(dealing, threads)
     from outplay.training.cluster import ClusterActors
 
-    return ClusterActors(compiled_task(start), scheduler)
+    return ClusterActors(dealing, scheduler)
 
 
 class _Run:

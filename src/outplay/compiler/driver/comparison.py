@@ -65,7 +65,7 @@ def compare(game: Any, program: Program, in_any_order: bool = False) -> None:
 def _applies(hook: str, turn: int) -> bool:
     """Whether a search may call this hook when it is this player's turn, or chance's."""
     if turn == CHANCE:
-        return hook in ("weigh_chance", "evaluate", "lowest_value", "highest_value")
+        return hook in ("weigh_chance", "describe", "evaluate", "lowest_value", "highest_value")
     return hook != "weigh_chance"
 
 
@@ -183,6 +183,10 @@ class _Referee:
                 self._listed(hook, ply)
             case Form.KEY:
                 self._both(hook, ply, (), ())
+            case Form.FEATURES:  # those of a set may come in any order
+                count = self._same(hook, ply, ply % self.native.rules.num_players)
+                ours, theirs = (sorted(side.rules.features[1 : count + 1]) for side in sides)
+                self._require(ours == theirs, hook)
             case Form.TRUTH:
                 self._same(hook, ply)
             case Form.SKIP:

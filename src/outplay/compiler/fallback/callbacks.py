@@ -157,6 +157,12 @@ class CallbackRules(Binding):
         assert self._deals
         return self._deals.view(self.positions[ply], viewer)
 
+    def describe(self, ply: int, player: int) -> int:
+        found = hooks.features(self.positions[ply], player)
+        for place, number in enumerate([len(found), *found]):
+            self.rules.features[place] = number
+        return len(found)
+
     def null_move(self, ply: int) -> int:
         self.positions[ply + 1] = game = hooks.copy_of(self.positions[ply])
         self._known_moves[ply + 1] = None

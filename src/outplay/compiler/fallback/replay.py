@@ -28,7 +28,7 @@ def replay(game: Any, binding: NativeRules) -> None:
         return
     python.set_root(position)
     form, call = FORMS[hook], getattr(python, hook)
-    if hook in FLOAT_HOOKS:
+    if hook in FLOAT_HOOKS or form is Form.FEATURES:
         call(0, rules.fault_argument)
     elif form is Form.KEY:
         call(0)

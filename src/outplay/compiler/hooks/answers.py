@@ -7,12 +7,12 @@ from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.words import as_float, narrow
 from outplay.compiler.hooks.hashing import Hasher
 from outplay.compiler.library import numbers
-from outplay.compiler.operations import atoms, floats, sequences
+from outplay.compiler.operations import arithmetic, atoms, floats, order, sequences
 from outplay.compiler.syntax.frame import Use
-from outplay.compiler.syntax.game_calls import call_hook
-from outplay.compiler.types.catalog import FLOAT, Value
-from outplay.compiler.types.llvm import F64, I64, IR
-from outplay.contract.hooks import MOVE_INDEXES
+from outplay.compiler.syntax.game_calls import SELF, call_hook, for_each_move
+from outplay.compiler.types.catalog import FLOAT, Int, Value
+from outplay.compiler.types.llvm import F64, I32, I64, IR, POINTER
+from outplay.contract.hooks import FEATURE_RANGE, MAX_FEATURES, MOVE_INDEXES
 
 
 def number(code: Code, method: str, argument: Value) -> IR:
@@ -45,6 +45,26 @@ def truth(code: Code, method: str, *arguments: Value) -> IR:
 def index(code: Code, method: str, move: Value) -> IR:
     found = sequences.as_index(code, call_hook(code, method, move))
     return narrow(code, found, (-1, MOVE_INDEXES - 1), "a move's index out of range").ir
+
+
+def features(code: Code, method: str, player: Value) -> IR:
+    builder, array = code.builder, code.read(POINTER, code.rules_field("features"))
+    code.write(I64(0), counter := code.local(I64))
+
+    def as_feature(form: Value) -> Value:
+        if not isinstance((number := atoms.as_number(code, form)).type, Int):
+            code.fail("a feature that is no integer")
+        return narrow(code, arithmetic.to_int(code, number), FEATURE_RANGE, "so large a feature")
+
+    def add(item: Value) -> None:
+        feature, count = cases(code, item, as_feature), builder.add(code.read(I64, counter), I64(1))
+        code.check(builder.icmp_signed("<=", count, I64(MAX_FEATURES)), "so many features")
+        code.write(builder.trunc(feature.ir, I32), array, builder.mul(count, I64(4)))
+        code.write(count, counter)
+
+    for_each_move(code, method, order.Indifferent(add), SELF, player)
+    code.write(builder.trunc(count := code.read(I64, counter), I32), array)
+    return count
 
 
 def key(code: Code, method: str) -> IR:

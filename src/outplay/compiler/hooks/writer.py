@@ -85,6 +85,8 @@ class HookWriter:
             case Form.MOVE_INDEX:
                 return answers.index(code, method, self._unpack(code, a))
         player = integer(code, a, Int(0, self.players - 1))
+        if form is Form.FEATURES:
+            return answers.features(code, method, player)
         if form is Form.NUMBER:
             return answers.number(code, method, player)
         return answers.bounds(code, method, player)[form is Form.HIGHEST]

@@ -83,7 +83,11 @@ class Simulator(Struct):
             self.survey_hands()
             self.is_mixed |= self.root_turn >= 0 and self.has_hidden_move()
         self.evaluator.uses_evaluate = self.evaluator.kind == EVALUATE
-        if self.root_turn != EVERYONE and rules.has_evaluate:
+        if (
+            self.root_turn != EVERYONE
+            and rules.has_evaluate
+            and not self.evaluator.network.is_present
+        ):
             if rules.has_secrets:
                 self.worlds.draw(rules, 0)
             self.evaluator.suit(rules, self.root_moves, self.root.count, self.first_ply())

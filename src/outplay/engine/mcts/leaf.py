@@ -1,4 +1,4 @@
-"""The leaf evaluator: a playout to the end, a short one and then the game's `evaluate`, or a network.
+"""The leaf evaluator: a playout to the end, a short one and then `evaluate`, or a network.
 
 The second is early playout termination (Lorentz, 2016). Its values only guide the search: the
 solver takes nothing but the payoffs of finished games in the tree.

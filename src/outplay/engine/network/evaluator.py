@@ -82,6 +82,7 @@ class NetworkEvaluator(Struct):
         return min(max(value, self.lowest), self.highest)
 
     def propagate(self, ply: int, turn: int) -> None:
+        self.inputs.viewer = max(turn, 0)
         if self.is_ready:
             self.inputs.update(ply)
         else:

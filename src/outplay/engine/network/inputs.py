@@ -1,7 +1,7 @@
 """The inputs of a position, and how they differ from those of the position that was read last.
 
 What lies in place is cut into parts, such as one for each cell. They are compared with the last
-position a word at a time, and only those that differ are read. What lies in the arena is read whole.
+position a word at a time, and only those that differ are read. The arena is read whole.
 """
 
 from outplay.engine.network.reader import BITS, Reader, Shape
@@ -42,6 +42,9 @@ class Inputs(Struct):
     """For each word, the bits that belong to any."""
     memo: Array[Int16]
     arena_header: int
+    features_shape: int
+    """If there is one, the game's `outplay_features` are read, and none of its fields."""
+    viewer: int
     saved_arenas: int
     """Where they lie, from the start of the scratch memory."""
 
@@ -70,7 +73,7 @@ class Inputs(Struct):
         """Leave all of a position's rows in the reader."""
         self.reader.count = 0
         self.list_in_place(self.position(ply))
-        self.list_arena(self.position(ply))
+        self.list_arena(ply)
 
     def restart(self, ply: int) -> None:
         """As `update`, after a position with no inputs."""
@@ -80,7 +83,7 @@ class Inputs(Struct):
         self.take_added()
         for offset in range(0, self.position_size, 8):
             put_word(last + offset, word_at(position + offset))
-        self.update_arena(position)
+        self.update_arena(ply)
 
     def update(self, ply: int) -> None:
         """Find the rows that this position adds to the last one's, and those that it removes."""
@@ -95,8 +98,8 @@ class Inputs(Struct):
                 self.update_part(self.owners[8 * word + byte], last, position)
         for offset in range(0, self.position_size, 8):
             put_word(last + offset, word_at(position + offset))
-        if self.part_count > self.parts_in_place:
-            self.update_arena(position)
+        if self.part_count > self.parts_in_place or self.features_shape:
+            self.update_arena(ply)
 
     # What lies in place
 
@@ -182,8 +185,12 @@ class Inputs(Struct):
 
     # What lies in the arena
 
-    def list_arena(self, position: int) -> None:
-        reader = self.reader
+    def list_arena(self, ply: int) -> None:
+        reader, position = self.reader, self.position(ply)
+        if self.features_shape:
+            self.rules[0].describe(ply, self.viewer)
+            reader.depth = 0
+            reader.read(reader.shapes[self.features_shape], as_number(self.rules[0].features))
         if self.arena_header != NO_ARENA:
             reader.arena = as_number(self.rules[0].scratch)
             reader.arena_shift = self.saved_arenas + int_at(position + self.arena_header)
@@ -192,11 +199,11 @@ class Inputs(Struct):
             part = self.parts[number]
             reader.read(self.enter(part), position + part.offset)
 
-    def update_arena(self, position: int) -> None:
+    def update_arena(self, ply: int) -> None:
         """The difference of two multisets, whatever their order."""
         reader, balances = self.reader, self.balances
         reader.count = 0
-        self.list_arena(position)
+        self.list_arena(ply)
         for place in range(self.held_count):
             balances[self.held[place]] += 1
         for place in range(reader.count):

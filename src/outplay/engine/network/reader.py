@@ -20,8 +20,10 @@ from outplay.native.vectors import (
     word_at,
 )
 
-# The kinds of shape. From BITS down they are numbers.
-INTEGER, SYMBOL, CONSTANT, FLOAT, BITS, TEXT, MEMBERS, OBJECT, UNION, ROW, DICT, NOTHING = range(12)
+# The kinds of shape. Those before BITS give one token.
+INTEGER, SYMBOL, CONSTANT, FLOAT, BITS, TEXT, MEMBERS, OBJECT, UNION, ROW, SET, DICT, NOTHING = (
+    range(13)
+)
 # Where the items of a row lie.
 IN_PLACE, RAGGED, SPAN, HEAP = range(4)
 VARIES = -1
@@ -179,6 +181,8 @@ class Reader(Struct):
             self.read(self.shapes[shape.first + byte_at(address)], address + 1)
         elif shape.kind == DICT:
             self.read_dict(shape, address)
+        elif shape.kind == SET:
+            self.read_set(shape, address)
         elif shape.kind == TEXT:
             self.read_text(shape, address)
         if shape.path:
@@ -239,6 +243,22 @@ class Reader(Struct):
                 self.read(key, key_items + number * keys.stride)
                 self.read(value, place)
                 self.depth = depth
+
+    def read_set(self, row: Shape, address: int) -> None:
+        """One that is a value, such as an edge. Its token is a sum, which no order changes."""
+        item, items, depth, total = (
+            self.shapes[row.first],
+            self.items_of(row, address),
+            self.depth,
+            0,
+        )
+        for number in range(self.length_of(row, address)):
+            self.read(item, items + number * row.stride)
+            key = extended(0, 1)
+            for place in range(depth, self.depth):
+                key = extended(key, self.tokens[place])
+            self.depth, total = depth, total + key
+        self.push(total)
 
     def read_text(self, text: Shape, address: int) -> None:
         letter, letters, digest = self.shapes[text.first], self.items_of(text, address), 0

@@ -1,4 +1,4 @@
-"""Self-play by a lookahead of one move, and the targets of TD(lambda) (Sutton, 1988; Tesauro, 1995).
+"""Self-play that looks one move ahead, and the targets of TD(lambda) (Sutton, 1988; Tesauro, 1995).
 
 A position's backed-up value is that of its mover's best move, or the mean over chance. Its target
 adds the later positions' errors, with weights that decay by lambda. Each error is measured against
@@ -8,20 +8,25 @@ Q(lambda) with off-policy corrections: Harutyunyan and others, 2016).
 
 import math
 
-from outplay.contract.hooks import CHANCE
+from outplay.contract.hooks import CHANCE, EVERYONE, MAX_PLAYERS
 from outplay.engine.network.evaluator import NetworkEvaluator, squashed
 from outplay.engine.network.learner import Learner, Samples
 from outplay.engine.network.reader import MAX_ACTIVE
+from outplay.engine.network.vocabulary import extended
 from outplay.native.rules import OVER, Rules
 from outplay.native.structs import Array, Struct, atomic_add, struct
+from outplay.native.vectors import put_word
 
 MAX_LENGTH = 1900
 MAX_CHOICES = 256
 MAX_OUTCOMES = 12
 """Of more moves, or more outcomes of chance, only a sample is looked at."""
 LOOP_PLIES = 24
+JOINT_EXPLORATION = 0.25
 POSITION_COST = 16
 """In evaluations, by which a round's work is counted."""
+
+START_PATCHES = 3
 
 SURVEY, LEARN, TRIAL = range(3)
 
@@ -42,6 +47,15 @@ class Settings(Struct):
     """The weight of the game's own `evaluate` beside the network's value."""
     evaluate_centre: float
     evaluate_scale: float
+
+
+@struct
+class Patch(Struct):
+    """Words to be copied to an address. START_PATCHES of them put a deal at the root."""
+
+    target: int
+    words: Array[int]
+    count: int
 
 
 @struct
@@ -86,7 +100,8 @@ class Player(Struct):
     def decide(self, ply: int, mover: int, explores: bool, evaluator: NetworkEvaluator) -> int:
         """Gumbel noise makes the choice a softmax."""
         rules, temperature = self.rules, self.settings.temperature
-        count = rules.moves(ply, 0)
+        is_joint = rules.has_moves_of and rules.turn(ply) == EVERYONE
+        count = rules.moves_of(ply, 0, mover) if is_joint else rules.moves(ply, 0)
         moves, best, highest, chosen = rules.move_stack, -math.inf, -math.inf, 0
         if count > MAX_CHOICES:
             for place in range(MAX_CHOICES):
@@ -94,11 +109,13 @@ class Player(Struct):
                 moves[place], moves[other] = moves[other], moves[place]
             count = MAX_CHOICES
         forced = rules.random_below(count) if explores else -1
+        luck = rules.luck_state
         for place in range(count):
             if rules.halted():
                 break
-            move = moves[place]
-            rules.play(ply, move)
+            # All moves meet one luck, but not the one that the real move will.
+            move, rules.luck_state = moves[place], luck
+            self.try_move(ply, mover, move, is_joint)
             self.appraise(ply + 1, evaluator)
             value = self.values[mover]
             if value > best:
@@ -112,6 +129,36 @@ class Player(Struct):
                 highest, chosen = value, move
                 self.keep(self.taken, ply)
         return chosen
+
+    def try_move(self, ply: int, mover: int, move: int, is_joint: bool) -> None:
+        if is_joint:
+            self.rules.choose(ply, mover, move)
+            self.rules.play_all(ply, True)
+        else:
+            self.rules.play(ply, move)
+
+    def make(self, ply: int, turn: int, move: int) -> None:
+        rules = self.rules
+        rules.luck_state = extended(rules.random_state, rules.random_below(2))
+        if turn == EVERYONE:
+            rules.play_all(ply, True)
+        elif not rules.fault:
+            rules.play(ply, move)
+
+    def decide_all(self, ply: int, exploration: float, seat: int) -> None:
+        """Each player answers a random guess at the others. Only `seat`, if any, is no rival."""
+        rules, players = self.rules, self.rules.num_players
+        for player in range(players):
+            self.any_move(ply, EVERYONE)
+            evaluator = self.evaluators[1 if 0 <= seat != player else 0]
+            move = self.decide(ply, player, rules.random_fraction() < exploration, evaluator)
+            rules.choose(ply + 1, player, move)  # out of the way of the later guesses
+        for player in range(players):
+            rules.choose(ply, player, rules.choices[(ply + 1) * MAX_PLAYERS + player])
+        rules.play_all(ply, True)
+        self.appraise(ply + 1, self.evaluators[0])
+        self.keep(self.backed, ply)
+        self.keep(self.taken, ply)
 
     def roll(self, ply: int) -> int:
         """With few outcomes their mean is backed up, and else that of a sample."""
@@ -159,6 +206,11 @@ class Player(Struct):
         self.work += 1
         if turn == CHANCE:
             return rules.move_stack[self.draw(self.list_outcomes(ply))]
+        if turn == EVERYONE:
+            for player in range(rules.num_players):
+                place = rules.random_below(rules.moves_of(ply, 0, player))
+                rules.choose(ply, player, rules.move_stack[place])
+            return 0
         return rules.move_stack[rules.random_below(rules.moves(ply, 0))]
 
 
@@ -173,6 +225,10 @@ class SelfPlay(Player):
     samples: Samples
     sample_room: int
     row_room: int
+    starts: Array[Array[Patch]]
+    start_count: int
+    """With none, all games begin at the root."""
+    start: int
     keys: Array[int]
     game_limit: int
     games: int
@@ -200,21 +256,31 @@ class SelfPlay(Player):
         has_rows = samples.starts[samples.count] + MAX_ACTIVE <= self.row_room
         return has_rows and samples.count < self.sample_room
 
+    def deal(self) -> None:
+        if self.start_count:
+            self.start = self.rules.random_below(self.start_count)
+            for number in range(START_PATCHES):
+                patch = self.starts[self.start][number]
+                for place in range(patch.count):
+                    put_word(patch.target + 8 * place, patch.words[place])
+
     def play_game(self) -> None:
         rules, settings, first = self.rules, self.settings, self.samples.count
         opening = rules.random_below(settings.opening + 1)
-        ply, turn = 0, rules.turn(0)
+        self.deal()
+        ply, move, turn = 0, 0, rules.turn(0)
         while turn != OVER and ply < settings.longest and self.has_room() and not rules.halted():
             self.record(ply, turn)
             if settings.purpose == SURVEY:
                 move = self.any_move(ply, turn)
             elif turn == CHANCE:
                 move = self.roll(ply)
+            elif turn == EVERYONE:
+                self.decide_all(ply, max(settings.exploration, JOINT_EXPLORATION), -1)
             else:
                 is_random = ply < opening or rules.random_fraction() < settings.exploration
                 move = self.decide(ply, turn, self.goes_round(ply) or is_random, self.evaluators[0])
-            if not rules.fault:
-                rules.play(ply, move)
+            self.make(ply, turn, move)
             ply += 1
             turn = rules.turn(ply)
         if rules.halted():
@@ -239,6 +305,7 @@ class SelfPlay(Player):
         samples, evaluator = self.samples, self.evaluators[0]
         if not evaluator.is_ready:
             evaluator.propagate(ply, turn)
+        evaluator.inputs.viewer = max(turn, 0)
         evaluator.inputs.list_all(ply)
         reader, start = evaluator.inputs.reader, samples.starts[samples.count]
         for place in range(reader.count):
@@ -271,6 +338,7 @@ class SelfPlay(Player):
     def play_contest(self) -> None:
         """The network takes each seat in turn, with one opening. A lone player meets one luck."""
         rules, players, points = self.rules, self.rules.num_players, 0.0
+        self.deal()
         state, alone = rules.random_state, 0.0
         for seat in range(max(players, 2)):
             rules.random_state = state
@@ -287,17 +355,18 @@ class SelfPlay(Player):
     def play_trial(self, seat: int) -> int:
         """The ply at which the game has ended, or zero."""
         rules, settings = self.rules, self.settings
-        opening = settings.opening // 2 + rules.random_below(2)
+        move, opening = 0, settings.opening // 2 + rules.random_below(2)
         for ply in range(settings.longest):
             turn = rules.turn(ply)
             if turn == OVER or rules.halted():
                 return ply
             if turn == CHANCE or ply < opening:
                 move = self.any_move(ply, turn)
+            elif turn == EVERYONE:
+                self.decide_all(ply, 0.0, seat)
             else:
                 move = self.decide(ply, turn, False, self.evaluators[0 if turn == seat else 1])
-            if not rules.fault:
-                rules.play(ply, move)
+            self.make(ply, turn, move)
         return 0
 
     def share_beaten(self, ply: int, seat: int) -> float:
