@@ -159,6 +159,16 @@ def match(options):
         duel(str(elo), [engine(seconds), rival], options.games or 200)
 
 
+def rivals(options):
+    """Debian's builds, at full strength. At this speed `UCI_Elo` is a poor yardstick."""
+    seconds = options.seconds or 0.1
+    duel_heading(f"Chess against other engines, at {seconds:g} s a move", "engine")
+    for name in options.engine:
+        if not (path := shutil.which(name) or shutil.which(name, path="/usr/games")):
+            raise Missing(f"the program {name}")
+        duel(name, [engine(seconds), f"uci:cmd={path},seconds={seconds}"], options.games or 200)
+
+
 def threads(options):
     seconds = options.seconds or 0.03
     duel_heading(f"Chess: two threads against one, at {seconds:g} s a move", "threads")
@@ -180,8 +190,9 @@ def main():
     parser.add_argument("--seconds", type=float, help="for each move or position")
     parser.add_argument("--games", type=int, help="in each match")
     parser.add_argument("--elo", type=int, nargs="+", default=[2200], help="Stockfish's levels")
+    parser.add_argument("--engine", nargs="+", default=["glaurung", "toga2", "ethereal-chess"])
     parser.add_argument("--switch", nargs="+", choices=SWITCHES, default=SWITCHES)
-    everything = [counts, perft, nodes, tactics, match, threads, switches]
+    everything = [counts, perft, nodes, tactics, match, rivals, threads, switches]
     options, parts = read_command(parser, everything)
     for part in parts:
         try:

@@ -16,6 +16,49 @@ _HOOK = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, *[ctypes.c_int64] * 3)
 _VALUE = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_void_p, *[ctypes.c_int64] * 3)
 
 
+class Race(outplay.Game):
+    """Three players take one to three from a heap. Whoever takes the last one wins."""
+
+    num_players = 3
+
+    def __init__(self):
+        self.heap, self.turn = 21, 0
+
+    def moves(self):
+        return range(1, min(self.heap, 3) + 1)
+
+    def play(self, move):
+        self.heap, self.turn = self.heap - move, (self.turn + 1) % 3
+
+    def payoff(self, player):
+        return 1 if (player + 1) % 3 == self.turn else 0
+
+
+class Dice(outplay.Game):
+    """A lone player rolls, and may then roll again up to twice. The last roll counts."""
+
+    num_players = 1
+
+    def __init__(self):
+        self.face, self.rolls, self.turn, self.is_done = 0, 3, 0, False
+
+    def moves(self):
+        if self.is_done:
+            return []
+        return range(1, 7) if self.turn == outplay.CHANCE else range(2 if self.rolls else 1)
+
+    def play(self, move):
+        if self.turn == outplay.CHANCE:
+            self.face, self.rolls, self.turn = move, self.rolls - 1, 0
+        elif move:
+            self.turn = outplay.CHANCE
+        else:
+            self.is_done = True
+
+    def payoff(self, player):
+        return self.face
+
+
 def quick(game, games=50, **options):
     return outplay.train(game, games=games, seed=1, match_games=0, **options)
 

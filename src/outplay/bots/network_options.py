@@ -52,6 +52,8 @@ class Wish(NamedTuple):
             return None
         if (edition := id(type(game))) not in network.notices:
             network.notices.add(edition)
+            if network.source and not network.strength:
+                self._tell(f"{title} has not been measured in a match, so it may be weak.")
             if rules_digest(game) != network.subject.rules:
                 self._tell(f"the rules of {name} have changed since {title} was trained.")
         return network

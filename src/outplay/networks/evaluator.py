@@ -3,6 +3,7 @@
 import ctypes
 import math
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -16,6 +17,9 @@ from outplay.networks.network import Network
 from outplay.networks.schema import Schema
 
 __all__ = ["NetworkEvaluator", "fill", "leaf_evaluator"]
+
+
+_in_use: WeakKeyDictionary[NativeRules, tuple[Any, Any]] = WeakKeyDictionary()
 
 
 def fill(own: NetworkEvaluator, network: Network, binding: NativeRules) -> None:
@@ -35,9 +39,9 @@ def fill(own: NetworkEvaluator, network: Network, binding: NativeRules) -> None:
 
 def leaf_evaluator(network: Network, binding: NativeRules, payoffs: Any = None) -> Evaluator:
     """It lives as long as the binding, or until that is given another network."""
-    old, own = vars(binding).get("network", (None, None))
+    old, own = _in_use.get(binding, (None, None))
     if old is not network:
         fill(own := NetworkEvaluator(), network, binding)
-        vars(binding)["network"] = network, own
+        _in_use[binding] = network, own
     own.lowest, own.highest = payoffs[:2] if payoffs else (-math.inf, math.inf)
     return Evaluator(True, True, entry_of(NetworkEvaluator).address, ctypes.addressof(own))

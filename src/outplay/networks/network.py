@@ -133,6 +133,10 @@ class Network:
     def checksum(self) -> str:
         return f"{zlib.crc32(b''.join(map(np.ndarray.tobytes, self.layers))):08x}"
 
+    def __deepcopy__(self, _: object) -> "Network":
+        """It never changes, and a match copies its bots for every game."""
+        return self
+
     def __repr__(self) -> str:
         return f"{self.source or self.subject.name}@{self.checksum}"
 

@@ -2,8 +2,8 @@
 
 import contextlib
 import dataclasses
-import time
 from collections.abc import Callable
+from time import monotonic
 
 from outplay.arena.lineup import Entrant, Limits, Lineup
 from outplay.arena.matches import play_out, schedule_for
@@ -38,7 +38,7 @@ class Judge:
     ) -> Network:
         """In about so many seconds, and at most so many games of so many moves each."""
         end, choice_games = (
-            time.monotonic() + seconds,
+            monotonic() + seconds,
             round(games * CHOICE_SHARE / (1 - CHOICE_SHARE)),
         )
         pace = seconds * jobs / ((games + choice_games) * moves)
@@ -68,7 +68,7 @@ class Judge:
         def after_game() -> None:
             self.after_game()
             is_whole = tally.counted % size == 0 and tally.counted >= LEAST_ROUNDS * size
-            if is_whole and time.monotonic() > end:
+            if is_whole and monotonic() > end:
                 raise _OutOfTime
 
         with contextlib.suppress(_OutOfTime):

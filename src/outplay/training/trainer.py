@@ -12,7 +12,7 @@ from outplay.engine.network import self_play
 from outplay.engine.network.self_play import LEARN, MAX_LENGTH, SURVEY, TRIAL, Settings
 from outplay.errors import InputError
 from outplay.native.random import first_state
-from outplay.networks.network import Check, History, Network
+from outplay.networks.network import TREE, Check, History, Network
 from outplay.training import symmetries
 from outplay.training.actors import ANY_NUMBER, Actors, Harvest, Round
 from outplay.training.config import Config
@@ -47,6 +47,7 @@ class Trainer:
         self._guide = None if earlier else games.evaluate_scale()
         self._has_chance, self.length = games.has_chance, games.positions / games.games
         self.history = (earlier.history if earlier else History())._replace(seed=seed)
+        self._search, self._is_gaining = earlier.search if earlier else TREE, not earlier
         self._seed = first_state(seed, self.history.games)  # a resumed run has new games
         self._parameters = Parameters(
             earlier.width if earlier else width,
@@ -69,7 +70,7 @@ class Trainer:
     def _latest(self, is_kept: bool = False) -> Network:
         inputs = self._inputs.copy() if is_kept else self._inputs
         layers = self._parameters.quantised(len(inputs))
-        return Network(self._subject, inputs, layers, self._scale, self.history)
+        return Network(self._subject, inputs, layers, self._scale, self.history, self._search)
 
     def _round(
         self, settings: Settings, work: int, *rival: Network, games: int = ANY_NUMBER
@@ -143,19 +144,25 @@ class Trainer:
             min(replays * harvest.plies, config.round_work / 3) / config.batch_size
         )
 
+    def salvage(self) -> Network | None:
+        """The best so far, with no time for a trial. None if nothing has been learned."""
+        if not self._parameters.learner.steps:
+            return None
+        return self._latest(is_kept=True) if self._is_gaining else self.best
+
     def check(self) -> None:
         """The latest network becomes the best, unless it loses a trial beyond the error."""
         self._round(Settings(LEARN), 0)  # what is still to be learned
         work = self._untried_work * self._config.trial_share / self._actors.threads
         trial = self._round(self._settings(TRIAL, 1), math.ceil(work), self.best)
         self._untried_work, elo = 0, self.elo
-        is_better = True
+        self._is_gaining = True
         if trial.games >= LEAST_CONTESTS:
             score = min(max(trial.score / trial.games, 1 - LARGEST_STEP), LARGEST_STEP)
             elo += 400 * math.log10(score / (1 - score))
-            is_better = score > 0.5 - 0.7 / math.sqrt(trial.games)
+            self._is_gaining = score > 0.5 - 0.7 / math.sqrt(trial.games)
         curve = (*self.history.curve, Check(self.history.games, round(elo, 1)))
         self.history = self.history._replace(curve=curve)
-        if is_better:
+        if self._is_gaining:
             self.best, self.elo = self._latest(is_kept=True), elo
         self.best = dataclasses.replace(self.best, history=self.history)

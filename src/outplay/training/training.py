@@ -87,7 +87,11 @@ def train(
     with quiet.silenced(), contextlib.closing(_actors(dealing, threads, scheduler)) as actors:
         run = _Run(minutes, games, config.match_share * bool(match_games), on_progress)
         trainer = Trainer(dealing, actors, config, seed, int(width or WIDTH), earlier)
-        network = run.learn(trainer, config.checks)
+        try:
+            network = run.learn(trainer, config.checks)
+        except KeyboardInterrupt:
+            run.report(network=trainer.salvage())
+            raise
         threads = actors.threads
     if not match_games:
         return network
@@ -124,7 +128,7 @@ class _Run:
         self._started = monotonic()
         self._latest = Progress(0.0, False, 0, 0.0, 0.0, None)
 
-    def _report(self, **news: Any) -> None:
+    def report(self, **news: Any) -> None:
         self._latest = self._latest._replace(**news)
         if self._listener:
             self._listener(self._latest)
@@ -149,7 +153,7 @@ class _Run:
             if share >= min(checked_share + 1 / checks, 1) or is_overdue:
                 trainer.check()
                 checked_share, checked_time, rounds = share, now, 0
-            self._report(
+            self.report(
                 share=min(share, 1) * (1 - self._match_share),
                 games=history.games,
                 positions_a_second=(history.positions - before.positions) / max(now - began, 1e-3),
@@ -168,4 +172,4 @@ class _Run:
 
     def report_match(self) -> None:
         left = max(1 - (monotonic() - self._match[0]) / self._match[1], 0)
-        self._report(share=1 - self._match_share * left, is_matching=True)
+        self.report(share=1 - self._match_share * left, is_matching=True)
