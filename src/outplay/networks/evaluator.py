@@ -44,4 +44,4 @@ def leaf_evaluator(network: Network, binding: NativeRules, payoffs: Any = None) 
         fill(own := NetworkEvaluator(), network, binding)
         _in_use[binding] = network, own
     own.lowest, own.highest = payoffs[:2] if payoffs else (-math.inf, math.inf)
-    return Evaluator(True, True, entry_of(NetworkEvaluator).address, ctypes.addressof(own))
+    return Evaluator(True, entry_of(NetworkEvaluator).address, ctypes.addressof(own), True)

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 
 class Config(NamedTuple):
-    trace_decay: float = 0.7
+    trace_decay: float = 0.8
     """The lambda of TD(lambda)."""
     haste: float = 0.25
     """What a win loses by coming a whole game's length later, in a game with no chance."""
-    random_moves: float = 2.0
+    random_moves: float = 4.0
     """In each game, on average, after its opening."""
     opening_share: float = 0.15
     """The most of a game that is played at random first."""
@@ -21,13 +21,13 @@ class Config(NamedTuple):
     batch_size: int = 256
     averaging: float = 0.3
     """How far the network moves towards the learner's weights in each round."""
-    replay_positions: int = 200_000
+    replay_positions: int = 50_000
     least_replays: float = 2.0
     most_replays: float = 12.0
     """How often a position is learned. The dearer it was to make, the more often."""
     evaluations_a_replay: float = 8.0
 
-    round_work: int = 300_000
+    round_work: int = 100_000
     """For each thread, in evaluations."""
     checks: int = 16
     trial_share: float = 0.04

@@ -11,11 +11,11 @@ SAME_POSITION = -1
 @struct
 class Evaluator(Struct):
     is_present: bool
-    is_learned: bool
-    """A network keeps within the payoffs' range, and knows nothing of `outplay_value_bounds`."""
     function: FloatHook
     """Takes `context`, a ply, a player and whose turn it is, and estimates that player's payoff."""
     context: Address
+    is_learned: bool
+    """A network keeps within the payoffs' range, and knows nothing of `outplay_value_bounds`."""
 
     def value(self, rules: Rules, ply: int, player: int, turn: int) -> float:
         return 0.0 if rules.fault else self.function(self.context, ply, player, turn)
