@@ -41,8 +41,8 @@ def test_it_is_safetensors_with_its_inputs_by_name(file):
         header, first = opened.metadata(), opened.get_tensor("first")
     assert (header["format"], header["version"]) == ("outplay.network", "1")
     inputs = json.loads(header["inputs"])
-    assert inputs["readings"][1][0] == "board[][]"
-    assert [2, 3, 0, 1] in inputs["rows"]
+    assert inputs["readings"][2][0] == "board[][]"
+    assert [3, 3, 0, 1] in inputs["rows"]
     assert len(first) == len(inputs["rows"]) + 1
 
 

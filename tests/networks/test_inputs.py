@@ -61,7 +61,7 @@ class Cupboard(outplay.Game):
         self.owners[Place(row, column)] = "xo"[self.turn]
         self.edges.add(frozenset((cell, cell // 2)))
         self.taken.add(cell)
-        piece.place, piece.steps = Place(row, column), piece.steps + 1
+        piece.place, piece.steps = Place(row, column), piece.steps + cell
         self.queue.rotate(cell)
         self.keys.append(self.key)
         self.cache[self.key] = self.cache.get(self.key, 0) + 1
@@ -70,6 +70,7 @@ class Cupboard(outplay.Game):
     def payoff(self, player):
         held = [self.cells[0][0] is Colour.RED, self.last is None, self.word == "ab", self.heat > 9]
         sizes = len(self.owners) + len(self.edges) + sum(self.keys[-1:]) % 2 + self.queue[0]
+        sizes += self.pieces[0].place.row
         total = (
             sum(held) + sizes + self.bits % 3 + self.wide % 3 + int(self.array[0, 0]) + self.score
         )

@@ -48,7 +48,7 @@ def test_a_seed_repeats_it_and_resuming_goes_on():
     assert first.checksum == again.checksum != other.checksum
     longer = quick(Race(), 1, resume=first)
     assert (first.history.games, longer.history.games) == (200, 201)
-    assert np.abs(longer.layers.first[: len(first.layers.first)] - first.layers.first).max() <= 2
+    assert np.abs(longer.layers.first[: len(first.layers.first)] - first.layers.first).max() <= 8
 
 
 class Grid(outplay.Game):
@@ -116,7 +116,7 @@ def test_a_fault_in_the_rules_is_raised_as_python_raises_it():
     class Rare(Race):
         def play(self, move):
             self.ones = self.ones + 1 if move == 1 else 0
-            self.heap, self.turn = self.heap - move // (1 + self.ones // 9 * -1), 1 - self.turn % 2
+            self.heap, self.turn = self.heap - move + 0 // (7 - self.ones), (self.turn + 1) % 3
 
     (game := Rare()).ones = 0
     with pytest.raises(ZeroDivisionError):

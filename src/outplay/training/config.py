@@ -19,6 +19,8 @@ class Config(NamedTuple):
     learning_rate: float = 2e-3
     last_rate_share: float = 0.05
     batch_size: int = 256
+    least_batches: int = 24
+    """After each round, however few its games."""
     averaging: float = 0.3
     """How far the network moves towards the learner's weights in each round."""
     replay_positions: int = 50_000

@@ -140,9 +140,8 @@ class Trainer:
         ) / config.evaluations_a_replay
         replays = min(max(replays, config.least_replays), config.most_replays)
         # With many threads, the one that learns must not keep the others waiting.
-        self._batches = math.ceil(
-            min(replays * harvest.plies, config.round_work / 3) / config.batch_size
-        )
+        learned = min(replays * harvest.plies, config.round_work / 3)
+        self._batches = max(math.ceil(learned / config.batch_size), config.least_batches)
 
     def salvage(self) -> Network | None:
         """The best so far, with no time for a trial. None if nothing has been learned."""

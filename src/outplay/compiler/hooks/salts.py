@@ -47,7 +47,8 @@ def of_atom(code: Code, atom: Value) -> IR:
 
 
 def of_letter(code: Code, letter: Value) -> IR:
-    return _looked_up(code, letter, ord)
+    """Its type may allow the empty string too, which no letter is."""
+    return _looked_up(code, letter, lambda each: ord(each) if len(each) == 1 else 0)
 
 
 def _looked_up(code: Code, atom: Value, number_of: Callable[[Any], int]) -> IR:
