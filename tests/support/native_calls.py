@@ -7,7 +7,7 @@ import warnings
 
 import outplay
 from outplay.compiler.codegen.cases import cases
-from outplay.compiler.codegen.heap import SCRATCH_BYTES
+from outplay.compiler.codegen.heap import ROOM
 from outplay.compiler.codegen.memory import load, store
 from outplay.compiler.codegen.unit import Unit
 from outplay.compiler.driver import translation
@@ -46,7 +46,7 @@ RAISED = type("Raised", (), {"__repr__": lambda self: "RAISED"})()
 
 _UNREADABLE = Array | InlineArray | Range | View
 _ARGUMENT_BYTES = 2**16
-_scratch = ctypes.c_char.from_buffer(mmap.mmap(-1, SCRATCH_BYTES))
+_scratch = ctypes.c_char.from_buffer(mmap.mmap(-1, ROOM.scratch))
 
 
 def _readable(code, value, depth=0):

@@ -13,10 +13,9 @@ from outplay.bots.scope import EndlessChance
 from outplay.bots.searchers.choice import tree_search
 from outplay.bots.searchers.plan import USUAL_SAMPLES, Plan
 from outplay.bots.task import Task
-from outplay.contract import fingerprints, hooks
+from outplay.contract import hooks
 from outplay.engine.core.skill import Skill
 from outplay.native.memory import small_array
-from outplay.native.random import first_state
 from outplay.native.rules import MAX_PLY
 from outplay.result import Result, unreached
 from outplay.runtime.deadline import Abandoned
@@ -68,21 +67,16 @@ class Level(NetworkOptions, Bot):
     def _time_limit(self) -> float | None:
         return self.seconds
 
-    def _skill(self, game: Any) -> Skill:
+    def skill(self, random_state: int) -> Skill:
         weakness = 1 - self.strength
         depth = SHALLOWEST / weakness**DEPTH_GROWTH if weakness else math.inf
-        # The position is part of the seed, or one seed would err alike on every move.
-        state = first_state(self.seed, fingerprints.as_seed(game))
-        return Skill(True, min(depth, MAX_PLY), weakness**SLACK_DECAY, state)
+        return Skill(True, min(depth, MAX_PLY), weakness**SLACK_DECAY, random_state)
 
     def _search(self, task: Task, on_progress: Progress | None) -> Result:
-        skill, in_order = self._skill(task.game), task.moves
         if not task.is_open:
-            search = InformationSets(task, self._budget(), skill.random_state, slack=skill.slack)
+            search = InformationSets(task, self._budget(), self.seed, slack=self.skill(0).slack)
             return search.run(lambda: self._simulations(task, task.moves), on_progress)
-        places = small_array(int, range(len(in_order)))
-        skill.shuffle(places, len(in_order))
-        task.moves = [in_order[place] for place in places]
+        in_order = task.moves
 
         def tidy(result: Result) -> Result:
             by_move = {id(each.move): each for each in result.candidates}
@@ -92,7 +86,11 @@ class Level(NetworkOptions, Bot):
         report = None if on_progress is None else lambda result: on_progress(tidy(result))
 
         def work(kind: probing.Kind) -> Result:
-            return self._choose(task, kind, Skill.from_buffer_copy(skill), report)
+            skill = self.skill(probing.state_for(task, kind, self.seed))
+            places = small_array(int, range(len(in_order)))
+            skill.shuffle(places, len(in_order))
+            task.moves = [in_order[place] for place in places]
+            return self._choose(task, kind, skill, report)
 
         return tidy(probing.by_kind(task, work))
 

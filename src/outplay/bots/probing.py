@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 GAMES = 8
 TIME_SHARE = 0.1
-_RANDOM_STATE = first_state(0)
+RANDOM_STATE = first_state(0)
 
 
 class Kind(NamedTuple):
@@ -26,6 +26,8 @@ class Kind(NamedTuple):
     players: int
     has_chance: bool
     endings: Endings = Endings()
+    signature: int | None = None
+    """Of the position, if games were played from it. An export finds the same."""
 
     @property
     def is_rivalry(self) -> bool:
@@ -54,11 +56,12 @@ def probe(task: Task, games: int = GAMES) -> Kind:
     binding, search = prober.binding, prober.search
     search.games, search.endings.count, search.rules.met_chance = games, 0, False
     binding.set_root(task.game)
-    search.rules.random_state = _RANDOM_STATE
+    search.rules.random_state = RANDOM_STATE
     with task.deadline.until(task.deadline.elapsed + TIME_SHARE * task.deadline.limit):
         task.run([(binding, search)])
     has_chance = search.rules.met_chance or shows_chance(task.game)
-    kind = Kind(task.game.num_players, has_chance, Endings.from_buffer_copy(search.endings))
+    endings = Endings.from_buffer_copy(search.endings)
+    kind = Kind(task.game.num_players, has_chance, endings, search.signature)
     if shape:
         spares.keep(shape, prober)
     else:
@@ -66,19 +69,26 @@ def probe(task: Task, games: int = GAMES) -> Kind:
     return kind
 
 
-def _counts_draws(game: object) -> bool:
+def state_for(task: Task, kind: Kind, seed: int | None) -> int:
+    """A random state. The position is part of it, or one seed would draw alike on every move."""
+    if seed is not None and kind.signature is None:
+        kind = probe(task)
+    return first_state(seed, kind.signature or 0)
+
+
+def counts_draws(game: object) -> bool:
     return hooks.defines(game, "repetition_key") or not hooks.defines(game, "evaluate")
 
 
 def first_guess(task: Task) -> Kind:
     """As `probe`, but it plays only if that can change the search or tell what a draw is worth."""
     kind = Kind(task.game.num_players, shows_chance(task.game))
-    return probe(task) if kind.is_duel or _counts_draws(task.game) else kind
+    return probe(task) if kind.is_duel or counts_draws(task.game) else kind
 
 
 def as_duel(task: Task) -> Kind:
     """For a bot that takes nothing else. A game is played only to learn what a draw is worth."""
-    known = _counts_draws(task.game) and payoff_range(task.game)
+    known = counts_draws(task.game) and payoff_range(task.game)
     if known is False or (known and known.is_plain):
         return Kind(2, False)
     kind = probe(task, games=1)

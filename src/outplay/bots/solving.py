@@ -15,9 +15,12 @@ from outplay.game import Game
 from outplay.result import Result
 from outplay.runtime.deadline import Stop
 
+SOLVING = Plan(evaluator=None, quiescence=False, first_of_ties=True, has_bounds=True)
+"""With no estimates, all unfinished lines tie, and so are cut off soonest."""
+
 
 @dataclasses.dataclass(kw_only=True, eq=False)
-class _Solver(Bot):
+class Solver(Bot):
     nodes: int | None = None
 
     _LIMITS = ("nodes",)
@@ -30,10 +33,7 @@ class _Solver(Bot):
         return probing.by_kind(task, lambda kind: self._solve(task, kind, on_progress))
 
     def _solve(self, task: Task, kind: probing.Kind, on_progress: Progress | None) -> Result:
-        # With no estimates, all unfinished lines tie, and so are cut off soonest.
-        plan = Plan(
-            nodes=self.nodes, evaluator=None, quiescence=False, first_of_ties=True, has_bounds=True
-        )
+        plan = SOLVING._replace(nodes=self.nodes)
         if kind.is_duel and kind.endings.count and SolverSearcher.suits(task.game):
             with tree_search(self, task, kind, plan, searcher=SolverSearcher) as searcher:
                 result = searcher.run(on_progress)
@@ -65,7 +65,7 @@ def solve(
 
     The result's `bounds` then say what is known so far.
     """
-    solver = _Solver(
+    solver = Solver(
         seconds=seconds, nodes=nodes, seed=seed, memory_mb=memory_mb, compile=compile, peek=peek
     )
     return solver.search(

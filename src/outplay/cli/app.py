@@ -31,6 +31,7 @@ COMMANDS = {
     "tune": "tune",
     "train": "train",
     "network": "train",
+    "export": "export",
     "explain": "explain.command",
     "bandit": "bandit",
     "territory": "territory",

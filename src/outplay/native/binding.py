@@ -27,6 +27,8 @@ class Binding(ABC):
         self.rules = Rules(
             **{hook.flag: hooks.defines(game, hook.method) for hook in OPTIONAL.values()},
             num_players=game.num_players,
+            max_ply=MAX_PLY,
+            last_start=MOVE_STACK - hooks.MAX_MOVES,
             move_stack=self.memory.array(int, MOVE_STACK),
             priorities=self.memory.array(float, MOVE_STACK),
             trail=self.memory.array(int, TRAIL),

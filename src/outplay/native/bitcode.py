@@ -40,19 +40,19 @@ def build(entry: type, folder: Path) -> bytes:
     recipe = cache.digest(*cache.sources(*_LINKING), *pieces)
     saved, bitcode = _read(name_of(entry), cache.SHIPPED)
     if saved.get("recipe") != recipe:
-        bitcode = _link(pieces, of_method(entry, "run").symbol)
+        bitcode = _link(pieces, of_method(entry, "run").symbol, hasattr(entry, "IS_SMALL"))
     if entry.__module__.startswith("outplay.engine."):  # no other source is watched
         header = {"source": _source_digest(), "llvm": _LLVM, "recipe": recipe}
         _write(name_of(entry), header, bitcode, folder)
     return bitcode
 
 
-def _link(pieces: list[bytes], root: str) -> bytes:
+def _link(pieces: list[bytes], root: str, is_small: bool) -> bytes:
     module = llvm.parse_bitcode(pieces[0])
     for piece in pieces[1:]:
         module.link_in(llvm.parse_bitcode(piece))
     module.get_function(root).name = SYMBOL
-    return machine_code.portable_bitcode(module, [SYMBOL])
+    return machine_code.portable_bitcode(module, [SYMBOL], is_small)
 
 
 def _pieces(root: Routine) -> list[bytes]:

@@ -15,6 +15,8 @@ COMPILING = forking.lock()
 """Held while anything is compiled, so that two threads do not do the same work."""
 
 _INLINING_THRESHOLD = 1000
+_SMALL_THRESHOLD = 5
+"""For code whose size matters more than its speed."""
 _GENERIC = "x86_64-unknown-unknown"
 """LLVM needs some target's costs. This one promises no system's library, and no extension."""
 
@@ -55,7 +57,7 @@ def internalise(module: Any, exports: Iterable[str]) -> None:
             item.linkage = "internal"
 
 
-def _optimise(module: Any, exports: Iterable[str], machine: Any, **tuning: bool) -> None:
+def optimise(module: Any, exports: Iterable[str], machine: Any, **tuning: int) -> None:
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
     internalise(module, exports)
@@ -67,12 +69,20 @@ def _optimise(module: Any, exports: Iterable[str], machine: Any, **tuning: bool)
     passes.getModulePassManager().run(module, passes)
 
 
-def portable_bitcode(module: Any, exports: Iterable[str]) -> bytes:
+def keep_small(function: Any) -> None:
+    for attribute in () if function.is_declaration else ("minsize", "optsize"):
+        function.add_function_attribute(attribute)
+
+
+def portable_bitcode(module: Any, exports: Iterable[str], is_small: bool = False) -> bytes:
     """Inline and simplify, which is most of the work. What depends on the processor is left."""
     llvm.initialize_all_targets()
     generic = llvm.Target.from_triple(_GENERIC).create_target_machine()
     later = "loop_unrolling", "loop_interleaving", "loop_vectorization", "slp_vectorization"
-    _optimise(module, exports, generic, **dict.fromkeys(later, False))
+    threshold = _SMALL_THRESHOLD if is_small else _INLINING_THRESHOLD
+    for function in module.functions if is_small else ():
+        keep_small(function)
+    optimise(module, exports, generic, inlining_threshold=threshold, **dict.fromkeys(later, False))
     module.triple = module.data_layout = ""
     return bytes(module.as_bitcode())
 
@@ -86,14 +96,14 @@ def emit(module: Any) -> bytes:
 
 def build(module: Any, exports: Iterable[str]) -> bytes:
     machine = _target_machine()
-    _optimise(module, exports, machine)
+    optimise(module, exports, machine)
     return bytes(machine.emit_object(module))
 
 
 def assembly(module: Any, exports: Iterable[str]) -> str:
     """What `build` gives, as text."""
     machine = _target_machine()
-    _optimise(module, exports, machine)
+    optimise(module, exports, machine)
     return str(machine.emit_assembly(module))
 
 

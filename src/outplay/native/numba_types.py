@@ -47,6 +47,21 @@ class WideType(types.Type):  # type: ignore[misc]
         return self if isinstance(other, types.Integer) else None
 
 
+class AnyPointer(types.Type):  # type: ignore[misc]
+    def can_convert_to(self, context: Any, other: Any) -> Any:
+        return Conversion.safe if isinstance(other, _POINTERS) else None
+
+
+_POINTERS = StructType, ArrayType, types.ExternalFunctionPointer, types.RawPointer
+ANY_POINTER = AnyPointer("AnyPointer")
+register_model(AnyPointer)(models.OpaqueModel)
+for _pointer in _POINTERS:
+    lower_cast(AnyPointer, _pointer)(
+        lambda context, builder, source, target, value: builder.bitcast(
+            value, context.get_value_type(target)
+        )
+    )
+
 WIDE = WideType("Int128")
 register_model(StructType)(models.OpaqueModel)
 register_model(ArrayType)(models.OpaqueModel)
@@ -159,6 +174,7 @@ def _define_instructions() -> None:
     _instruction(
         structs.bits_float, types.float64, (word,), lambda b, x: b.bitcast(x, ir.DoubleType())
     )
+    _instruction(structs.pointer_to, ANY_POINTER, (word,), lambda b, x: b.inttoptr(x, POINTER))
     _instruction(structs.low_word, word, (WIDE,), lambda builder, x: builder.trunc(x, I64))
 
 
@@ -212,9 +228,19 @@ def _setitem(context: Any, builder: Any, sig: Any, values: Any) -> Any:
     return context.get_dummy_value()
 
 
-def _copy_struct(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+def _move(builder: Any, target: Any, source: Any, size: Any) -> None:
     memmove = builder.module.declare_intrinsic("llvm.memmove", [POINTER, POINTER, I64])
-    builder.call(memmove, [*values, I64(ctypes.sizeof(sig.args[0].cls)), ir.IntType(1)(0)])
+    builder.call(memmove, [target, source, size, ir.IntType(1)(0)])
+
+
+def _copy_struct(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+    _move(builder, values[0], values[1], I64(ctypes.sizeof(sig.args[0].cls)))
+    return context.get_dummy_value()
+
+
+def _copy_bytes(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+    target, source = (builder.inttoptr(each, POINTER) for each in values[:2])
+    _move(builder, target, source, values[2])
     return context.get_dummy_value()
 
 
@@ -228,6 +254,10 @@ def _prefetch(context: Any, builder: Any, sig: Any, values: Any) -> Any:
 
 _define_instructions()
 _define_atomics()
+_THREE_WORDS = (types.int64,) * 3
+define(
+    structs.copy_bytes, lambda *_: signature(types.void, *_THREE_WORDS), _copy_bytes, *_THREE_WORDS
+)
 define(structs.prefetch, lambda instance: signature(types.void, instance), _prefetch, StructType)
 define(
     structs.words_of,

@@ -119,6 +119,10 @@ class Rules(Struct):
     """Sorted: the repetition keys that have stood twice in the game, up to the root."""
     repeated_count: int
 
+    max_ply: int
+    """MAX_PLY, or less on a machine with a small stack."""
+    last_start: int
+    """The last place in the move stack from which any position's moves still fit."""
     move_stack: Array[int]
     priorities: Array[float]
     prior_visits: Array[float]
@@ -253,7 +257,7 @@ class Rules(Struct):
         return start + self.safe_moves_hook(address_of(self), ply, start, 0)
 
     def has_room(self, start: int) -> bool:
-        if start + MAX_MOVES > MOVE_STACK:
+        if start > self.last_start:
             self.fail(TOO_MANY_MOVES)
         return self.fault == NO_FAULT
 

@@ -115,6 +115,15 @@ def address_of(instance: Struct) -> Any:
     return ctypes.addressof(instance)
 
 
+def pointer_to(address: int) -> Any:
+    """It serves as whichever array, struct or function is wanted."""
+    return ctypes.c_void_p(address)
+
+
+def copy_bytes(target: int, source: int, size: int) -> None:
+    ctypes.memmove(target, source, size)
+
+
 def float_bits(value: float) -> int:
     return int(packing.unpack("q", packing.pack("d", value))[0])
 

@@ -10,12 +10,14 @@ from typing import Any
 from outplay.bots.bot import Progress
 from outplay.bots.mcts.forest import LEAVES, PADDED, config_of
 from outplay.bots.task import Task
+from outplay.compiler.reading.key_hash import key_hash, keys_of
 from outplay.contract import chance, hooks
+from outplay.contract.hidden.worlds import slots_of
 from outplay.engine.core.skill import Skill
 from outplay.engine.ismcts import dealer, simulation
 from outplay.engine.ismcts.config import Config, Tunables
 from outplay.engine.ismcts.root import Root, RootMove, Tally
-from outplay.engine.ismcts.search import Search, Thread
+from outplay.engine.ismcts.search import NOISE_STREAM, Search, Thread
 from outplay.engine.ismcts.selection import Decision
 from outplay.engine.ismcts.simulation import Simulator
 from outplay.engine.ismcts.tree import LEAST_BITS, Edge, Node, Tree
@@ -74,8 +76,7 @@ class InformationSets:
             threads=threads,
             simulation_limit=UNLIMITED if simulations is None else simulations,
             pause=FIRST_REPORT if on_progress else math.inf,
-            # The view is part of the seed, or one seed would draw alike on every move.
-            skill=Skill(True, 0, self._slack, first_state(self._seed, task.fingerprint)),
+            skill=Skill(True, 0, self._slack, first_state(self._seed, NOISE_STREAM)),
             root=self._root(),
         )
         search.memory = memory  # an interrupted thread may outlive this call
@@ -147,13 +148,18 @@ class InformationSets:
         pools, slots = len(self._task.secrets.pools), binding.hidden_slots + 1
         dealers = small_array(dealer.Dealer, count=pools + 1)
         for each in dealers:
+            each.most_states = dealer.MAX_STATES
             each.groups = small_array(dealer.Group, count=dealer.HOLDERS)
             each.group_of = small_array(int, count=dealer.HOLDERS)
             each.items = small_array(dealer.Item, count=slots)
             each.slots, each.free = (small_array(int, count=slots) for _ in range(2))
             if binding.rules.has_could_hold:
                 each.chances = memory.array(float, dealer.MAX_STATES)
+        hidden = (slots_of(self._task.game, pool, keys_of) for pool in self._task.secrets.pools)
+        ranks = [key_hash(slot.item) for pool in hidden for slot in pool]
         return Worlds(
+            ranks=small_array(int, ranks, count=slots),
+            order=small_array(int, count=slots),
             viewer=self._task.player,
             pools=pools,
             starts=small_array(int, count=pools + 1),

@@ -1,11 +1,11 @@
 """Expectimax and max-n, ready to run."""
 
-from outplay.bots.probing import Kind
+from outplay.bots.probing import Kind, state_for
 from outplay.bots.scope import EndlessChance
 from outplay.bots.searchers.plan import Plan
 from outplay.bots.searchers.searcher import Searcher
 from outplay.bots.task import Task
-from outplay.contract import fingerprints, hooks
+from outplay.contract import hooks
 from outplay.engine.core.search import CHAIN_TOO_LONG, OUT_OF_BOUNDS
 from outplay.engine.expectimax.chance import Outcome
 from outplay.engine.expectimax.expectimax import Expectimax
@@ -13,7 +13,6 @@ from outplay.engine.expectimax.maxn import MaxN
 from outplay.engine.expectimax.node import ValueNode
 from outplay.errors import RulesError
 from outplay.native.memory import small_array
-from outplay.native.random import first_state
 from outplay.native.rules import MAX_PLY, MOVE_STACK
 
 
@@ -30,8 +29,7 @@ class _ValueSearcher(Searcher):
         search, chance = self.search, self.search.chance
         search.met_chance, search.is_rivalry = kind.has_chance, kind.is_rivalry
         search.strict_depth, chance.samples = plan.strict_depth, plan.samples or 0
-        # The position is part of the seed, or one seed would deal the same samples all game.
-        chance.seed = first_state(plan.seed, fingerprints.as_seed(task.game)) if plan.samples else 0
+        chance.seed = state_for(task, kind, plan.seed) if plan.samples else 0
 
     def _call(self) -> int:
         state, game, breach = super()._call(), self.task.game, self.search.breach

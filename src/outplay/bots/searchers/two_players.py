@@ -30,7 +30,7 @@ NODES_FOR_A_HELPER = 3000
 """A search that is smaller is over before a thread could join in."""
 LEARNED_MARGIN = 0.25
 """In place of a game's futility margin, which is on the scale of its `evaluate`."""
-_LOGARITHMS = small_array(float, [math.log(max(n, 1)) for n in range(selective.LOGARITHMS)])
+LOGARITHMS = small_array(float, [math.log(max(n, 1)) for n in range(selective.LOGARITHMS)])
 
 
 def _has_any(game: Any, *names: str) -> bool:
@@ -68,6 +68,7 @@ class MinimaxSearcher(Searcher):
     def __init__(self, task: Task, budget: float) -> None:
         super().__init__(task, budget)
         self.search.pv.moves = self._array(int, (MAX_PLY + 1) * MAX_PLY)
+        self.search.pv.width = MAX_PLY
         self.search.pv.ends = small_array(int, count=MAX_PLY + 1)
 
     @property
@@ -183,7 +184,7 @@ class SelectiveSearcher(AlphaBetaSearcher):
     def __init__(self, task: Task, budget: float, store: Any = None) -> None:
         super().__init__(task, budget, store)
         self.search.eval_cache.slots = self._array(evaluator.CachedValue, evaluator.CACHE_SLOTS)
-        self.search.logarithms = _LOGARITHMS
+        self.search.logarithms = LOGARITHMS
 
     def _start_thread(self, task: Task, kind: Kind, plan: Plan) -> None:
         super()._start_thread(task, kind, plan)

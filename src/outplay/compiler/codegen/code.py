@@ -23,8 +23,6 @@ from outplay.compiler.types.llvm import I1, I8, I32, I64, IR, POINTER, declare
 from outplay.compiler.unsupported import Place, Unsupported
 from outplay.native.rules import STOPPED, Rules
 
-MAX_STACK_BYTES = 2**19
-
 VOID = "a pass that is void"
 """As a fault: the next pass will know more, and not write this."""
 
@@ -228,7 +226,7 @@ class Code:
     def has_stack_left(self) -> IR:
         """The words that describe the heap lie on the stack, where the hook began."""
         used = self.distance(self.local(I8), self.heap)
-        return self.builder.icmp_signed("<", used, I64(MAX_STACK_BYTES))
+        return self.builder.icmp_signed("<", used, I64(self.unit.room.stack))
 
     def check(self, condition: IR, what: str, widens: Iterable[str] = (), advice: str = "") -> None:
         """Go on only if the condition holds. `what` names the failure."""

@@ -4,25 +4,59 @@ The arena of the position at hand lies at its start. Whatever the rules make com
 is dropped when the hook ends, unless the position may have come to refer to it.
 """
 
-from outplay.compiler.types.layout import OVERREAD
+from typing import NamedTuple
 
-HEAP_BYTES = 8 * 2**20
+from outplay.compiler.types.layout import OVERREAD
+from outplay.contract.hooks import MAX_MOVES
 
 TOP, END, KEPT, DEPTH, REMOVALS, VISITED, VISITED_ARRAYS, BIAS = range(0, 64, 8)
 """The next free address, the last, and the highest that the arena can reach. Then how many frames
 Python would have for the calls so far, and the words of `meddling.py` and `graphs.py`."""
 DESCRIPTION_WORDS = 8
 
-# Most rules never touch the memory after the heap.
-LOADED = HEAP_BYTES + OVERREAD
-"""The position whose arena is on the heap."""
-DEEPEST = LOADED + 8
-"""The last position of the line of play."""
 MAX_ARRAYS = 4096
-SPARSE = DEEPEST + 8
-DENSE = SPARSE + HEAP_BYTES // 2
-EXTENTS = DENSE + HEAP_BYTES
-ARENAS = EXTENTS + 24 * MAX_ARRAYS
-"""The arenas of that line, one after another."""
-ARENAS_BYTES = 64 * 2**20
-SCRATCH_BYTES = ARENAS + ARENAS_BYTES
+
+
+class Room(NamedTuple):
+    """How much the rules may use, in bytes but for the moves. An export has far less."""
+
+    heap: int = 8 * 2**20
+    arenas: int = 64 * 2**20
+    stack: int = 2**19
+    moves: int = MAX_MOVES
+
+    # What lies after the heap. Most rules never touch it.
+
+    @property
+    def loaded(self) -> int:
+        """The position whose arena is on the heap."""
+        return self.heap + OVERREAD
+
+    @property
+    def deepest(self) -> int:
+        """The last position of the line of play."""
+        return self.loaded + 8
+
+    @property
+    def sparse(self) -> int:
+        return self.deepest + 8
+
+    @property
+    def dense(self) -> int:
+        return self.sparse + self.heap // 2
+
+    @property
+    def extents(self) -> int:
+        return self.dense + self.heap
+
+    @property
+    def saved(self) -> int:
+        """The arenas of that line, one after another."""
+        return self.extents + 24 * MAX_ARRAYS
+
+    @property
+    def scratch(self) -> int:
+        return self.saved + self.arenas
+
+
+ROOM = Room()

@@ -8,6 +8,7 @@ from typing import Any
 from llvmlite import ir
 
 from outplay.compiler.codegen.effort import Effort
+from outplay.compiler.codegen.heap import ROOM
 from outplay.compiler.codegen.listing import Listing
 from outplay.compiler.reading import data, probes
 from outplay.compiler.reading.assumptions import Assumptions, is_data
@@ -72,6 +73,7 @@ class Unit:
         self.assumptions = Assumptions(game)
         self.wide = wide
         inference.joiner.keeps_classes_apart = CLASSES_APART in wide
+        self.room = ROOM
         self.effort = Effort()
         self.checks: dict[Check, int] = {}
         self.pool = bytearray()

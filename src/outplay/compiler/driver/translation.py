@@ -215,6 +215,9 @@ class Translation:
         if hook not in self.unit.finishing and len(deferred) > before:
             raise deferred[-1]  # no path avoids it
 
+    def _writer(self) -> HookWriter:
+        return HookWriter(self.unit)
+
     def _is_laid_out(self) -> bool:
         return self._version == self.objects.version and self._laid_out == self.use.changing
 
@@ -246,7 +249,7 @@ class Translation:
         self.unit.refusals = {} if self._lists_all else None
         self.unit.deferred = [] if self._defers else None
         self._refuse_odd_classes()
-        writer, problems = HookWriter(self.unit), list(self._odd_fields)
+        writer, problems = self._writer(), list(self._odd_fields)
         for hook, step in writer.plan():
             try:
                 self._write(writer, hook, step)

@@ -25,7 +25,7 @@ def _set(code: Code, position: IR, word: int, number: IR) -> None:
 
 
 def _saved(code: Code, start: IR) -> IR:
-    return code.at(code.scratch(heap.ARENAS), start)
+    return code.at(code.scratch(code.unit.room.saved), start)
 
 
 def _end(code: Code, position: IR) -> IR:
@@ -35,7 +35,9 @@ def _end(code: Code, position: IR) -> IR:
 def load(code: Code, position: IR) -> None:
     builder, used = code.builder, _get(code, position, USED)
     with builder.if_then(
-        builder.icmp_unsigned("!=", code.read(POINTER, code.scratch(heap.LOADED)), position)
+        builder.icmp_unsigned(
+            "!=", code.read(POINTER, code.scratch(code.unit.room.loaded)), position
+        )
     ):
         code.copy_bytes(code.scratch(), _saved(code, _get(code, position, START)), used)
         note_loaded(code, position)
@@ -44,12 +46,12 @@ def load(code: Code, position: IR) -> None:
 
 
 def note_loaded(code: Code, position: IR) -> None:
-    code.write(position, code.scratch(heap.LOADED))
+    code.write(position, code.scratch(code.unit.room.loaded))
 
 
 def begin_child(code: Code, parent: IR, child: IR) -> None:
     _set(code, child, START, _end(code, parent))
-    code.write(child, code.scratch(heap.DEEPEST))
+    code.write(child, code.scratch(code.unit.room.deepest))
 
 
 def save(code: Code) -> None:
@@ -58,7 +60,7 @@ def save(code: Code) -> None:
     tidy(code, 0)
     used = code.distance(code.scratch(), code.read(POINTER, code.heap, heap.KEPT))
     _set(code, position, USED, used)
-    deepest = code.read(POINTER, code.scratch(heap.DEEPEST))
+    deepest = code.read(POINTER, code.scratch(code.unit.room.deepest))
     with builder.if_then(builder.icmp_unsigned(">", deepest, position), likely=False):
         _move_descendants(code, deepest)
     _require_room(code, _end(code, position))
@@ -67,7 +69,7 @@ def save(code: Code) -> None:
 
 
 def _require_room(code: Code, end: IR) -> None:
-    fits = code.builder.icmp_signed("<=", end, I64(heap.ARENAS_BYTES))
+    fits = code.builder.icmp_signed("<=", end, I64(code.unit.room.arenas))
     code.check(fits, "so long a line of such large positions", advice=KEEP_LESS)
 
 

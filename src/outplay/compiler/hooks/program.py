@@ -120,7 +120,7 @@ class NativeRules(Binding):
         self.program = program
         positions = self.memory.array(ctypes.c_char, program.layout.size * (MAX_PLY + 1) + OVERREAD)
         self.rules.positions = ctypes.cast(positions, ctypes.c_void_p)
-        scratch = self.memory.array(ctypes.c_char, heap.SCRATCH_BYTES)
+        scratch = self.memory.array(ctypes.c_char, heap.ROOM.scratch)
         self.rules.scratch = ctypes.cast(scratch, ctypes.c_void_p)
         self.rules.constants = ctypes.addressof(program.pool)
         for hook, address in program.hooks.items():
@@ -138,8 +138,8 @@ class NativeRules(Binding):
         if layout.history:
             self._set_history(root.history)
         if layout.boxed:
-            ctypes.memmove(scratch + heap.ARENAS, root.arena, len(root.arena))
-            for word in (heap.LOADED, heap.DEEPEST):
+            ctypes.memmove(scratch + heap.ROOM.saved, root.arena, len(root.arena))
+            for word in (heap.ROOM.loaded, heap.ROOM.deepest):
                 ctypes.memset(scratch + word, 0, _WORD)
 
     def _set_history(self, items: bytes) -> None:
@@ -157,7 +157,7 @@ class NativeRules(Binding):
             history = ctypes.string_at(self.rules.history, length * _WORD)
         if layout.boxed:
             start, used = struct.unpack_from("2I", fixed, layout.arena_header)
-            arena = ctypes.string_at(scratch + heap.ARENAS + start, used)
+            arena = ctypes.string_at(scratch + heap.ROOM.saved + start, used)
         return Packed(fixed, history, arena, scratch)
 
     def repetition_key_of(self, game: Any) -> int | None:

@@ -17,13 +17,25 @@ from outplay.compiler.codegen.memory import in_memory
 from outplay.compiler.codegen.words import integer
 from outplay.compiler.hooks import answers, position_keys, salts, stand_ins
 from outplay.compiler.operations import graphs, lists, lookup, operators, sequences
-from outplay.compiler.reading import data, probes
+from outplay.compiler.reading import data, key_hash, probes
 from outplay.compiler.syntax import attributes
 from outplay.compiler.syntax.frame import Use
 from outplay.compiler.syntax.functions import standing_in
 from outplay.compiler.syntax.game_calls import SELF, call_hook
-from outplay.compiler.types.catalog import GENERATOR, NONE, SIGNED, Deferred, Int, Value
+from outplay.compiler.types.catalog import (
+    GENERATOR,
+    NONE,
+    SIGNED,
+    UNSIGNED,
+    Deferred,
+    Int,
+    Record,
+    Tuple,
+    Value,
+)
 from outplay.compiler.types.llvm import I64, IR, POINTER
+from outplay.compiler.types.symbols import atoms_of
+from outplay.compiler.types.traversal import within
 from outplay.compiler.types.values import is_tuple, items_of, known, lift, make_tuple
 from outplay.contract.hidden.declaration import MAX_ITEMS
 from outplay.contract.hidden.places import Place
@@ -184,6 +196,16 @@ class _Pool:
 
         self._walk("gather", add)
 
+    def each_item(self, visit: Callable[[IR, Value], None]) -> None:
+        """`visit(slot, item)`, as they were gathered."""
+        code, end = self._code, self.end()
+
+        def step(slot: IR) -> None:
+            place = integer(code, code.builder.sub(slot, self._first), _SLOT)
+            visit(slot, sequences.item(code, self._items, place))
+
+        code.count(lambda slot: code.builder.icmp_signed("<", slot, end), step, self._first)
+
     def _item_for(self, slot: IR) -> Value:
         code = self._code
         source = code.builder.sub(code.read(I64, _array(code, "arrangement", slot)), self._first)
@@ -249,6 +271,36 @@ def write_deal(code: Code, _: IR, asker: IR, __: IR) -> IR:
         asks = code.builder.icmp_signed("!=", asker, I64(NO_VIEWER))
         code.only_if(asks, partial(pool.ask, _player(code, asker)))
     return first
+
+
+def write_ranks(code: Code, stack: IR, *_: IR) -> IR:
+    """For an export: `Worlds.ranks`, in the move stack. Plain items get Python's `key_hash`."""
+
+    def rank(item: Value) -> Value:
+        if all(map(_is_hashed_whole, within(item.type))):
+            return lookup.hash_of(code, item)
+        if code.unit.layout.boxed:
+            graphs.begin(code)
+        return Value(Int(*UNSIGNED), (position_keys.hash_of(code, item),))
+
+    first = I64(0)
+    for number, places in enumerate(code.unit.secrets.pools):
+        (pool := _Pool(code, number, places, first)).gather()
+        with _within(code, ("rank", number)):
+            pool.each_item(
+                lambda at, x: code.write(cases(code, x, rank).ir, code.word_at(stack, at))
+            )
+        first = pool.end()
+    return first
+
+
+def _is_hashed_whole(type_: Any) -> bool:
+    if isinstance(type_, Record):
+        is_whole = set(key_hash.compared_names(type_.kind) or ()) == set(type_.names)
+        return is_whole and type_.kind.__hash__ is not None
+    return (
+        isinstance(type_, Int | Tuple) or bool(atoms_of(type_)) or getattr(type_, "kind", 0) is str
+    )
 
 
 def write_redeal(code: Code, _: IR, viewer: IR, __: IR) -> None:

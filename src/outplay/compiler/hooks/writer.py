@@ -22,7 +22,7 @@ from outplay.compiler.syntax.game_calls import SELF, call_hook
 from outplay.compiler.types.catalog import NEVER, UNKNOWABLE, Int, Value
 from outplay.compiler.types.llvm import F64, I1, I8, I32, I64, IR, POINTER, hook_function
 from outplay.compiler.types.values import lift, make_tuple
-from outplay.contract.hooks import CHANCE, EVERYONE, MAX_MOVES, MAX_PLAYERS
+from outplay.contract.hooks import CHANCE, EVERYONE, MAX_PLAYERS
 from outplay.native.forms import FORMS, HOOKS, OPTIONAL, Form
 from outplay.native.rules import OVER
 
@@ -115,14 +115,14 @@ class HookWriter:
         builder, (table, ply, a, b) = code.builder, function.args
         code.heap, out = code.local(I64, heap.DESCRIPTION_WORDS), code.local(I64)
         code.write(code.scratch(), code.heap, heap.TOP)
-        code.write(code.scratch(heap.HEAP_BYTES), code.heap, heap.END)
+        code.write(code.scratch(code.unit.room.heap), code.heap, heap.END)
         code.write(I64(0), code.heap, heap.DEPTH)
         code.write(I64(0), code.heap, heap.REMOVALS)
         positions = code.read(POINTER, code.rules_field("positions"))
         position = code.at(positions, builder.mul(ply, size))
         if has_arena:
             arenas.load(code, position)
-        if is_move := FORMS[hook].makes_child:
+        if is_move := hook in FORMS and FORMS[hook].makes_child:
             code.copy_bytes(child := code.at(position, size), position, size)
             if has_arena:
                 arenas.begin_child(code, position, child)
@@ -138,7 +138,9 @@ class HookWriter:
         with builder.if_then(builder.icmp_signed("!=", fault, I32(0)), likely=False):
             played = code.read(I64, code.rules_field("playout_length"))
             code.write(builder.add(ply, played), code.rules_field("fault_ply"))
-            code.write(I64(HOOKS.index(hook)), code.rules_field("fault_hook"))
+            code.write(
+                I64(HOOKS.index(hook) if hook in HOOKS else -1), code.rules_field("fault_hook")
+            )
             if hook != "playout":
                 code.write(a, code.rules_field("fault_argument"))
             code.write(builder.zext(fault, I64), code.rules_field("fault"))
@@ -188,7 +190,9 @@ class HookWriter:
         def add(move: Value) -> None:
             self.unit.lists_in_any_order |= code.disorder is not None
             packed, count = self.pack(code, move), code.read(I64, counter)
-            code.check(builder.icmp_unsigned("<", count, I64(MAX_MOVES)), "too many moves")
+            code.check(
+                builder.icmp_unsigned("<", count, I64(self.unit.room.moves)), "too many moves"
+            )
             code.write(packed, code.word_at(stack, builder.add(start, count)))
             code.write(builder.add(count, I64(1), flags=["nuw"]), counter)
 

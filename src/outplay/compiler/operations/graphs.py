@@ -29,7 +29,7 @@ def begin(code: Code, bias: IR = None) -> None:
 def meet(code: Code, address: IR) -> tuple[IR, IR]:
     """Whether this list or object has been met before, and its number. It is from now on."""
     builder, offset = code.builder, code.distance(code.scratch(), address)
-    entry = code.scratch(builder.add(builder.lshr(offset, I64(1)), I64(heap.SPARSE)))
+    entry = code.scratch(builder.add(builder.lshr(offset, I64(1)), I64(code.unit.room.sparse)))
     count = code.read(I64, code.heap, heap.VISITED)
     number = builder.zext(code.read(I32, entry), I64)
     number = builder.select(builder.icmp_unsigned("<", number, count), number, count)
@@ -45,7 +45,7 @@ def meet(code: Code, address: IR) -> tuple[IR, IR]:
 
 def _dense(code: Code, number: IR) -> IR:
     """Two offsets in the heap: of what was met, and of its copy."""
-    return code.word_at(code.scratch(heap.DENSE), number)
+    return code.word_at(code.scratch(code.unit.room.dense), number)
 
 
 def meet_array(code: Code, low: IR, end: IR) -> tuple[IR, IR]:
@@ -78,7 +78,7 @@ def meet_array(code: Code, low: IR, end: IR) -> tuple[IR, IR]:
 
 def _extent(code: Code, number: IR) -> IR:
     """Three addresses: where an array begins and ends, and where its copy begins."""
-    return code.at(code.scratch(heap.EXTENTS), code.builder.mul(number, I64(24)))
+    return code.at(code.scratch(code.unit.room.extents), code.builder.mul(number, I64(24)))
 
 
 def extent_of(code: Code, array: Value) -> tuple[IR, IR]:
@@ -92,7 +92,7 @@ def extent_of(code: Code, array: Value) -> tuple[IR, IR]:
 
 def is_on_heap(code: Code, address: IR) -> IR:
     offset = code.distance(code.scratch(), address)
-    return code.builder.icmp_unsigned("<=", offset, I64(heap.HEAP_BYTES))
+    return code.builder.icmp_unsigned("<=", offset, I64(code.unit.room.heap))
 
 
 def through_function(code: Code, walk: str, value: Value, body: Callable[[Code, Value], IR]) -> IR:

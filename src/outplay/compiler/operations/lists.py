@@ -9,7 +9,6 @@ from outplay.compiler.codegen.accesses import How
 from outplay.compiler.codegen.cases import by_cases
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.conversion import COPY_INTO_LIST
-from outplay.compiler.codegen.heap import HEAP_BYTES
 from outplay.compiler.codegen.memory import in_memory, store
 from outplay.compiler.codegen.words import bits_of, narrow
 from outplay.compiler.operations import (
@@ -68,7 +67,7 @@ def _unset(code: Code, type_: List, length: IR, capacity: IR) -> Value:
 def _tabulated(code: Code, kind: type, length: IR, item_at: Callable[[IR], Value]) -> Value:
     """A new list whose length is known at the start, so that filling it is a plain loop."""
     builder, type_ = code.builder, _type_here(code, kind, None)
-    code.check(builder.icmp_unsigned("<", length, I64(HEAP_BYTES)), "a huge list")
+    code.check(builder.icmp_unsigned("<", length, I64(code.unit.room.heap)), "a huge list")
     result = _unset(code, type_, length, length)
     first = code.at(result.ir, HEADER_BYTES)
 

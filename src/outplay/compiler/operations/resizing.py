@@ -4,7 +4,6 @@ from collections import deque
 
 from outplay.compiler.codegen.accesses import How
 from outplay.compiler.codegen.code import Code
-from outplay.compiler.codegen.heap import HEAP_BYTES
 from outplay.compiler.operations import meddling, sequences
 from outplay.compiler.types import layout
 from outplay.compiler.types.catalog import Value
@@ -38,7 +37,7 @@ def reserve(code: Code, target: Value, length: IR) -> None:
     is_full = builder.icmp_signed(">", length, code.read(I64, header, CAPACITY))
     with builder.if_then(is_full, likely=False):
         # Items that take no room would never exhaust the heap.
-        code.check(builder.icmp_signed("<", length, I64(HEAP_BYTES)), "a huge list")
+        code.check(builder.icmp_signed("<", length, I64(code.unit.room.heap)), "a huge list")
         capacity = builder.mul(length, I64(2))
         larger = code.allocate(builder.mul(capacity, size))
         used = builder.mul(code.read(I64, header, LENGTH), size)

@@ -3,7 +3,6 @@
 from outplay.engine.core.negamax import PVTable
 from outplay.engine.core.root import NO_MOVE, Line, Root
 from outplay.engine.core.scores import INFINITY, Score
-from outplay.native.rules import MAX_PLY
 from outplay.native.structs import Array, Struct, struct
 
 LONGEST_LINE = 256
@@ -41,7 +40,7 @@ class MultiPV(Struct):
             line = self.found[index]
             line.moves[0], line.length = root.codes[index], min(pv.ends[1], LONGEST_LINE)
             for ply in range(1, line.length):
-                line.moves[ply] = pv.moves[MAX_PLY + ply]
+                line.moves[ply] = pv.moves[pv.width + ply]
 
     def keep(self, root: Root) -> None:
         """Take the best of the other moves whose kept scores are exact."""

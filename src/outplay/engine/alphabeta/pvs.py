@@ -22,7 +22,7 @@ from outplay.engine.core.scores import (
     is_decisive,
 )
 from outplay.engine.core.table import EMPTY, EXACT, LOWER_BOUND, UPPER_BOUND, Entry, Table
-from outplay.native.rules import MAX_PLY, OVER
+from outplay.native.rules import OVER
 from outplay.native.structs import Array, struct
 
 
@@ -62,7 +62,7 @@ class PVS(Negamax):
                 return ceiling
             if floor >= node.beta:
                 return floor
-        if node.depth <= 0 or node.ply >= MAX_PLY:
+        if node.depth <= 0 or node.ply >= self.rules.max_ply:
             return self.quiesce(node)
         if self.uses_table:
             return self.search_with_table(node)
@@ -223,7 +223,7 @@ class PVS(Negamax):
     def quiesce(self, node: WindowNode) -> Score:
         """Quiescence search: stand pat or make a noisy move. Under a threat, any move must do."""
         rules, picker = self.rules, self.ordering.picker
-        has_room = node.depth > -self.config.quiescence_depth and node.ply < MAX_PLY
+        has_room = node.depth > -self.config.quiescence_depth and node.ply < self.rules.max_ply
         goes_on = self.uses_quiescence and has_room
         if goes_on and node.must_respond:
             node.end = rules.moves(node.ply, node.start)

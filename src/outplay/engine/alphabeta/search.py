@@ -71,7 +71,7 @@ class AlphaBeta(PVS):
     def begin(self) -> None:
         root, multi_pv, aspiration = self.root, self.multi_pv, self.aspiration
         if not self.searches:
-            self.ordering.clear()
+            self.ordering.clear(self.rules.max_ply)
         self.table.begin_search(self.searches)
         root.sort_by_priority(self.rules)
         multi_pv.exact_count = multi_pv.count if root.prunes else root.count

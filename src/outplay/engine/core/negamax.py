@@ -16,7 +16,7 @@ from outplay.engine.core.scores import (
     win,
 )
 from outplay.engine.core.search import Search
-from outplay.native.rules import MAX_PLY, SUM_VARIES
+from outplay.native.rules import SUM_VARIES
 from outplay.native.structs import Array, Struct, struct
 
 NARROW_GROWTH = 1.15
@@ -28,6 +28,7 @@ class PVTable(Struct):
     """The triangular table of principal variations: the best line found from each ply."""
 
     moves: Array[int]
+    width: int
     ends: Array[int]
 
     def clear(self, ply: int) -> None:
@@ -35,11 +36,11 @@ class PVTable(Struct):
 
     def update(self, ply: int, move: int) -> None:
         """The line from `ply` is now this move, and then the line from the next ply."""
-        row = ply * MAX_PLY
+        row = ply * self.width
         self.moves[row + ply] = move
         self.ends[ply] = end = self.ends[ply + 1]
         for later in range(ply + 1, end):
-            self.moves[row + later] = self.moves[row + MAX_PLY + later]
+            self.moves[row + later] = self.moves[row + self.width + later]
 
 
 @struct

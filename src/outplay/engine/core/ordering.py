@@ -8,7 +8,7 @@ of the last two moves.
 from outplay.engine.core.config import MAX_HISTORY, Config
 from outplay.engine.core.hashing import GOLDEN_RATIO, fibonacci_hash
 from outplay.engine.core.node import Node
-from outplay.native.rules import MAX_PLY, NULL_MOVE, Rules
+from outplay.native.rules import NULL_MOVE, Rules
 from outplay.native.structs import Array, Int16, Struct, float_bits, native, struct
 
 SLOT_BITS = 15
@@ -84,11 +84,11 @@ class Ordering(Struct):
     """By a hash of the move, so that it works for any game."""
     killers: Array[Killers]
 
-    def clear(self) -> None:
+    def clear(self, max_ply: int) -> None:
         history, killers = self.history, self.killers
         for slot in range(HISTORY_SIZE):
             history[slot] = 0
-        for ply in range(MAX_PLY + 2):
+        for ply in range(max_ply + 2):
             killers[ply].latest = killers[ply].earlier = 0
 
     def slot(self, node: Node, move: int) -> int:

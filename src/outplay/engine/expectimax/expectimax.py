@@ -41,7 +41,7 @@ class Expectimax(ValueSearch):
     def begin(self) -> None:
         self.open_root()
         if not self.searches:
-            self.ordering.clear()
+            self.ordering.clear(self.rules.max_ply)
         if self.is_choice:
             self.root.sort_by_priority(self.rules)
 

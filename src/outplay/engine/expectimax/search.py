@@ -94,7 +94,7 @@ class ValueSearch(Walk):
         return max(self.stride // 2, 1)
 
     def after_iteration(self) -> None:
-        if self.root.completed_depth == MAX_PLY and not self.is_finished():
+        if self.root.completed_depth == self.rules.max_ply and not self.is_finished():
             self.trouble = LINE_TOO_LONG
 
     # The result
@@ -116,7 +116,7 @@ class ValueSearch(Walk):
         line, node, place = self.root.line, self.path[0], self.root.best
         if node.flags == PROVEN:
             node.depth = MAX_PLY
-        while node.start <= place < node.end and node.ply < MAX_PLY:
+        while node.start <= place < node.end and node.ply < self.rules.max_ply:
             line.moves[node.ply], line.length = self.rules.move_stack[place], node.ply + 1
             self.play(node, place)
             node = self.path[node.ply + 1]

@@ -8,7 +8,7 @@ from outplay.engine.core.search import CHAIN_TOO_LONG, LINE_TOO_LONG, OUT_OF_BOU
 from outplay.engine.core.table import EMPTY, EXACT, Entry, Table
 from outplay.engine.expectimax.chance import Chance
 from outplay.engine.expectimax.node import ValueNode
-from outplay.native.rules import MAX_PLY, OVER
+from outplay.native.rules import OVER
 from outplay.native.structs import Array, Struct, struct
 
 MAX_CHAIN = 200
@@ -46,7 +46,7 @@ class Walk(Search):
 
     def step(self, parent: ValueNode, place: int) -> ValueNode:
         """Play a move. If the search has then halted, the node that is returned means nothing."""
-        if parent.ply == MAX_PLY:
+        if parent.ply == self.rules.max_ply:
             self.give_up(LINE_TOO_LONG)
         elif parent.chain == MAX_CHAIN and parent.player == CHANCE:
             self.give_up(CHAIN_TOO_LONG)

@@ -54,7 +54,10 @@ class Dealer(Struct):
     """By group. Each is its number times POOL, plus its group."""
     free: Array[int]
     chances: Array[float]
+    most_states: int
     method: int
+    tried: int
+    """A bit for each group that an augmenting path has been through."""
 
     def prepare(self, rules: Rules, first: int, end: int, viewer: int) -> None:
         """For the pool with these slots. The last `deal` was asked by this viewer."""
@@ -149,19 +152,39 @@ class Dealer(Struct):
             for at in range(self.limited):
                 takers += self.items[at].groups >> number & 1
             group.most, group.stride = min(group.size, takers), states
-            states = min(states * (group.most + 1), MAX_STATES + 1)
-        if states <= MAX_STATES:
+            states = min(states * (group.most + 1), self.most_states + 1)
+        if states <= self.most_states:
             self.fill_table(states)
             if self.chances[0] > 0:
                 self.method = COUNTED
                 return
-        # A chance may also be too small for a float, so the deal at hand has the last word.
+        # A chance may also be too small for a float, so a matching has the last word.
         self.method = WALKING
         for at in range(self.limited):
-            if not self.fits(at, self.items[at].slot):
+            self.tried, slot = 0, self.items[at].slot
+            if not self.fits(at, slot) and not self.displace(at, slot):
                 self.method = IMPOSSIBLE
         if self.method == WALKING:
             self.walk(rules, FIRST_CYCLES)
+
+    def displace(self, item: int, hole: int) -> bool:
+        """Kuhn's augmenting path: take another item's slot, so that some item fills the hole."""
+        for number in range(self.group_count):
+            if (self.items[item].groups & ~self.tried) >> number & 1:
+                self.tried |= 1 << number
+                for other in range(self.count):
+                    slot = self.items[other].slot
+                    if slot % POOL == number and self.makes_way(other, hole):
+                        self.items[item].slot = slot
+                        return True
+        return False
+
+    def makes_way(self, item: int, hole: int) -> bool:
+        """One that lies badly as it is will get its own turn."""
+        if self.fits(item, hole) or not self.fits(item, self.items[item].slot):
+            self.items[item].slot = hole
+            return True
+        return self.displace(item, hole)
 
     def fill_table(self, states: int) -> None:
         done = 0

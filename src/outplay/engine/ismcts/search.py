@@ -1,6 +1,7 @@
 """A whole ISMCTS search. Each thread grows a tree of its own, and the last one adds them up."""
 
 from outplay.contract.hooks import CHANCE, EVERYONE
+from outplay.engine.core.hashing import mixed
 from outplay.engine.core.limits import Limits
 from outplay.engine.core.skill import Skill
 from outplay.engine.ismcts.root import Root
@@ -9,6 +10,8 @@ from outplay.native.structs import Array, Struct, atomic_add, struct, words_of
 
 POLL_SECONDS = 2e-4
 """About how long a thread simulates before it looks at the clock."""
+NOISE_STREAM = -1
+"""Of the seed, for `skill`. The threads' streams count from zero."""
 _FINISHED = 0
 
 
@@ -47,6 +50,8 @@ class Search(Struct):
             self.depth = max(self.depth, simulator.depth)
             self.nodes += simulator.tree.size
         state = self.skill.random_state  # a report must not change the final draw
+        # How the search went is part of it, or one seed would draw alike on every move.
+        self.skill.random_state = mixed(state, lead.rules.random_state)
         if lead.root_turn == CHANCE:
             root.value = root.payoffs.mean()
         elif lead.root_turn == EVERYONE or lead.is_mixed:

@@ -17,7 +17,7 @@ from outplay.engine.ismcts.tree import MISSING, Tree
 from outplay.engine.ismcts.worlds import Worlds
 from outplay.engine.mcts.leaf import EVALUATE, LeafEvaluator
 from outplay.engine.mcts.payoffs import SeenPayoffs
-from outplay.native.rules import DEAL_CHANGES_TURN, MAX_PLY, NO_VIEWER, OVER, Rules
+from outplay.native.rules import DEAL_CHANGES_TURN, NO_VIEWER, OVER, Rules
 from outplay.native.structs import Array, Struct, struct
 
 SURVEY_DEALS = 32
@@ -26,7 +26,6 @@ LEAST_REPEATS = 2
 SURVEY_MOVES = 64
 ROUNDS = 3
 """Of redealing, to a public world where hands are few."""
-MAX_DEPTH = MAX_PLY - 2
 
 
 @struct
@@ -171,7 +170,7 @@ class Simulator(Struct):
             if turn == OVER:
                 self.is_at_leaf = False
                 return ply
-            self.is_at_leaf |= ply >= MAX_DEPTH
+            self.is_at_leaf |= ply >= self.rules.max_ply - 2
             if self.is_at_leaf:
                 return ply
             if turn == EVERYONE:

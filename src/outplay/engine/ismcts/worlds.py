@@ -21,10 +21,16 @@ class Worlds(Struct):
     dealers: Array[Dealer]
     """The viewer's own for each pool, and then one for any other deal."""
     viewers: Array[int]
+    ranks: Array[int]
+    """A hash of the item in each of the root's slots."""
+    order: Array[int]
+    """The arrangement from which deals start. The items that the viewer cannot see go by rank."""
 
     def prepare(self, rules: Rules) -> None:
         """`arrangement` is still that of the root."""
-        self.slots = rules.deal(self.viewer)
+        self.slots = rules.deal(NO_VIEWER)
+        self.sort_unseen(rules)
+        rules.deal(self.viewer)
         slot = 0
         for pool in range(self.pools):
             self.starts[pool] = slot
@@ -33,11 +39,28 @@ class Worlds(Struct):
             self.starts[pool + 1] = slot
             self.dealers[pool].prepare(rules, self.starts[pool], slot, self.viewer)
 
+    def sort_unseen(self, rules: Rules) -> None:
+        """So no draw depends on where they lie at the root, which in an export is the truth."""
+        order = self.order
+        for slot in range(self.slots):
+            order[slot] = later = slot
+            for earlier in range(
+                slot - 1 if rules.holders[slot] % POOL != self.viewer else -1, -1, -1
+            ):
+                if rules.holders[earlier] % POOL == self.viewer:
+                    continue
+                is_same_pool = rules.holders[earlier] // POOL == rules.holders[slot] // POOL
+                if not is_same_pool or self.ranks[order[earlier]] <= self.ranks[slot]:
+                    break
+                order[later], order[earlier], later = order[earlier], slot, earlier
+        for slot in range(self.slots):
+            rules.arrangement[slot] = order[slot]
+
     def draw(self, rules: Rules, rounds: int) -> None:
         """Put a world at ply 1. It is public after one round or more."""
         rules.luck_state = mixed(rules.random_state, rules.random_below(2))
         for slot in range(self.slots):
-            rules.arrangement[slot] = slot
+            rules.arrangement[slot] = self.order[slot]
         for pool in range(self.pools):
             if not self.dealers[pool].draw(rules, 0):
                 rules.fail(NO_DEAL)

@@ -14,7 +14,7 @@ from outplay.engine.mcts.rave import Rave
 from outplay.engine.mcts.selection import Selection
 from outplay.engine.mcts.solver import Solver
 from outplay.engine.mcts.tree import DRAWN, NO_CHILD, NO_ROOM, UNKNOWN, VISIT, Node, Tree
-from outplay.native.rules import MAX_PLY, OVER, Rules
+from outplay.native.rules import OVER, Rules
 from outplay.native.structs import Array, Int32, Struct, copy_struct, fence, struct
 
 LARGEST_BATCH = 32
@@ -96,7 +96,7 @@ class Simulator(Struct):
     def simulate(self, ply: int) -> None:
         """One iteration, whose path has been selected as far as `ply`."""
         ply = self.select(ply)
-        if self.is_mature(self.node_at(ply)) and ply < MAX_PLY:
+        if self.is_mature(self.node_at(ply)) and ply < self.rules.max_ply:
             self.expand(ply)
             ply = self.select(ply)
         self.evaluate(ply)
@@ -121,7 +121,7 @@ class Simulator(Struct):
                 break
             node, ply = self.descend(node, ply), ply + 1
         more = 0
-        if node.children and ply < MAX_PLY:
+        if node.children and ply < self.rules.max_ply:
             more = min(node.visits() * LARGEST_BATCH // self.config.batch_visits, LARGEST_BATCH)
         node.add(0.0, 0, more, True)
         self.simulate(ply)
@@ -152,7 +152,12 @@ class Simulator(Struct):
         return ply
 
     def can_descend(self, node: Node, ply: int) -> bool:
-        return node.children != 0 and not node.is_proven and ply < MAX_PLY and not self.rules.fault
+        return (
+            node.children != 0
+            and not node.is_proven
+            and ply < self.rules.max_ply
+            and not self.rules.fault
+        )
 
     def descend(self, parent: Node, ply: int) -> Node:
         tree, step = self.tree, self.path[ply + 1]

@@ -14,7 +14,7 @@ from outplay.engine.core.scores import (
 )
 from outplay.engine.core.table import EXACT, LOWER_BOUND, UPPER_BOUND
 from outplay.engine.solver.null_window import NEVER, NullWindowSearch
-from outplay.native.rules import MAX_PLY, OVER
+from outplay.native.rules import OVER
 from outplay.native.structs import Array, Struct, low_word, struct
 
 FIRST_SLICE = 1000
@@ -54,7 +54,7 @@ class Solver(NullWindowSearch):
         for index in range(root.count):
             self.move_bounds[index].open()
         sizes = self.sizes
-        for ply in range(MAX_PLY + 1):
+        for ply in range(self.rules.max_ply + 1):
             sizes[ply] = 0
 
     def is_finished(self) -> bool:

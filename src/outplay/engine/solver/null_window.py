@@ -39,7 +39,7 @@ class NullWindowSearch(Negamax):
         return self.nodes >= self.slice_end or self.rules.halted()
 
     def try_move(self, ply: int, player: int, move: int, top: int, beta: Score) -> Score:
-        if ply >= MAX_PLY:
+        if ply >= self.rules.max_ply:
             self.give_up(LINE_TOO_LONG)
         if self.is_cut_short() or not self.count_node():
             return 0
@@ -123,7 +123,7 @@ class NullWindowSearch(Negamax):
     def enhanced_cutoff(self, ply: int, player: int, start: int, end: int, beta: Score) -> Score:
         """Enhanced transposition cutoffs, or ETC (Plaat and others, 1996): probe each child."""
         rules = self.rules
-        for place in range(start, end if ply < MAX_PLY else start):
+        for place in range(start, end if ply < self.rules.max_ply else start):
             rules.play(ply, rules.move_stack[place])
             mover = rules.player(ply + 1)
             if mover != OVER:

@@ -1,18 +1,21 @@
 """Pinpoint's medium, hard and expert, which its `outplay_levels` name."""
 
 import dataclasses
-import random
+from collections.abc import Iterator
 from typing import Any, ClassVar
 
 from outplay.bots.bot import Bot
 from outplay.bots.context import SearchContext
 from outplay.bots.depth_first import AlphaBeta, BestReply
+from outplay.bots.random_bot import Random
 from outplay.errors import UnsupportedGameError
 from outplay.game import CHANCE
-from outplay.games.pinpoint.evaluation import DANGEROUS_LINE, HELD_LINE
+from outplay.games.pinpoint.evaluation import DANGEROUS_LINE, HELD_LINE, Evaluation
 from outplay.games.pinpoint.game import Pinpoint
 from outplay.games.pinpoint.lookahead import Lookahead
 from outplay.games.pinpoint.pins import cell_of, uses_joker
+from outplay.native.random import Random as Lots
+from outplay.native.random import first_state
 from outplay.result import Candidate, Result, unreached
 
 POINTS_FOR_A_JOKER = 8
@@ -50,9 +53,7 @@ class Medium(_Level):
     def _place(self, game: Pinpoint, context: SearchContext) -> Result:
         margin = float(game.payoff(game.turn))
         values = {move: margin + game.points(move) + _denied(game, move) for move in context.moves}
-        # The position is part of the seed, or one seed would break every tie alike.
-        rng = random.Random(None if self.seed is None else f"{self.seed} {game.to_text()}")
-        move = max(values, key=lambda m: (values[m], game.points(m), -uses_joker(m), rng.random()))
+        move = _best_of(game, context.moves, Lots(first_state(self.seed)))
         return Result(
             move=move,
             value=values[move],
@@ -61,6 +62,22 @@ class Medium(_Level):
             depth=1,
             nodes=len(values),
         )
+
+    def outplay_export(self, game: Pinpoint) -> dict[str, Any]:
+        return {"bot": Random(), "shortlist": _best_placement}
+
+
+def _best_placement(game: Pinpoint, rng: Lots) -> Iterator[int]:
+    yield _best_of(game, list(game.placements()), rng)
+
+
+def _best_of(game: Pinpoint, moves: list[int], rng: Lots) -> int:
+    merits = [(game.points(m) + _denied(game, m), game.points(m), -uses_joker(m)) for m in moves]
+    best = max(merits)
+    ties = [move for move, merit in zip(moves, merits, strict=True) if merit == best]
+    for _ in range(game.empty_cells):  # or one seed would break every tie alike
+        rng.random()
+    return ties[rng.randrange(len(ties))]
 
 
 def _denied(game: Pinpoint, move: int) -> int:
@@ -79,12 +96,7 @@ class Hard(_Level):
         def report(result: Result) -> object:
             return on_progress and on_progress(_in_the_real_game(result, game, moves))
 
-        engine: Bot
-        if game.num_players == 2:
-            engine = AlphaBeta(depth=self._DEPTH, table=False, **self._common_options())
-        else:
-            engine = BestReply(depth=self._DEPTH, **self._common_options())
-        result = engine.search(
+        result = self._engine(game).search(
             Lookahead(game),
             root_moves=_conserving_jokers(game, moves),
             on_progress=report if on_progress else None,
@@ -93,6 +105,14 @@ class Hard(_Level):
         )
         return _in_the_real_game(result, game, moves)
 
+    def _engine(self, game: Pinpoint) -> Bot:
+        if game.num_players == 2:
+            return AlphaBeta(depth=self._DEPTH, table=False, **self._common_options())
+        return BestReply(depth=self._DEPTH, **self._common_options())
+
+    def outplay_export(self, game: Pinpoint) -> dict[str, Any]:
+        return {"bot": self._engine(game), "model": Lookahead, "shortlist": _worth_searching}
+
 
 class Expert(Hard):
     """Also looks at its own next placement; from a fresh hand, at what that can expect."""
@@ -100,7 +120,11 @@ class Expert(Hard):
     _DEPTH = 3
 
 
-def _conserving_jokers(game: Pinpoint, moves: list[int]) -> list[int]:
+def _worth_searching(game: Lookahead, rng: Lots) -> list[int]:
+    return _conserving_jokers(game, list(game.placements()))
+
+
+def _conserving_jokers(game: Evaluation, moves: list[int]) -> list[int]:
     if all(map(uses_joker, moves)):
         return moves
     return [

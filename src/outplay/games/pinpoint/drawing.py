@@ -1,8 +1,7 @@
 """The board for the web page, with the hands, the scores and what the last pin scored."""
 
-import copy
 from collections.abc import Iterator
-from itertools import chain, product
+from itertools import product
 from typing import Any
 
 from outplay.games.pinpoint.board import (
@@ -71,23 +70,24 @@ def _last_placement(game: Evaluation) -> tuple[set[int], str]:
     opening += f" on {cell_name(cell)}"
     pins = _pins_in_patterns(game.board, cell, colour)
     if game.board[cell] == colour and points_for(game.board, cell, colour) == points:
-        return pins, f"{opening}: {pattern_names(game, cell, colour)}."
+        return pins, f"{opening}: {pattern_names(game.board, cell, colour)}."
     names = {
         pattern_names(before, cell, colour)
         for before in _unreversed(game, cell, colour)
-        if points_for(before.board, cell, colour) == points
+        if points_for(before, cell, colour) == points
     }
     scored = f"{opening}: {names.pop()}." if len(names) == 1 else f"{opening}."
     return pins | {cell}, f"{scored} {NAMES[colour].title()} reversed to {NAMES[OPPOSITE[colour]]}."
 
 
-def _unreversed(game: Evaluation, cell: int, colour: int) -> Iterator[Evaluation]:
-    """How the patterns may have stood before a reversal. A position keeps no history."""
-    before = copy.copy(game)
-    for lines in product(*(_reversed_lines(game, cell, colour, step) for step in STEPS)):
-        before.board = list(game.board)
-        for each in chain(*lines):
-            before.board[each] = colour
+def _unreversed(game: Evaluation, cell: int, colour: int) -> Iterator[list[int]]:
+    """How the board may have stood before a reversal. A position keeps no history."""
+    first, second, third, fourth = [_reversed_lines(game, cell, colour, step) for step in STEPS]
+    for lines in product(first, second, third, fourth):
+        before = list(game.board)
+        for line in lines:
+            for each in line:
+                before[each] = colour
         yield before
 
 

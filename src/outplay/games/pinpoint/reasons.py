@@ -34,7 +34,7 @@ def reasons_for(game: Evaluation, move: int) -> list[str]:
     after = game.copy()
     after.play(move)
     return [
-        f"Scores {game.points(move)}: {pattern_names(game, cell_of(move), colour_of(move))}.",
+        f"Scores {game.points(move)}: {pattern_names(game.board, cell_of(move), colour_of(move))}.",
         *_reversal(game, after, move),
         *_blocks(game, move),
         *_kept_joker(game, move),
@@ -43,8 +43,8 @@ def reasons_for(game: Evaluation, move: int) -> list[str]:
     ]
 
 
-def pattern_names(game: Evaluation, cell: int, colour: int) -> str:
-    found = Counter(patterns(game.board, cell, colour))
+def pattern_names(board: list[int], cell: int, colour: int) -> str:
+    found = Counter(patterns(board, cell, colour))
     parts = [
         f"{_pattern_name(kind, points)} ({f'{count} x ' * (count > 1)}{points})"
         for (kind, points), count in sorted(found.items(), key=lambda item: -item[0][1])
@@ -112,7 +112,7 @@ def _trap(game: Evaluation, after: Evaluation, move: int) -> Iterator[str]:
         cell = max(threats, key=after.offers[colour].__getitem__)
         yield (
             f"Sets a trap on {cell_name(cell)}, where {NAMES[colour]}, which no opponent holds, "
-            f"would score {after.offers[colour][cell]}: {pattern_names(after, cell, colour)}."
+            f"would score {after.offers[colour][cell]}: {pattern_names(after.board, cell, colour)}."
         )
 
 
