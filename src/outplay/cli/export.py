@@ -4,7 +4,7 @@ import gzip
 import re
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -26,11 +26,17 @@ from outplay.loading.games import split_spec
 class Platform(StrEnum):
     WEB = "web"
     C = "c"
+    PYTHON = "python"
 
 
 def export(
     game: GameArgument,
-    to: Annotated[Platform, typer.Option(help="An npm package with a page, or a library for C.")],
+    to: Annotated[
+        Platform,
+        typer.Option(
+            help="An npm package with a page, a library for C, or rules for a frozen application."
+        ),
+    ],
     output: Annotated[str, typer.Option(metavar="FOLDER", show_default=False)],
     target: Annotated[
         str | None,
@@ -42,6 +48,15 @@ def export(
         str | None,
         typer.Option(help="For C on x86_64: x86-64-v2 to -v4, in place of any processor."),
     ] = None,
+    network: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FILE", help="What `outplay train` saved, or none. By default the game's own."
+        ),
+    ] = None,
+    force_network: Annotated[
+        bool, typer.Option("--force-network", help="Use a network that has lost its match.")
+    ] = False,
     calibration: Annotated[
         str | None, typer.Option(metavar="FILE", help="The levels that `outplay calibrate` saved.")
     ] = None,
@@ -52,41 +67,50 @@ def export(
 ) -> None:
     """Write a game's rules and bots as code that runs with no Python."""
     from outplay.bots.calibration import read_calibration
+    from outplay.bots.network_options import as_network
     from outplay.cli.thinking import INTERRUPTED
     from outplay.contract.hidden import deals
-    from outplay.export import building, c, targets, web
+    from outplay.export import building, c, frozen, targets, web
     from outplay.loading.positions import load_start
 
     if to is not Platform.C and (target or cpu):
         raise InputError("--target and --cpu are for --to c.")
+    if to is Platform.PYTHON and (network or calibration):
+        raise InputError("--to python holds only the rules. Give your bot the file as an option.")
     machine = targets.for_c(target, cpu) if to is Platform.C else targets.WEB
-    folder, levels = (
-        ExportFolder(output, overwrite),
-        read_calibration(calibration) if calibration else None,
-    )
+    folder, name = ExportFolder(output, overwrite), name_for(game)
+    levels = read_calibration(calibration) if calibration else None
+    learning: dict[str, Any] = {"force_network": True} if force_network else {}
+    if network:
+        learning["network"] = None if network.lower() == "none" else as_network(network)
     # Even a random set-up that is not declared must come out the same on each run.
-    dealing, name = deals.built(lambda: load_start(game, position, moves), 0), name_for(game)
-    notices = console(stderr=True)
+    dealing = deals.built(lambda: load_start(game, position, moves), 0)
     try:
-        built = building.build(dealing, machine, f"{name}_" if to is Platform.C else "", levels)
-        files = (c if to is Platform.C else web).files(built, name)
+        if to is Platform.PYTHON:
+            files, notices = frozen.files(dealing), []
+            [code] = files.values()
+        else:
+            prefix = f"{name}_" if to is Platform.C else ""
+            built = building.build(dealing, machine, prefix, levels, **learning)
+            files, notices = (c if to is Platform.C else web).files(built, name), built.notices
+            code = files.get("game.wasm", built.code)
     except KeyboardInterrupt:
-        notices.print("The export is stopped, and nothing was written.")
+        console(stderr=True).print("The export is stopped, and nothing was written.")
         raise typer.Exit(INTERRUPTED) from None
     folder.write(files)
-    for notice in built.notices:
-        notices.print(notice)
-    size = len(gzip.compress(files.get("game.wasm", built.code)))
+    for notice in notices:
+        console(stderr=True).print(notice)
+    size, triple = len(gzip.compress(code)), None if to is Platform.PYTHON else machine.triple
     if as_json:
-        print_json(
-            {"folder": output, "files": sorted(files), "target": machine.triple, "gzipped": size}
-        )
-    elif to is Platform.C:
-        print(f"Wrote {', '.join(sorted(files))} in {output}, for {machine.triple}.")
-    else:
+        print_json({"folder": output, "files": sorted(files), "target": triple, "gzipped": size})
+    elif to is Platform.WEB:
         print(f"Wrote {output}. Its WebAssembly is {size / 1000:,.0f} KB, gzipped.")
         serve = "python", "-m", "http.server", "--bind", "127.0.0.1", "--directory", output
         print(f"To play it: {quoted(*serve)}")
+    elif to is Platform.C:
+        print(f"Wrote {', '.join(sorted(files))} in {output}, for {triple}.")
+    else:
+        print(f"Wrote {output}. Give PyInstaller {quoted('--add-data', f'{output}:.')}")
 
 
 def name_for(spec: str) -> str:

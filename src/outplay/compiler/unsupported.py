@@ -58,6 +58,10 @@ class Randomness(Unsupported):
     """A random number, on which the rules may depend."""
 
 
+class NoSource(Unsupported):
+    """A function whose text cannot be found."""
+
+
 class CompilerBug(Unsupported):
     """An exception in the compiler itself. It must cost the user speed, and not the answer."""
 

@@ -62,16 +62,10 @@ class _Subject:
                 self.wishes = self._rules.wishes
             except Unsupported as problem:
                 if not self.wishes.showing:
-                    raise self.refusal(problem) from None
+                    raise survey.refusal(self.game, problem) from None
                 hook = problem.hook if problem.hook in self.wishes.showing else None
                 self.do_without(hook or self.wishes.showing[-1], str(problem))
         return Program(self._rules, self.kind, self.samples, self.players, self.starts)
-
-    def refusal(self, problem: Unsupported) -> CompileError:
-        return CompileError(
-            f"{type(self.game).__name__} cannot be exported, since there is no Python to fall back "
-            f"on.\n  {problem}"
-        )
 
     def do_without(self, hook: str, reason: str) -> None:
         self.notices.append(f"The page does without {hook}().\n  {reason}")
@@ -107,13 +101,17 @@ class _Subject:
 
 @quiet.silenced()
 def build(
-    dealing: Dealing, target: targets.Target, prefix: str, calibration: Calibration | None
+    dealing: Dealing,
+    target: targets.Target,
+    prefix: str,
+    calibration: Calibration | None,
+    **learning: Any,
 ) -> Build:
     game, say = dealing.start, logging.getLogger("outplay").info
     say(f"outplay: playing random games of {type(game).__name__}.")
     starts = [dealing.deal(n) for n in range(DEALS)] if dealing.is_fresh else [game]
     found = survey.survey(starts)
-    players = lineup.players(game, found.kind, calibration)
+    players = lineup.players(game, found.kind, calibration, **learning)
     subjects = _subjects(game, found, players, target)
     subjects[0].starts = starts
     # Code for another machine is checked as the same module, finished for this one.
@@ -135,8 +133,6 @@ def build(
         )
         if MARGIN * host.longest_text > text_room and text_room < MOST_TEXT:
             text_room, is_good = _power_of_two(MARGIN * host.longest_text), False
-        if not is_good:
-            print("AGAIN", text_room, [(s.wishes.room, s.wishes.wide) for s in subjects])
         if is_good:
             break
     if runnable != target:
@@ -185,7 +181,8 @@ def _passes(host: Host, subjects: list[_Subject], compare: Callable[[], None]) -
             return False
         subject = subjects[failure.program]
         if failure.fault >= FIRST_CHECK:
-            raise subject.refusal(building.problem_at(subject.check_of(failure.fault))) from None
+            problem = building.problem_at(subject.check_of(failure.fault))
+            raise survey.refusal(subject.game, problem) from None
         raise CompileError(
             f"The export of {type(subject.game).__name__} failed a check: {failure}"
         ) from None

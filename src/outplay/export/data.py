@@ -5,15 +5,19 @@ import json
 import math
 import struct
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
 from numbers import Integral, Real
 from typing import Any
+
+import numpy as np
 
 from outplay.compiler.reading import data, key_hash
 from outplay.contract.fields import fields_of
 from outplay.contract.json_fields import LARGEST_EXACT
 from outplay.engine.standalone import phrases
+
+_FAR = 1 << 56
 
 
 class Data:
@@ -44,6 +48,16 @@ class Data:
 
     def json(self, value: Any) -> int:
         return self.text(json_text(value))
+
+
+def movable(at_base: Callable[[int], bytes]) -> bytes:
+    """These bytes for the base zero, a count, and then where they hold addresses.
+
+    That is just where the bytes for two bases differ.
+    """
+    here, there = (np.frombuffer(at_base(base), np.uint8) for base in (0, _FAR))
+    ends = np.flatnonzero(here != there)
+    return here.tobytes() + struct.pack(f"{1 + len(ends)}q", len(ends), *(ends - 7))
 
 
 def json_text(value: Any) -> str:

@@ -10,12 +10,14 @@ from outplay.bots.auto import Auto
 from outplay.bots.calibration import Calibration
 from outplay.bots.ismcts import ISMCTS
 from outplay.bots.mcts.forest import FINAL_MOVES, LEAVES, SELECTIONS, config_of
+from outplay.bots.network_options import NetworkOptions
 from outplay.bots.probing import Kind
 from outplay.bots.random_bot import Random
 from outplay.bots.searchers.plan import USUAL_SAMPLES, Plan
 from outplay.bots.searchers.two_players import SelectiveSearcher, SolverSearcher
 from outplay.bots.solving import SOLVING, Solver
 from outplay.bots.uct import UCT
+from outplay.compiler.driver import choice
 from outplay.contract import hooks
 from outplay.contract.hidden import declaration
 from outplay.engine.alphabeta.selective import Techniques
@@ -24,6 +26,7 @@ from outplay.engine.mcts.config import Tunables, suited
 from outplay.engine.standalone import manifest
 from outplay.errors import RulesError, UnsupportedGameError
 from outplay.loading.bots import NamedLevel
+from outplay.networks.network import Network
 
 HOOK = "outplay_export"
 _KINDS: dict[type, int] = {
@@ -50,17 +53,35 @@ class Player(NamedTuple):
     """One of outplay's own."""
     model: Callable[[Any], Any] | None = None
     shortlist: Callable[..., Any] | None = None
+    network: Network | None = None
 
     @property
     def kind(self) -> int:
         return _KINDS[type(self.bot)]
 
 
-def players(game: Any, kind: Kind, calibration: Calibration | None) -> list[Player]:
-    """The first is the default."""
+def players(
+    game: Any, kind: Kind, calibration: Calibration | None, **learning: Any
+) -> list[Player]:
+    """The first is the default. `learning` has the options `network` and `force_network`."""
     bots = {"auto": Auto(), "uct": UCT(), "random": Random(), **_suited_bots(game, kind)}
-    named = [Player(name, False, bot, bot) for name, bot in bots.items()]
-    return named + [_fair(game, _level(game, name, calibration)) for name in levels.STRENGTHS]
+    found = [Player(name, False, bot, bot) for name, bot in bots.items()]
+    found += [_fair(game, _level(game, name, calibration)) for name in levels.STRENGTHS]
+    found = [_with_network(game, each, learning) for each in found]
+    if len({each.network.checksum for each in found if each.network}) > 1:
+        raise UnsupportedGameError(
+            f"The levels of {type(game).__name__} use several networks, and an export holds one. "
+            "Choose it with --network."
+        )
+    return found
+
+
+def _with_network(game: Any, player: Player, learning: dict[str, Any]) -> Player:
+    if player.model or not isinstance(player.bot, NetworkOptions):
+        return player
+    vars(player.bot).update(learning)
+    wish = player.bot._wish(game)
+    return player._replace(network=wish and wish.granted(game, choice.choose(game, True)))
 
 
 def _suited_bots(game: Any, kind: Kind) -> dict[str, Any]:
@@ -117,6 +138,8 @@ def _fair(game: Any, player: Player) -> Player:
 def searches(player: Player, game: Any, kind: Kind) -> Iterator[int]:
     """A game with chance may have positions with none left, and so for a sum that varies."""
     alphabeta = manifest.SELECTIVE if SelectiveSearcher.suits(game) else manifest.ALPHABETA
+    if player.network:
+        yield manifest.NETWORK
     if not declaration.is_open(game):
         yield manifest.ISMCTS
         return
@@ -129,6 +152,8 @@ def searches(player: Player, game: Any, kind: Kind) -> Iterator[int]:
         chooses = player.kind not in (manifest.DUEL, manifest.PRUNING)
         if kind.players == 2:
             yield alphabeta
+            if player.network:
+                yield manifest.SELECTIVE
             if player.kind == manifest.SOLVE and SolverSearcher.suits(game):
                 yield manifest.SOLVER
         if chooses and kind.players > 1 and not kind.is_rivalry:
@@ -142,12 +167,13 @@ def as_native(player: Player, game: Any) -> manifest.Bot:
     """All but where its name, its program and its shortlist are."""
     bot = player.bot
     own = manifest.Bot(is_level=player.is_level, kind=player.kind, search=manifest.NONE)
+    own.has_network = player.network is not None
     own.seconds = -1 if bot.seconds is None else max(bot.seconds, 1e-9)
     own.depth, own.nodes, own.simulations = (
         getattr(bot, limit, None) or 0 for limit in ("depth", "nodes", "simulations")
     )
     if declaration.is_open(game):
-        own.sampling = _sampling(bot if isinstance(bot, UCT) else UCT(), game)
+        own.sampling = _sampling(bot if isinstance(bot, UCT) else UCT(), game, own.has_network)
     else:
         own.sampling = _secret_sampling(bot)
     own.needs_rivalry = isinstance(bot, depth_first.Expectimax)
@@ -180,13 +206,13 @@ def _native_plan(plan: Plan) -> manifest.Plan:
     return manifest.Plan(**{name: given[name] for name in manifest.Plan.__annotations__})
 
 
-def _sampling(bot: UCT, game: Any) -> manifest.Sampling:
-    rave = bot.rave and hooks.defines(game, "outplay_move_index")
-    priors = bot.priors and hooks.defines(game, "outplay_prior")
+def _sampling(bot: UCT, game: Any, has_network: bool) -> manifest.Sampling:
+    rave = bot.rave and not has_network and hooks.defines(game, "outplay_move_index")
+    priors = bot.priors and not has_network and hooks.defines(game, "outplay_prior")
     numbers = {each.name: getattr(bot, each.name) for each in dataclasses.fields(Tunables)}
     given = {name: value for name, value in numbers.items() if value is not None}
     return manifest.Sampling(
-        config_of(suited(rave, priors, bot.selection == "tuned") | given),
+        config_of(suited(rave, priors, bot.selection == "tuned", has_network) | given),
         SELECTIONS.index(bot.selection),
         LEAVES.index(bot.leaf),
         FINAL_MOVES.index(bot.final_move),

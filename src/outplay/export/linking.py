@@ -15,6 +15,7 @@ from outplay.engine.expectimax.maxn import MaxN
 from outplay.engine.ismcts import search as ismcts
 from outplay.engine.mcts.search import Thread
 from outplay.engine.minimax import Minimax
+from outplay.engine.network.evaluator import NetworkEvaluator
 from outplay.engine.perft import Perft
 from outplay.engine.probe import Probe
 from outplay.engine.solver.mtd import Solver
@@ -37,6 +38,7 @@ ENTRIES = {
     manifest.EXPECTIMAX: Expectimax,
     manifest.MAXN: MaxN,
     manifest.ISMCTS: ismcts.Thread,
+    manifest.NETWORK: NetworkEvaluator,
 }
 _WIDEST = 2**23
 _HELPERS = ("__multi3", "__ashlti3", "__lshrti3", "__ashrti3", "memcmp")

@@ -4,11 +4,17 @@ import math
 import os
 import struct
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from outplay.bots import auto, levels, probing
 from outplay.bots.searchers.plan import USUAL_SAMPLES
-from outplay.bots.searchers.two_players import LOGARITHMS, SelectiveSearcher, SolverSearcher
+from outplay.bots.searchers.two_players import (
+    LEARNED_MARGIN,
+    LOGARITHMS,
+    SelectiveSearcher,
+    SolverSearcher,
+)
 from outplay.compiler.codegen.unit import Check, Unit
 from outplay.compiler.driver.payoff_range import PayoffRange, payoff_range
 from outplay.compiler.types import settings
@@ -21,12 +27,13 @@ from outplay.engine.standalone.manifest import HISTORY_ROOM, MAX_PLY, NONE
 from outplay.engine.standalone.position import POSITION_BYTES, Position
 from outplay.engine.standalone.seeds import ROUNDS, STATE_WORDS
 from outplay.errors import CompileError
-from outplay.export import fields, lineup
-from outplay.export.data import Data
+from outplay.export import fields, lineup, network
+from outplay.export.data import Data, movable
 from outplay.export.forms import FormTable
 from outplay.export.rules import DESCRIBE, LABEL, PICTURE, Rules
 from outplay.native import rules as abi
 from outplay.native.forms import OPTIONAL
+from outplay.networks.network import TREE
 
 MOVE_ROOM = 12
 """The move stack holds so many of the longest lists that the rules may make."""
@@ -37,7 +44,6 @@ USUAL_BYTES = 29 * 2**20
 LEAST_TABLE_BYTES = 12 * 2**20
 STARTS_BYTES = 2**20
 """Once its deals have filled this, an export takes no more."""
-_FAR = 1 << 56
 
 
 class Program(NamedTuple):
@@ -160,7 +166,7 @@ def _describe(data: Data, program: Program, first_hook: int, is_model: bool) -> 
     )
     of_fields = fields.of_model if is_model else fields.of_game
     trees = FormTable(data, False, marks_dicts=True)
-    return manifest.Program(
+    described = manifest.Program(
         rules=data.add(table),
         first_hook=first_hook,
         checks=data.words([data.text(message_of(check)) for check in unit.checks]),
@@ -199,6 +205,11 @@ def _describe(data: Data, program: Program, first_hook: int, is_model: bool) -> 
         has_history=hasattr(game, "outplay_history"),
         counts_past_the_end=bool(getattr(game, "outplay_perft_ignores_is_over", False)),
     )
+    if learned := next((each.network for each in program.players if each.network), None):
+        image, described.network_bytes = network.image(learned, unit)
+        described.network, described.prefers_tree = data.add(image), learned.search == TREE
+        described.learned_margin = LEARNED_MARGIN * learned.scale.unit if described.margin else 0
+    return described
 
 
 def saved(unit: Unit, game: Any, base: int) -> bytes:
@@ -214,19 +225,16 @@ def saved(unit: Unit, game: Any, base: int) -> bytes:
 
 
 def _starts(unit: Unit, games: list[Any]) -> Iterator[bytes]:
-    """Two packings differ just where they hold addresses."""
     room = STARTS_BYTES
     for game in games:
         try:
             if not unit.assumptions.hold_for(game):
                 raise Misfit("a constant")
-            start, moved = (saved(unit, game, base) for base in (0, _FAR))
+            yield (start := movable(partial(saved, unit, game)))
         except Misfit as misfit:
             raise CompileError(
                 f"The deals of {type(game).__name__} differ too much in {misfit.args[0]} for one "
                 "export. Give the GAME a seed, to export one deal."
             ) from None
-        addresses = [at - 7 for at, (a, b) in enumerate(zip(start, moved, strict=True)) if a != b]
-        yield start + struct.pack(f"{1 + len(addresses)}q", len(addresses), *addresses)
         if (room := room - len(start)) < 0:
             return

@@ -8,7 +8,7 @@ from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.heap import Room
 from outplay.compiler.codegen.memory import in_memory, store
 from outplay.compiler.codegen.unit import Unit
-from outplay.compiler.driver import precedents
+from outplay.compiler.driver import precedents, shipped
 from outplay.compiler.driver.translation import Translation
 from outplay.compiler.hooks import secrets
 from outplay.compiler.hooks.writer import HookWriter, Step
@@ -25,7 +25,7 @@ from outplay.native import rules as abi
 from outplay.native.forms import HOOKS
 
 DESCRIBE, LABEL, PICTURE, MOVER, RANKS = (
-    "describe",
+    "move_value",
     "format_move",
     "outplay_picture",
     "mover",
@@ -70,14 +70,7 @@ def translate(game: Any, wishes: Wishes) -> Rules:
         if problem.hook in SHOWING or not translation.use.is_general:
             raise
         return translate(game, wishes._replace(wide=precedents.step_back(wishes.wide)))
-    if unit.foreign:
-        called = (key[0] if type(key) is tuple else key for key in unit.foreign)
-        names = ", ".join(sorted({getattr(each, "__name__", "?") for each in called}))
-        raise Unsupported(
-            f"a call of {names} for an export, since it calls back into Python or NumPy",
-            "use arithmetic, or math.sqrt, math.exp and math.log",
-            source.class_place(game),
-        )
+    shipped.require_self_contained(unit)
     return Rules(unit, wishes, translation.answers)
 
 

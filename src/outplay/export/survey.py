@@ -7,10 +7,11 @@ from outplay.bots import probing
 from outplay.bots.scope import ANY_GAME, shows_chance
 from outplay.bots.task import Task
 from outplay.compiler.driver import choice
+from outplay.compiler.unsupported import Unsupported
 from outplay.contract import hooks, notation
 from outplay.contract.hidden import declaration
 from outplay.contract.joint import JointMoves
-from outplay.errors import GameOver
+from outplay.errors import CompileError, GameOver
 from outplay.export.data import json_text, plain
 from outplay.runtime.deadline import Deadline
 
@@ -55,6 +56,10 @@ def survey(starts: list[Any]) -> Survey:
         games.append(_play(starts[len(games) % len(starts)], random.Random(len(games))))
         work += sum(WORK_FOR_A_PLY + sum(map(len, step.choices)) for step in games[-1])
     return Survey(games, kind)
+
+
+def refusal(game: Any, problem: Unsupported) -> CompileError:
+    return CompileError(f"{type(game).__name__} cannot be exported.\n  {problem}")
 
 
 def kind_of(game: Any) -> probing.Kind:

@@ -65,15 +65,15 @@ def read(key: str, elsewhere: Path | None = None) -> bytes | None:
 
 def write(key: str, payload: bytes, elsewhere: Path | None = None) -> None:
     """Save an entry if that is possible. Without a cache, everything still works."""
-    home = elsewhere or folder()
+    home, (name, content) = elsewhere or folder(), as_file(key, payload)
     try:
         home.mkdir(parents=True, exist_ok=True)
         handle, partial = tempfile.mkstemp(dir=home, prefix="partial-", suffix=_SUFFIX)
         try:
             with os.fdopen(handle, "wb") as file:
-                file.write(_header(key, payload) + payload)
+                file.write(content)
             os.chmod(partial, 0o644)  # a cache that one user warms may serve others, read-only
-            os.replace(partial, home / f"{key}{_SUFFIX}")
+            os.replace(partial, home / name)
         finally:
             Path(partial).unlink(missing_ok=True)
     except OSError as error:
@@ -81,6 +81,11 @@ def write(key: str, payload: bytes, elsewhere: Path | None = None) -> None:
             _report_unwritable(home, error.strerror)
     else:
         _drop_oldest(home)
+
+
+def as_file(key: str, payload: bytes) -> tuple[str, bytes]:
+    """The name and the content of an entry."""
+    return f"{key}{_SUFFIX}", _header(key, payload) + payload
 
 
 def _header(key: str, payload: bytes) -> bytes:

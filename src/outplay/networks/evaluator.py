@@ -7,34 +7,44 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from outplay.compiler.codegen import heap
 from outplay.compiler.hooks.program import NativeRules
 from outplay.engine.core.evaluator import Evaluator
 from outplay.engine.network.evaluator import HIDDEN, NetworkEvaluator, Weights
 from outplay.native.entry import entry_of
-from outplay.native.memory import shared_array, small_array
 from outplay.native.structs import Int16, Int32
 from outplay.networks.network import Network
 from outplay.networks.schema import Schema
+from outplay.networks.tables import Tables
 
-__all__ = ["NetworkEvaluator", "fill", "leaf_evaluator"]
+__all__ = ["NetworkEvaluator", "fill", "fill_from", "leaf_evaluator"]
 
 
 _in_use: WeakKeyDictionary[NativeRules, tuple[Any, Any]] = WeakKeyDictionary()
 
 
 def fill(own: NetworkEvaluator, network: Network, binding: NativeRules) -> None:
-    Schema.of(network.inputs, binding.program).fill(own.inputs, network.inputs)
+    schemas, program = network.inputs.schemas, binding.program
+    if program not in schemas:
+        schemas[program] = Schema(network.inputs, program.layout, Tables())
+    fill_from(own, network, schemas[program], heap.ROOM)
     own.inputs.rules = ctypes.pointer(binding.rules)  # type: ignore[assignment]
-    layers = [shared_array(Int16 if x.dtype == np.int16 else Int32, x) for x in network.layers]
+
+
+def fill_from(own: NetworkEvaluator, network: Network, schema: Schema, room: heap.Room) -> None:
+    """All but its rules."""
+    tables = schema.tables
+    schema.fill(own.inputs, network.inputs)
+    own.inputs.saved_arenas = room.saved
+    layers = [tables.of(Int16 if x.dtype == np.int16 else Int32, x) for x in network.layers]
     own.weights = Weights(
         network.width, network.subject.players, network.scale.is_squashed, *layers
     )
     own.centre, own.scale, own.is_ready = network.scale.centre, network.scale.unit, False
     own.lowest, own.highest = -math.inf, math.inf
-    activations = np.zeros(network.width, np.int16)
-    own.activations, own.pairs = shared_array(Int16, activations), shared_array(Int32, activations)
-    own.accumulator = small_array(Int16, count=network.width)
-    own.hidden = small_array(Int32, count=HIDDEN)
+    own.activations = tables.zeros(Int16, network.width)
+    own.pairs = ctypes.cast(own.activations, ctypes.POINTER(ctypes.c_int32))  # type: ignore
+    own.accumulator, own.hidden = tables.zeros(Int16, network.width), tables.zeros(Int32, HIDDEN)
 
 
 def leaf_evaluator(network: Network, binding: NativeRules, payoffs: Any = None) -> Evaluator:

@@ -13,8 +13,8 @@ import numpy as np
 
 from outplay.engine.network.reader import FIRST_TEXT, TEXT_FACTOR, TEXT_MASK
 from outplay.engine.network.vocabulary import MULTIPLIER, NO_ROW, Vocabulary
-from outplay.native.memory import shared_array
 from outplay.native.structs import Int32
+from outplay.networks.tables import Tables
 
 MAX_INPUTS = 2**14 - 1
 MAX_PATHS = 1000
@@ -128,8 +128,8 @@ class InputSet:
             slot = (slot + 1) & mask
         self._keys[slot], self._slots[slot] = key, self.rows[entry]
 
-    def vocabulary(self) -> Vocabulary:
-        keys, rows = shared_array(int, self._keys), shared_array(Int32, self._slots)
+    def vocabulary(self, tables: Tables) -> Vocabulary:
+        keys, rows = tables.of(int, self._keys), tables.of(Int32, self._slots)
         return Vocabulary(keys, rows, len(self._keys) - 1)
 
     def as_json(self) -> dict[str, Any]:

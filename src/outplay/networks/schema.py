@@ -7,8 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from outplay.compiler.codegen import heap
-from outplay.compiler.hooks.program import Program
 from outplay.compiler.reading import data
 from outplay.compiler.types import catalog as types
 from outplay.compiler.types import layout, logs
@@ -18,7 +16,6 @@ from outplay.engine.network import reader
 from outplay.engine.network.inputs import MEMO, NO_ARENA, Inputs, Part
 from outplay.engine.network.reader import MAX_ACTIVE, VARIES, Shape
 from outplay.engine.network.vocabulary import MAX_TOKENS
-from outplay.native.memory import shared_array, small_array
 from outplay.native.structs import Int16
 from outplay.networks.inputs import (
     BAG,
@@ -36,6 +33,7 @@ from outplay.networks.inputs import (
     name_of,
     token_of,
 )
+from outplay.networks.tables import Tables
 
 MAX_PARTS = MAX_ACTIVE
 MAX_JOINT_DEPTH = 3
@@ -66,9 +64,9 @@ def _offsets(items: tuple[Any, ...]) -> list[int]:
 class Schema:
     """A field or a part that the readings do not name is not read."""
 
-    def __init__(self, inputs: InputSet, program: Program) -> None:
+    def __init__(self, inputs: InputSet, positions: Any, tables: Tables) -> None:
         self._readings, self._paths, self._names = inputs.readings, inputs.paths, inputs.names
-        self._layout = positions = program.layout
+        self._layout, self.tables = positions, tables
         self._shapes, self._known = [Shape(kind=reader.NOTHING)], dict[Any, int]()
         self.owners = np.zeros(positions.size, np.int16)
         self.masks = np.zeros(positions.size, np.uint8)
@@ -90,33 +88,25 @@ class Schema:
             cell: Any = SimpleNamespace(type=types.Int(*FEATURE_RANGE))
             row = types.Inline(list, cell, MAX_FEATURES, True)
             self._features = self._store([self._shape(row, FEATURES)])
-        self._parts, self.shapes = parts, small_array(Shape, self._shapes)
+        self._parts, self.shapes = parts, tables.of(Shape, self._shapes)
         self._changes = sum(128 if part.is_integer else MAX_ACTIVE for part in parts) + MAX_ACTIVE
-
-    @classmethod
-    def of(cls, inputs: InputSet, program: Program) -> "Schema":
-        if program not in inputs.schemas:
-            inputs.schemas[program] = cls(inputs, program)
-        schema: Schema = inputs.schemas[program]
-        return schema
 
     def fill(self, own: Inputs, inputs: InputSet) -> None:
         """Give one thread's struct its tables and its memory."""
-        positions = self._layout
+        positions, tables = self._layout, self.tables
 
         def shorts(count: int) -> Any:
-            return shared_array(Int16, np.empty(count + 1, np.int16))
+            return tables.zeros(Int16, count + 1)
 
-        own.reader.shapes, own.reader.vocabulary = self.shapes, inputs.vocabulary()
-        own.reader.tokens, own.reader.rows = small_array(int, count=MAX_TOKENS), shorts(MAX_ACTIVE)
-        own.position_size, own.last = positions.size, small_array(int, count=positions.size // 8)
-        own.parts = small_array(Part, self._parts)
+        own.reader.shapes, own.reader.vocabulary = self.shapes, inputs.vocabulary(tables)
+        own.reader.tokens, own.reader.rows = tables.zeros(int, MAX_TOKENS), shorts(MAX_ACTIVE)
+        own.position_size, own.last = positions.size, tables.zeros(int, positions.size // 8)
+        own.parts = tables.of(Part, self._parts)
         own.parts_in_place, own.part_count = self.parts_in_place, len(self._parts)
-        own.owners, own.masks = shared_array(Int16, self.owners), shared_array(int, self.masks)
+        own.owners, own.masks = tables.of(Int16, self.owners), tables.of(int, self.masks)
         own.arena_header = positions.arena_header if positions.boxed else NO_ARENA
-        own.features_shape = self._features
-        own.saved_arenas, own.memo = heap.ARENAS, shorts(self.parts_in_place * MEMO)
-        own.held, own.balances = shorts(MAX_ACTIVE), small_array(Int16, count=MAX_INPUTS + 1)
+        own.features_shape, own.memo = self._features, shorts(self.parts_in_place * MEMO)
+        own.held, own.balances = shorts(MAX_ACTIVE), shorts(MAX_INPUTS)
         own.added, own.removed = shorts(self._changes), shorts(self._changes)
 
     def _reading(self, path: str) -> Reading | None:
@@ -152,7 +142,7 @@ class Schema:
             self._known[key] = self._store([self._shape(type_, path)])
         number, indexes = self._known[key], indexes[:MAX_TOKENS]
         is_integer = self._shapes[number].kind in (reader.INTEGER, reader.SYMBOL, reader.BITS)
-        return Part(offset, number, small_array(int, indexes), len(indexes), is_integer)
+        return Part(offset, number, self.tables.of(int, indexes), len(indexes), is_integer)
 
     def _store(self, shapes: list[Shape]) -> int:
         self._shapes += shapes
@@ -202,7 +192,7 @@ class Schema:
     def _tokens(self, atoms: list[Any]) -> Any:
         names = list(map(name_of, atoms))
         self._names.update({token_of(name): name for name in names})
-        return small_array(int, list(map(token_of, names)))
+        return self.tables.of(int, list(map(token_of, names)))
 
     def _container(self, type_: Any, path: str, joint: int, is_numbered: bool) -> Shape:
         inner = item_path(path)

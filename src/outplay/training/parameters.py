@@ -15,7 +15,8 @@ from outplay.native.structs import Float32, Int8, Int16
 from outplay.networks.inputs import MAX_INPUTS
 from outplay.networks.network import Layers, layer_forms
 
-INIT = [0.25, 1, 0.1]
+FIRST_SPREAD, THIRD_SPREAD = 0.25, 0.1
+"""The standard deviations of an untrained network: of a unit's sum, and of a last weight."""
 ROWS = MAX_INPUTS + 1
 _BITS = Layers(FIRST_BITS, LATER_BITS, FIRST_BITS + LATER_BITS, LATER_BITS, 2 * LATER_BITS)
 
@@ -61,11 +62,11 @@ class Parameters:
     def randomise(self, inputs: int, active: float) -> None:
         """So that the units start half on, whatever the number of inputs that are `active`."""
         rng, own = np.random.default_rng(self._seed), self._views(self.weights, inputs)
-        own.first[1:] = rng.normal(0, INIT[0] / math.sqrt(active + 1), own.first[1:].shape)
+        own.first[1:] = rng.normal(0, FIRST_SPREAD / math.sqrt(active + 1), own.first[1:].shape)
         own.first[0] = own.second_biases[:] = 0.2
-        second = rng.normal(0, math.sqrt(INIT[1] / self._width), own.second.shape)
+        second = rng.normal(0, self._width**-0.5, own.second.shape)
         own.second[:] = second - second.mean(axis=(1, 3), keepdims=True)
-        own.third[:] = rng.normal(0, INIT[2], own.third.shape)
+        own.third[:] = rng.normal(0, THIRD_SPREAD, own.third.shape)
         self.blend(inputs, 1.0)
 
     def restore(self, layers: Layers) -> None:

@@ -4,19 +4,19 @@ from typing import Any
 
 import numpy as np
 
-from outplay.compiler.codegen import heap
+from outplay.compiler.codegen.heap import ROOM
 from outplay.compiler.hooks.program import NativeRules
 from outplay.engine.network.self_play import Patch
 from outplay.native.memory import shared_array, small_array
 from outplay.native.structs import Array
 
-ROOM = 4096
+STOCK = 4096
 
 
 class Starts:
     def __init__(self, binding: NativeRules) -> None:
         self._binding, self._added = binding, 0
-        self.patches = small_array(Array[Patch], count=ROOM)
+        self.patches = small_array(Array[Patch], count=STOCK)
         self.games: dict[int, Any] = {}
 
     def add(self, game: Any) -> bool:
@@ -24,11 +24,11 @@ class Starts:
         program, rules = self._binding.program, self._binding.rules
         if program.layout.history or not program.suits(game):
             return False
-        packed, place = self._binding.pack(game), self._added % ROOM
+        packed, place = self._binding.pack(game), self._added % STOCK
         copies = {
             rules.positions: packed.fixed,
-            rules.scratch + heap.ARENAS: packed.arena,
-            rules.scratch + heap.LOADED: bytes(heap.DEEPEST + 8 - heap.LOADED),
+            rules.scratch + ROOM.saved: packed.arena,
+            rules.scratch + ROOM.loaded: bytes(ROOM.sparse - ROOM.loaded),
         }
         patches = [
             Patch(target, shared_array(int, np.frombuffer(data, np.int64).copy()), len(data) // 8)

@@ -1,6 +1,7 @@
 """Chooses between compiled rules and callbacks for a position, and remembers why."""
 
 import logging
+import sys
 from collections import OrderedDict, deque
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -13,7 +14,7 @@ from outplay.compiler.fallback.replay import replay
 from outplay.compiler.hooks.move_codecs import TOO_WIDE
 from outplay.compiler.hooks.program import Blueprint, NativeRules, Program
 from outplay.compiler.reading import source
-from outplay.compiler.unsupported import Randomness, Unsupported
+from outplay.compiler.unsupported import NoSource, Randomness, Unsupported
 from outplay.contract import isolation
 from outplay.errors import CompileError
 from outplay.native import machine_code
@@ -119,6 +120,12 @@ def fall_back(game: Any, mode: Mode, problem: Unsupported) -> None:
     name = type(game).__name__
     if mode is True:
         raise CompileError(f"{name} cannot run as native code, and compile=True.\n  {problem}")
+    if isinstance(problem, NoSource) and getattr(sys, "frozen", False):
+        raise CompileError(  # a window has nowhere to show a notice
+            f"This application carries neither the source of {name} nor compiled rules that suit "
+            f"this position. Build it with what `outplay export {type(game).__module__}:{name} "
+            "--to python` writes, or with the source. With compile=False they run as Python."
+        )
     known = _known_of(game)
     if not known.has_been_told and not is_opaque(game):
         known.has_been_told = True

@@ -159,7 +159,7 @@ def _description(thing: Any) -> Any:
     if isinstance(thing, ModuleType):
         return thing.__name__
     if isinstance(thing, CodeType):
-        file = within_package(thing.co_filename) or thing.co_filename
+        file = within_package(thing.co_filename) or os.path.basename(thing.co_filename)
         return [file, *(getattr(thing, f"co_{part}") for part in _CODE_PARTS)]
     if isinstance(thing, staticmethod | classmethod):
         return type(thing), thing.__func__

@@ -1,22 +1,28 @@
-"""Translations that the build makes, so that a first run need not: chess takes many seconds.
+"""Translations that are made ahead: by the build, since chess takes many seconds, and by
+`outplay export --to python`, since a frozen application has no source to translate.
 
 Each holds under the same conditions as one from the user's own cache, and is ignored otherwise.
 It is bitcode for no processor in particular, and names no folder of the machine that made it.
 """
 
 import io
+import os
 import pickle
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
 
+from outplay.compiler.codegen.unit import Unit
 from outplay.compiler.driver import precedents
 from outplay.compiler.driver.portable import within_package
 from outplay.compiler.driver.warm_start import COMPILER, Conditions
 from outplay.compiler.hooks.program import EXPORTS, Blueprint, digest_of
 from outplay.compiler.reading.assumptions import Assumptions
+from outplay.compiler.reading.source import class_place
+from outplay.compiler.unsupported import Unsupported
 from outplay.native import cache, machine_code
 
 
@@ -44,21 +50,41 @@ def build(starts: Iterable[Any], folder: Path) -> None:
     for game in starts:
         current = (rules for rules in _read(type(game)) if rules.conditions.verify(game))
         translated.append(next(current, None) or _translate(game))
+    cache.write(_name(type(game)), _packed(translated), folder)
+
+
+def file_for(game: Any, earlier: Sequence[Blueprint]) -> tuple[str, bytes]:
+    """Its name and content. The rules suit all the games that those programs have met."""
+    return cache.as_file(_name(type(game)), _packed([_translate(game, earlier)]))
+
+
+def _packed(translated: list[_Rules]) -> bytes:
     stream = io.BytesIO()
     _Pickler(stream).dump(translated)
-    cache.write(_name(type(game)), COMPILER.encode() + stream.getvalue(), folder)
+    return COMPILER.encode() + stream.getvalue()
 
 
-def _translate(game: Any) -> _Rules:
+def _translate(game: Any, earlier: Sequence[Blueprint] = ()) -> _Rules:
     from outplay.compiler.driver.translation import Translation  # most of the compiler
 
-    unit = Translation(game, frozenset(), precedents.variety(game, [], frozenset())).run()
-    if unit.foreign:
-        raise ValueError(f"{type(game).__name__} calls code at addresses of this process.")
+    wide = frozenset[str]().union(*(each.wide for each in earlier))
+    unit = Translation(game, wide, precedents.variety(game, earlier, wide)).run()
+    require_self_contained(unit)
     text = str(unit.module)
     blueprint = Blueprint.of(unit, digest_of(unit, text))
     bitcode = machine_code.portable_bitcode(machine_code.parse(text), EXPORTS)
     return _Rules(Conditions.of(game, unit.assumptions), blueprint, bitcode)
+
+
+def require_self_contained(unit: Unit) -> None:
+    if unit.foreign:
+        called = (key[0] if type(key) is tuple else key for key in unit.foreign)
+        names = ", ".join(sorted({getattr(each, "__name__", "?") for each in called}))
+        raise Unsupported(
+            f"a call of {names} for an export, since it calls back into Python or NumPy",
+            "use arithmetic, or math.sqrt, math.exp and math.log",
+            class_place(unit.game),
+        )
 
 
 def _name(cls: type) -> str:
@@ -66,7 +92,9 @@ def _name(cls: type) -> str:
 
 
 def _read(cls: type) -> list[_Rules]:
-    saved = io.BytesIO(cache.read(_name(cls), cache.SHIPPED) or b"")
+    folders = [cache.SHIPPED, *map(Path, sys.path if getattr(sys, "frozen", False) else ())]
+    found = (cache.read(_name(cls), folder) for folder in folders)
+    saved = io.BytesIO(next(filter(None, found), b""))
     if saved.read(len(COMPILER)) != COMPILER.encode():
         return []
     try:
@@ -79,10 +107,14 @@ def _read(cls: type) -> list[_Rules]:
 class _Pickler(pickle.Pickler):
     """A check names its line of the rules, whose file will be somewhere else."""
 
-    def persistent_id(self, thing: Any) -> str | None:
-        return within_package(thing) if type(thing) is str else None
+    def persistent_id(self, thing: Any) -> tuple[bool, bytes] | None:
+        if type(thing) is not str or not (os.path.isabs(thing) and thing.endswith(".py")):
+            return None
+        own = within_package(thing)
+        return bool(own), os.fsencode(own or os.path.basename(thing))
 
 
 class _Unpickler(pickle.Unpickler):
-    def persistent_load(self, file: str) -> str:
-        return str(cache.PACKAGE / file)
+    def persistent_load(self, saved: tuple[bool, bytes]) -> str:
+        is_own, file = saved[0], os.fsdecode(saved[1])
+        return str(cache.PACKAGE / file) if is_own else file

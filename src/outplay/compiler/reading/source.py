@@ -13,7 +13,7 @@ from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any
 
-from outplay.compiler.unsupported import Place, Unsupported
+from outplay.compiler.unsupported import NoSource, Place, Unsupported
 
 Definition = ast.FunctionDef | ast.Lambda
 
@@ -36,7 +36,7 @@ def definition_of(function: FunctionType) -> Definition:
         _definitions[id(code)] = code, _find(function)
     found = _definitions[id(code)][1]
     if isinstance(found, str):
-        raise Unsupported(
+        raise (NoSource if found == _NOT_FOUND else Unsupported)(
             f"{function.__qualname__}, because its source {found}",
             "define it in a file or a notebook cell, and load that again after each change",
             place_of(function),
@@ -44,6 +44,7 @@ def definition_of(function: FunctionType) -> Definition:
     return found
 
 
+_NOT_FOUND = "cannot be found"
 _MAX_DEFINITIONS = 4096
 _definitions: dict[int, tuple[CodeType, Definition | str]] = {}
 
@@ -64,7 +65,7 @@ def _find(function: FunctionType) -> Definition | str:
 
 def _match(code: CodeType, text: str) -> Definition | str:
     if not text:
-        return "cannot be found"
+        return _NOT_FOUND
     try:
         nodes, codes = _index(text, code.co_flags & __future__.annotations.compiler_flag)
     except (SyntaxError, ValueError):

@@ -28,6 +28,7 @@ class Thinker(Struct):
     def think(self) -> None:
         task, bot, program = self.task, self.bot, self.task.game[0].program
         task.guess_kind()
+        task.has_network = bot.has_network
         if bot.shortlist != NONE and task.turn != CHANCE:
             self.keep_shortlist()
         if bot.kind == manifest.AUTO and task.findings.count == 1 and not self.has_count_limit():
@@ -149,7 +150,9 @@ class Thinker(Struct):
             self.search_or_fail(manifest.MAXN)
 
     def alphabeta(self) -> int:
-        return manifest.SELECTIVE if self.task.game[0].program.is_selective else manifest.ALPHABETA
+        is_learned = self.task.has_network and self.plan.uses_network
+        is_selective = is_learned or self.task.game[0].program.is_selective
+        return manifest.SELECTIVE if is_selective else manifest.ALPHABETA
 
     def suited(self) -> int:
         task = self.task
@@ -199,20 +202,16 @@ class Thinker(Struct):
             task.writer[0].text[0].fail(LIMIT, phrases.LINE_TOO_LONG)
 
     def prove_or_sample(self) -> None:
-        task, plan, limits, rules = (
-            self.task,
-            self.plan,
-            self.task.limits[0],
-            self.task.game[0].rules,
-        )
-        only_proves = self.can_sample() and not rules.has_evaluate
-        plan.quiescence = plan.prunes_root = not only_proves
+        task, plan, limits = self.task, self.plan, self.task.limits[0]
+        only_proves = self.can_sample() and not task.has_estimates()
+        plan.quiescence = plan.prunes_root = plan.uses_network = not only_proves
         plan.strict_depth = plan.depth != 0
         if not plan.samples and not only_proves and not plan.depth:
             plan.samples = task.manifest.usual_samples
         if only_proves:
             usual, informed = task.manifest.solver_share, task.manifest.informed_solver_share
-            limits.phase_seconds = limits.seconds * (informed if rules.has_priors else usual)
+            is_informed = task.has_network or task.game[0].rules.has_priors
+            limits.phase_seconds = limits.seconds * (informed if is_informed else usual)
         has_searched = self.search_tree(self.suited())
         limits.phase_seconds, search = math.inf, self.tree.search()
         if has_searched and only_proves and not self.has_failed() and search.root.outcome:
@@ -241,9 +240,9 @@ class Thinker(Struct):
             found.choose_all()
         skill.shuffle(found.chosen, found.chosen_count)
         if task.turn != CHANCE:
-            has_estimates, depth = task.game[0].rules.has_evaluate, skill.depth()
+            has_estimates, depth = task.has_estimates(), skill.depth()
             plan.depth, plan.quiescence = depth if found.chosen_count > 1 else 1, has_estimates
-            plan.prunes_root = has_estimates and not skill.slack
+            plan.prunes_root, plan.uses_network = has_estimates and not skill.slack, has_estimates
             if not self.search_tree(self.suited()):
                 found.nodes = 0
             elif self.is_seen_enough():
@@ -254,6 +253,6 @@ class Thinker(Struct):
 
     def is_seen_enough(self) -> bool:
         task = self.task
-        if self.has_failed() or task.game[0].rules.has_evaluate or self.tree.search().root.outcome:
+        if self.has_failed() or task.has_estimates() or self.tree.search().root.outcome:
             return True
         return self.tree.keep_safe_moves(task) <= 1 or task.limits[0].is_up()

@@ -102,6 +102,8 @@ class DepthFirst(Struct):
         search.evaluator.is_present = plan.evaluates and game.rules.has_evaluate
         search.evaluator.function = game.rules.evaluate_hook
         search.evaluator.context = address_of(search.rules)
+        if plan.evaluates and plan.uses_network:
+            task.lend_network(search.evaluator, search.rules)
         search.limits, search.player = task.limits, max(task.turn, 0)
         search.max_depth = min(plan.depth, MAX_PLY) if plan.depth else MAX_PLY
         search.max_nodes = plan.nodes if plan.nodes else UNLIMITED
@@ -135,7 +137,8 @@ class DepthFirst(Struct):
         search.wants_quiescence = plan.quiescence and (
             rules.has_noisy_moves or rules.has_must_respond
         )
-        search.aspiration.is_used, search.margin = plan.aspiration, program.margin
+        search.aspiration.is_used = plan.aspiration
+        search.margin = program.learned_margin if search.evaluator.is_learned else program.margin
         search.has_history = program.has_history
         if self.kind == manifest.SELECTIVE:
             search.eval_cache.slots = pointer_to(task.zeros(evaluator.CACHE_SLOTS, CACHED_BYTES))

@@ -11,7 +11,7 @@ from outplay.native.structs import Struct, struct
 
 # The export's functions are numbered: first these, and then the hooks of each program.
 PROBE, PERFT, UCT, MINIMAX, ALPHABETA, SELECTIVE, SOLVER, EXPECTIMAX, MAXN, ISMCTS = range(10)
-CLOCK, REPORT, FIRST_HOOK = range(10, 13)
+NETWORK, CLOCK, REPORT, FIRST_HOOK = range(10, 14)
 
 # The hooks that only an export has come after those of `Rules`. A level's shortlist comes last.
 DESCRIBE, LABEL, PICTURE, MOVER, RANKS, FIRST_SHORTLIST = range(6)
@@ -62,10 +62,16 @@ class Program(Struct):
     move_form: int
     label_form: int
     picture_form: int
+    network: int
+    """Its evaluator and its tables, in the same form as a first position. Zero for none."""
+    network_bytes: int
 
     lowest: float
     highest: float
     margin: float
+    learned_margin: float
+    prefers_tree: bool
+    """Whether the network does better with a tree search than with UCT."""
     has_plain_payoffs: bool
     declares_chance: bool
     counts_draws: bool
@@ -89,6 +95,7 @@ class Plan(Struct):
     techniques: Techniques
     leaps: bool
     evaluates: bool
+    uses_network: bool
     quiescence: bool
     strict_depth: bool
     prunes_root: bool
@@ -121,6 +128,7 @@ class Bot(Struct):
     search: int
     """For a DUEL: MINIMAX, or NONE for the alpha-beta that suits the game."""
     needs_rivalry: bool
+    has_network: bool
     program: int
     shortlist: int
     """The hook that lists the moves to choose among, or NONE."""

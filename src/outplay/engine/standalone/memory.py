@@ -7,6 +7,7 @@ from outplay.native.structs import (
     Int128,
     Struct,
     Wide,
+    copy_bytes,
     low_word,
     native,
     pointer_to,
@@ -67,6 +68,17 @@ def clear(address: int, size: int) -> None:
     target = bytes_at(address)
     for at in range(size):
         target[at] = 0
+
+
+@native
+def unpack(target: int, source: int, base: int) -> None:
+    """Copy a word of size and so many bytes. Then come a count, and where they hold addresses."""
+    size = WORD + words_at(source)[0]
+    copy_bytes(target, source, size)
+    places = words_at(source + size)
+    for index in range(places[0]):
+        address = target + places[1 + index]
+        store(address, WORD, load(address, WORD) + base)
 
 
 @native

@@ -3,12 +3,21 @@
 import ctypes
 from collections.abc import Callable
 
-from outplay.contract.hooks import EVERYONE, MAX_PLAYERS
+from outplay.contract.hooks import EVERYONE, MAX_FEATURES, MAX_PLAYERS
 from outplay.engine.core.hashing import mixed
 from outplay.engine.standalone import phrases
 from outplay.engine.standalone.forms import LENGTH_BYTES, MET_BYTES
 from outplay.engine.standalone.manifest import DESCRIBE, HISTORY_ROOM, MAX_PLY, NONE, Program
-from outplay.engine.standalone.memory import CACHE_LINE, WORD, Memory, clear, load, store, words_at
+from outplay.engine.standalone.memory import (
+    CACHE_LINE,
+    WORD,
+    Memory,
+    clear,
+    load,
+    store,
+    unpack,
+    words_at,
+)
 from outplay.engine.standalone.reader import MAX_MET, Reader
 from outplay.engine.standalone.text import LIMIT, RULES_FAILED, UNSUPPORTED, Text
 from outplay.engine.standalone.writer import Writer
@@ -28,6 +37,7 @@ from outplay.native.structs import (
 
 HOOK_COUNT = len(HOOKS)
 TRAIL = MAX_PLY + abi.MAX_PLAYOUT + 1
+FEATURE_BYTES = 4 * (1 + MAX_FEATURES)
 SLACK = 256
 """As in the compiler's `types/fields.py`, which also lays out the header of an arena."""
 START, USED, COMPACT_AT = 0, 4, 8
@@ -54,6 +64,7 @@ class Position(Struct):
     scratch: int
     history: int
     move_stack: int
+    network: int
     saved: int
     """A word with the size of the rest: luck, the settings, the root, its history and its arena.
 
@@ -87,6 +98,12 @@ class Position(Struct):
         rules.holders = pointer_to(memory.take(program.most_slots * WORD))
         rules.allowed = pointer_to(memory.take(program.most_slots * WORD))
         rules.redealt_for = pointer_to(memory.take(abi.MAX_REDEALS * WORD))
+        rules.features = pointer_to(memory.take(rules.has_features * FEATURE_BYTES))
+        if program.network:
+            memory.align()
+            image = memory.zeros(program.network_bytes)
+            unpack(image, self.data + program.network, image)
+            self.network = image + WORD
 
     def history_bytes(self) -> int:
         return 0 if self.program.history_at == NONE else HISTORY_ROOM * WORD
@@ -102,6 +119,7 @@ class Position(Struct):
         pool = program.pool_size if program.settings_size else 0
         stacks = program.size * (MAX_PLY + 2) + (3 * program.move_room + 2 * TRAIL) * WORD
         stacks += (self.rules.has_moves_of * TRAIL * MAX_PLAYERS + 3 * program.most_slots) * WORD
+        stacks += self.rules.has_features * FEATURE_BYTES + program.network_bytes
         return pool + stacks + program.scratch_size + self.history_bytes() + self.saved_bytes()
 
     # The root
@@ -118,12 +136,8 @@ class Position(Struct):
         """Make a first position the saved one."""
         program = self.program
         start = self.data + words_at(self.data + program.starts)[seed % program.start_count]
-        size = WORD + words_at(start)[0]
-        copy_bytes(self.saved, start, size)
-        words_at(self.saved)[1], addresses = mixed(seed, 0), words_at(start + size)
-        for index in range(addresses[0]):
-            address = self.saved + addresses[1 + index]
-            store(address, WORD, load(address, WORD) + self.scratch)
+        unpack(self.saved, start, self.scratch)
+        words_at(self.saved)[1] = mixed(seed, 0)
 
     def save(self, ply: int) -> None:
         program, position = self.program, self.positions + ply * self.program.size

@@ -85,7 +85,9 @@ class Sampler(Struct):
         copy_struct(own.selection.config, options.config)
         copy_struct(own.expansion.config, options.config)
         copy_struct(own.evaluator.config, options.config)
-        own.tree.has_rave_stats = options.rave or options.priors or options.selection == UCB1_TUNED
+        task.lend_network(own.evaluator.network, own.rules)
+        has_priors = options.priors or task.has_network
+        own.tree.has_rave_stats = options.rave or has_priors or options.selection == UCB1_TUNED
         self.add_tree(task, own.tree)
 
     def add_tree(self, task: Task, tree: Tree) -> None:

@@ -7,12 +7,14 @@ import ctypes
 from collections.abc import Callable
 
 from outplay.contract.hooks import CHANCE, MAX_PLAYERS
+from outplay.engine.core.evaluator import Evaluator
 from outplay.engine.core.limits import Limits
 from outplay.engine.core.payoffs import Endings
+from outplay.engine.network.evaluator import NetworkEvaluator
 from outplay.engine.probe import Probe
 from outplay.engine.standalone import seeds
 from outplay.engine.standalone.findings import Findings
-from outplay.engine.standalone.manifest import PROBE, REPORT, Manifest
+from outplay.engine.standalone.manifest import NETWORK, PROBE, REPORT, Manifest
 from outplay.engine.standalone.memory import WORD, Memory, words_at
 from outplay.engine.standalone.position import Position
 from outplay.engine.standalone.writer import Writer
@@ -21,11 +23,13 @@ from outplay.native.structs import (
     Address,
     Array,
     Struct,
+    address_of,
     copy_struct,
     native,
     pointer_to,
     struct,
 )
+from outplay.native.vectors import as_number
 
 PROBE_BYTES = ctypes.sizeof(Probe)
 FIRST_REPORT = 0.002
@@ -34,6 +38,11 @@ REPORT_GROWTH = 1.1
 
 @native
 def probe_at(address: int) -> Probe:
+    return pointer_to(address)
+
+
+@native
+def network_at(address: int) -> NetworkEvaluator:
     return pointer_to(address)
 
 
@@ -64,6 +73,7 @@ class Task(Struct):
     """Each phase of the search has all the memory from here on."""
     fault: int
 
+    has_network: bool
     has_chance: bool
     endings: Endings
     has_signature: bool
@@ -74,6 +84,19 @@ class Task(Struct):
 
     def is_duel(self) -> bool:
         return self.is_rivalry() and not self.has_chance
+
+    def has_estimates(self) -> bool:
+        game = self.game[0]
+        return game.program.prefers_tree if self.has_network else game.rules.has_evaluate
+
+    def lend_network(self, evaluator: Evaluator, rules: Rules) -> None:
+        if self.has_network:
+            game = self.game[0]
+            network = network_at(game.network)
+            network.inputs.rules, network.is_ready = pointer_to(as_number(address_of(rules))), False
+            evaluator.is_present = evaluator.is_learned = True
+            evaluator.function = pointer_to(game.function(NETWORK))
+            evaluator.context = pointer_to(game.network)
 
     def has(self, search: int) -> bool:
         return self.game[0].function(search) != 0
