@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PYTEST_ARGS ?=
 BENCHMARKS ?= peers compiled_rules compiling blind_games callbacks latency memory explain_speed arena balance levels \
-	chess_engine connect_four checkers startup uct uct_leaves go chance hidden_information pinpoint server_load readers soak
+	chess_engine connect_four checkers startup uct uct_leaves go chance hidden_information pinpoint server_load export readers soak
 
 .PHONY: demo bitcode test test-lowest lint bench
 
@@ -18,7 +18,7 @@ bitcode: $(VENV)/installed-dev
 	$(BIN)/python hatch_build.py
 
 # Many tests start a process, and each would compile the source anew where Python may not cache it.
-test: bitcode
+test: bitcode $(VENV)/node
 	$(BIN)/python -m compileall -q src tests/support
 	$(BIN)/python -m pytest -n auto --dist worksteal $(PYTEST_ARGS)
 
@@ -43,6 +43,10 @@ bench: bitcode
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "outplay needs Python 3.11 or later: run make PYTHON=python3.11")'
 	$(PYTHON) -m venv $(VENV)
+
+# The tests of exports bundle them, and check their types. With no npm, those are skipped.
+$(VENV)/node: | $(BIN)/python
+	-npm install --silent --no-save --prefix $@ vite@5 typescript@5
 
 $(VENV)/installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .

@@ -228,6 +228,10 @@ def test_hearts_is_searched_while_cards_are_passed():
     while game.turn == outplay.CHANCE:
         game.play(game.moves()[0])
     for _ in range(8):
+        seen = (
+            each._outplay_observation(game.turn) for each in (game, outplay.redeal(game, game.turn))
+        )
+        assert len(set(seen)) == 1
         game.play(outplay.ISMCTS(simulations=2, seed=1).search(game).move)
     assert len(game.moves()) == 11
 

@@ -67,10 +67,6 @@ ERRORS = {
         "def play(self, move): super().play(move); self.luck = random.SystemRandom().random()",
         r"rules are random: play\(\) gave two different values of `self.luck`",
     ),
-    "a generator of its own": (
-        "def __init__(self): super().__init__(); self.rng = random.Random(1)\ndef play(self, move): super().play(move); self.rng.random()",
-        r"play\(\) draws random numbers",
-    ),
     "rare randomness": (
         "def play(self, move):\n    super().play(move)\n    if np.random.random() < 1e-9: self.turn = 0",
         r"play\(\) draws random numbers",

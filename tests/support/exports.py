@@ -2,12 +2,20 @@
 
 import contextlib
 import dataclasses
+import functools
+import http.server
 import io
 import json
 import math
 import random
+import re
+import shutil
 import subprocess
+import sys
+import threading
 from pathlib import Path
+
+import pytest
 
 import outplay
 from outplay.cli.export import Platform
@@ -16,9 +24,11 @@ from outplay.contract import hooks
 from outplay.contract.hidden import declaration
 from outplay.contract.json_fields import _Writer
 from outplay.loading.games import load_dealing
+from tests.support.shared import ROOT
 
 SEED = 7
 DEAL = 3
+NODE_MODULES = Path(sys.prefix) / "node" / "node_modules"
 
 
 def export(spec, folder, to="web", **options):
@@ -27,9 +37,48 @@ def export(spec, folder, to="web", **options):
     return Path(folder)
 
 
+def recipe(language):
+    """The one block in this language on the manual's page."""
+    page = (ROOT / "docs" / "shipping.md").read_text("utf-8")
+    [block] = re.findall(f"^```{language}\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
+    return block
+
+
+def node_tool(name):
+    if not (path := NODE_MODULES / ".bin" / name).exists():
+        pytest.skip(f"needs {name}, which `make test` installs")
+    return path
+
+
+def program(*command, cwd=None):
+    """What it prints."""
+    if not shutil.which(command[0]):
+        pytest.skip(f"needs {command[0]} on the PATH")
+    done = subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", timeout=200)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@contextlib.contextmanager
+def hosting(folder):
+    """The URL of a plain static host."""
+    handler = functools.partial(_QuietHandler, directory=folder)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+class _QuietHandler(http.server.SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
 def in_node(folder, script, given=None, options="{}"):
     """The script is the body of an async function. It has `rules`, `given` and `failure(work)`."""
-    program = f"""
+    module = f"""
         import {{ load, CHANCE, EVERYONE }} from {json.dumps((folder / "index.js").as_uri())};
         import {{ readFileSync }} from "node:fs";
         const [rules, given] = [await load({options}), JSON.parse(readFileSync(0))];
@@ -41,7 +90,7 @@ def in_node(folder, script, given=None, options="{}"):
         console.log(JSON.stringify(answer ?? null, finite));
     """
     done = subprocess.run(
-        ["node", "--input-type=module", "-e", program],
+        ["node", "--input-type=module", "-e", module],
         input=json.dumps(given),
         capture_output=True,
         encoding="utf-8",
@@ -80,7 +129,7 @@ def played(spec, plies):
     return game, line
 
 
-def differences(spec, folder, plies=6, depth=2, searches=None):
+def differences(spec, folder, plies=6, depth=2, searches=None, network=None):
     """Of perft, and of seeded searches from a position that has been made anew from its fields."""
     game, line = played(spec, plies)
     searches = searches or searches_for(game)
@@ -98,17 +147,18 @@ def differences(spec, folder, plies=6, depth=2, searches=None):
     if not declaration.secrets_of(game).draws and ours["perft"] != outplay.perft(game, depth):
         found.append("perft")
     for name, result in zip(searches, ours["results"], strict=True):
-        theirs = _search(name, game, player)
+        theirs = _search(name, game, player, network)
         if wrong := [key for key in result if not _agree(result[key], theirs[key], key)]:
             found.append(f"{name}: {', '.join(wrong)}")
     return found
 
 
-def _search(name, game, player):
+def _search(name, game, player, network):
     if name.startswith("solve"):
         result = outplay.solve(game, nodes=int(name.partition("=")[2]), seed=SEED)
     else:
         bot = outplay.load_bot(f"{name}{',' if ':' in name else ':'}seed={SEED}")
+        bot.network = network or bot.network
         result = bot.search(game, **player)
     return {each.name: as_json(getattr(result, each.name)) for each in dataclasses.fields(result)}
 

@@ -61,7 +61,9 @@ def _shared_library(code: bytes, name: str, target: Target) -> dict[str, bytes]:
     file = (
         f"{name}.dll" if target.is_windows else f"lib{name}.{'dylib' if target.is_apple else 'so'}"
     )
-    logging.getLogger("outplay").info(f"outplay: linking {file}.")
+    logging.getLogger("outplay").info(
+        f"outplay: linking {file}. The first time for a system, Zig may take minutes."
+    )
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, object_name := "game.obj" if target.is_windows else "game.o").write_bytes(code)
         command = [sys.executable, "-m", "ziglang", "build-lib", "-dynamic", object_name]

@@ -41,7 +41,8 @@ ENTRIES = {
     manifest.NETWORK: NetworkEvaluator,
 }
 _WIDEST = 2**23
-_HELPERS = ("__multi3", "__ashlti3", "__lshrti3", "__ashrti3", "memcmp")
+_SHIFTS = ("__ashlti3", "__lshrti3", "__ashrti3")
+_HELPERS = (*_SHIFTS, "__multi3", "memcmp")
 
 
 def object_code(contents: Contents, programs: list[Rules], target: Target, prefix: str) -> bytes:
@@ -60,7 +61,7 @@ def object_code(contents: Contents, programs: list[Rules], target: Target, prefi
             parts = [_entry(session, "session", machine, True)]
             parts += [_entry(each, name, machine, target.is_web) for name, each in entries.items()]
             parts += [_rules(programs[at], text, at, machine) for at, text in enumerate(texts)]
-            parts += [machine_code.parse(_read("helpers.ll"))] if target.is_web else []
+            parts += [] if target.is_windows else [_helpers(target)]
             exported = [prefix + name for name in interface.names(target)]
             cache.write(key, code := _joined(machine_code.parse(own), parts, exported, machine))
         return code
@@ -77,8 +78,16 @@ def _joined(whole: Any, parts: list[Any], exported: list[str], machine: Any) -> 
         return bytes(machine.emit_object(whole))
 
 
-def _read(name: str) -> str:
-    return resources.files("outplay.export").joinpath(name).read_text("utf-8")
+def _helpers(target: Target) -> Any:
+    """What LLVM calls of its own accord. Natively that is only to shift 128 bits in small code."""
+    text = resources.files("outplay.export").joinpath("helpers.ll").read_text("utf-8")
+    module = machine_code.parse(text)
+    for function in () if target.is_web else module.functions:
+        if function.name in _SHIFTS:  # the C compiler's own library may have them too
+            function.linkage, function.visibility = "weak_odr", "hidden"
+        elif not function.is_declaration:
+            function.name, function.linkage = f"{function.name}.unused", "internal"
+    return module
 
 
 def _entry(portable: bytes, name: str, machine: Any, is_finished: bool) -> Any:

@@ -15,7 +15,6 @@ from outplay.native.entry import entry_of
 from outplay.native.structs import Int16, Int32
 from outplay.networks.network import Network
 from outplay.networks.schema import Schema
-from outplay.networks.tables import Tables
 
 __all__ = ["NetworkEvaluator", "fill", "fill_from", "leaf_evaluator"]
 
@@ -24,18 +23,14 @@ _in_use: WeakKeyDictionary[NativeRules, tuple[Any, Any]] = WeakKeyDictionary()
 
 
 def fill(own: NetworkEvaluator, network: Network, binding: NativeRules) -> None:
-    schemas, program = network.inputs.schemas, binding.program
-    if program not in schemas:
-        schemas[program] = Schema(network.inputs, program.layout, Tables())
-    fill_from(own, network, schemas[program], heap.ROOM)
+    fill_from(own, network, Schema.of(network.inputs, binding.program), heap.ROOM)
     own.inputs.rules = ctypes.pointer(binding.rules)  # type: ignore[assignment]
 
 
 def fill_from(own: NetworkEvaluator, network: Network, schema: Schema, room: heap.Room) -> None:
     """All but its rules."""
     tables = schema.tables
-    schema.fill(own.inputs, network.inputs)
-    own.inputs.saved_arenas = room.saved
+    schema.fill(own.inputs, network.inputs, room)
     layers = [tables.of(Int16 if x.dtype == np.int16 else Int32, x) for x in network.layers]
     own.weights = Weights(
         network.width, network.subject.players, network.scale.is_squashed, *layers

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from outplay.compiler.codegen import heap
+from outplay.compiler.hooks.program import Program
 from outplay.compiler.reading import data
 from outplay.compiler.types import catalog as types
 from outplay.compiler.types import layout, logs
@@ -91,7 +93,14 @@ class Schema:
         self._parts, self.shapes = parts, tables.of(Shape, self._shapes)
         self._changes = sum(128 if part.is_integer else MAX_ACTIVE for part in parts) + MAX_ACTIVE
 
-    def fill(self, own: Inputs, inputs: InputSet) -> None:
+    @classmethod
+    def of(cls, inputs: InputSet, program: Program) -> "Schema":
+        if program not in inputs.schemas:
+            inputs.schemas[program] = cls(inputs, program.layout, Tables())
+        schema: Schema = inputs.schemas[program]
+        return schema
+
+    def fill(self, own: Inputs, inputs: InputSet, room: heap.Room = heap.ROOM) -> None:
         """Give one thread's struct its tables and its memory."""
         positions, tables = self._layout, self.tables
 
@@ -107,6 +116,7 @@ class Schema:
         own.arena_header = positions.arena_header if positions.boxed else NO_ARENA
         own.features_shape, own.memo = self._features, shorts(self.parts_in_place * MEMO)
         own.held, own.balances = shorts(MAX_ACTIVE), shorts(MAX_INPUTS)
+        own.saved_arenas = room.saved
         own.added, own.removed = shorts(self._changes), shorts(self._changes)
 
     def _reading(self, path: str) -> Reading | None:

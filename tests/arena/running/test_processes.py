@@ -120,9 +120,11 @@ def test_an_exception_in_the_rules_reaches_the_caller_as_itself():
 
 
 def test_a_crash_in_the_rules_is_blamed_on_no_bot():
+    referee = os.getpid()  # it tries the rules first
+
     class Fatal(Duel):
         def payoff(self, player):
-            os._exit(9)
+            return super().payoff(player) if os.getpid() == referee else os._exit(9)
 
     with pytest.raises(outplay.OutplayError, match=r"status 9.*no bot was thinking.*0 0"):
         outplay.match(Fatal(), [First(), First()], 2, jobs=1)

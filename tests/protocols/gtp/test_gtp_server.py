@@ -288,7 +288,8 @@ WORDS = "b w A1 b2 C3 pass 0 2 5 -1 1e400 0.5 dead byoyomi canadian \udcff \u066
 
 @given(st.randoms())
 @settings(max_examples=20)
-def test_junk_gets_one_response_for_each_line(rng):
+def test_junk_gets_one_response_for_each_line(caplog, rng):
+    caplog.set_level("ERROR", "outplay")  # xdist cannot report a notice that quotes a stray byte
     names = script("list_commands")[0].split()[1:]
     names = [name for name in names if name not in ("quit", "boardsize")]
     words = [*WORDS.split(), "9" * 5000]

@@ -263,7 +263,7 @@ class HiddenGame(OpenSpielGame):
         )
         if not (self._state.is_chance_node() or self._state.is_terminal() or is_stuck):
             self._viewer = viewer
-            self._state = self._state.resample_from_infostate(viewer, rng.random)
+            self._state = known.resampled(self._rules, self._state, viewer, rng)
             self._set_up = None
             self._forget()
 

@@ -151,11 +151,10 @@ def _description(thing: Any) -> Any:
         return thing.__module__, thing.__qualname__, origin
     if _is_built_in(thing):
         return thing.__self__.__name__, thing.__qualname__
-    if (
-        inspect.isroutine(thing)
-        and "random" in (of := type(getattr(thing, "__self__", 0))).__module__
-    ):
-        return of, thing.__name__  # its repr holds an address
+    if inspect.isroutine(thing):  # its repr may hold an address
+        of = getattr(thing, "__self__", None)
+        if isinstance(of, type) or "random" in type(of).__module__:
+            return of if isinstance(of, type) else type(of), thing.__name__
     if isinstance(thing, ModuleType):
         return thing.__name__
     if isinstance(thing, CodeType):

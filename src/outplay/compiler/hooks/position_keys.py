@@ -78,7 +78,7 @@ def _word(number: IR) -> Value:
 def hash_of(code: Code, value: Value) -> IR:
     type_ = (value := in_memory(code, value)).type
     if isinstance(type_, Union):
-        return cases(code, value, lambda form: _word(hash_of(code, form))).ir
+        return cases(code, value, lambda form: _word(_of_variant(code, form))).ir
     if isinstance(type_, Int):
         return _of_integer(code, value)
     if isinstance(type_, Float):
@@ -92,6 +92,15 @@ def hash_of(code: Code, value: Value) -> IR:
     is_met, number = graphs.meet(code, value.ir)
     again = functools.partial(salts.mixed, code, number, I64(salts.of("again")))
     return choose(code, is_met, lambda: _word(again()), lambda: _word(_of_contents(code, value))).ir
+
+
+def _of_variant(code: Code, form: Value) -> IR:
+    """Rules that ask for a number's class may tell 1 from True and from 1.0."""
+    word, type_ = hash_of(code, form), form.type
+    if code.inference.joiner.keeps_classes_apart and isinstance(type_, Int | Float):
+        names = sorted(kind.__name__ for kind in type_.kinds - {int})
+        return code.builder.add(word, I64(salts.of(" ".join(names)))) if names else word
+    return word
 
 
 def _of_integer(code: Code, number: Value) -> IR:

@@ -3,6 +3,7 @@
 import ctypes
 import math
 
+from outplay.contract.hooks import EVERYONE
 from outplay.engine.core.table import EXACT, LOWER_BOUND, UPPER_BOUND
 from outplay.engine.standalone import phrases
 from outplay.engine.standalone.manifest import MAX_PLY
@@ -101,7 +102,8 @@ class Findings(Struct):
         else:
             text.add(phrases.NULL)
         text.add(phrases.LINE)
-        game.write_move(writer, self.candidates[self.best].move)
+        if game.rules.turn(0) != EVERYONE:  # one player's choice begins no line
+            game.write_move(writer, self.candidates[self.best].move)
         for ply in range(1, line_length):
             text.put(COMMA)
             game.write_move(writer, self.line[ply])

@@ -239,8 +239,9 @@ class Parser(Struct):
             value = (value << 3) + (value << 1) + (byte_at(self.at) - ZERO)
             self.at += 1
         if self.at == token.end - is_quoted and is_digit(self.at - 1) and value >= 0:
-            self.integer = -value if is_negative else value
-            return True
+            self.integer, self.at = -value if is_negative else value, token.end
+            self.skip_blanks()
+            return not is_quoted or value >= 2**53 or self.takes(COLON)
         if token.kind != NUMBER or not self.is_number(token) or abs(self.number) > 2**53:
             return False
         self.integer = int(self.number)

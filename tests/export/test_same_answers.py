@@ -1,0 +1,67 @@
+"""Node's perft and whole results, against Python's. `benchmarks.export games` has all the games."""
+
+import dataclasses
+
+import pytest
+
+import outplay
+from tests.support import networks
+from tests.support.exports import differences, export, in_node, searches_for
+from tests.support.shared import EXAMPLES
+
+CONNECT4 = {
+    "alphabeta:depth=7": {"bot": "alphabeta", "depth": 7},
+    "solve:nodes=20000": {"bot": "solve", "nodes": 20000},
+}
+THREE_PLAYERS = {f"{bot}:depth=3": {"bot": bot, "depth": 3} for bot in ("maxn", "bestreply")}
+
+
+@pytest.mark.parametrize(
+    ("spec", "more"),
+    [
+        ("connect4", CONNECT4),
+        ("tests.support.chance_games:Race:players=3", THREE_PLAYERS),
+        ("tests.support.hidden_games:Letters", {}),
+        (f"{EXAMPLES / 'goofspiel.py'}:cards=4", {}),
+    ],
+    ids=["connect4", "chance for three", "secrets", "at once"],
+)
+def test_an_export_gives_pythons_answers(exported, spec, more):
+    searches = searches_for(outplay.load_game(spec)) | more
+    assert differences(spec, exported(spec), plies=2, searches=searches) == []
+
+
+def test_a_difference_is_seen(exported):
+    searches = {"uct:simulations=300": {"bot": "uct", "simulations": 301}}
+    assert differences("connect4", exported("connect4"), searches=searches)
+
+
+@pytest.mark.parametrize(
+    ("spec", "search"),
+    [
+        (f"{EXAMPLES / 'hex.py'}:size=5", "tree"),
+        ("tests.support.hidden_games:Letters", "uct"),
+    ],
+    ids=["hex", "secrets"],
+)
+def test_a_network_gives_pythons_values(spec, search, tmp_path):
+    network = networks.scrambled(networks.quick(spec))
+    dataclasses.replace(network, search=search).save(file := tmp_path / "a.net")
+    folder = export(spec, tmp_path / "out", network=str(file))
+    assert differences(spec, folder, plies=1, network=file) == []
+    assert differences(spec, folder, plies=1), "the network must count"
+
+
+def test_a_secret_does_not_reach_the_bot(exported):
+    script = """
+        const fields = rules.newGame({ seed: 1 }).fields(), results = [];
+        for (const flip of [false, true]) {
+          if (flip) fields.deck.reverse();
+          const result = await rules.fromFields(fields).search({ simulations: 300, seed: 1 });
+          results.push({ ...result, seconds: 0 });
+        }
+        return results;
+    """
+    one, other = in_node(exported("tests.support.hidden_games:Letters"), script)
+    assert one == other
+    assert one["simulations"] == 300
