@@ -35,6 +35,10 @@ def prepare(game: Game, *bots: Bot) -> "Future[bool]":
 def _glance(game: Game, bots: list[Bot]) -> bool:
     """A short search takes the very path that a long one will."""
     small: dict[str, Any] = {"seconds": GLANCE_SECONDS, "memory_mb": MEMORY_MB}
-    usual = [Auto(**small), Level(strength=0, **small), UCT(simulations=2, reuse=True, **small)]
+    usual: list[Bot] = [
+        Auto(**small),
+        Level(strength=0, **small),
+        UCT(simulations=2, reuse=True, **small),
+    ]
     player = 0 if hooks.is_simultaneous(game) else None
     return any([bot.search(game, player=player).compiled for bot in bots or usual])  # noqa: C419 (all must run)

@@ -331,7 +331,9 @@ def prior(game: Any, move: Any) -> tuple[float, float]:
 
 def features(game: Any, player: int) -> list[int]:
     found, (lowest, highest) = game.outplay_features(player), FEATURE_RANGE
-    items = list(islice(found, MAX_FEATURES + 1)) if hasattr(found, "__iter__") else [None]
+    items: list[Any] = (
+        list(islice(found, MAX_FEATURES + 1)) if hasattr(found, "__iter__") else [None]
+    )
     are_whole = all(
         _is_numpy_bool(x) or (hasattr(x, "__index__") and not getattr(x, "ndim", 0)) for x in items
     )

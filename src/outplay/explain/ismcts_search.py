@@ -50,7 +50,7 @@ def ismcts(
         raise InputError("Chance is to move. Give its outcome as a move, so that a player is.")
     viewer = in_range("The player", movers[0] if player is None else player, movers[0], movers[-1])
     simulations = in_range("The number of simulations", simulations, 1, MAX_SIMULATIONS)
-    seed, steps = checked_seed(seed), []
+    seed, steps = checked_seed(seed), list[Any]()
     search = Ismcts(game, viewer, checked_exploration(exploration), bool(bluff), seed)
     for done in range(1, simulations + 1):
         steps += search.simulate()

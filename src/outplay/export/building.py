@@ -181,8 +181,8 @@ def _passes(host: Host, subjects: list[_Subject], compare: Callable[[], None]) -
             return False
         subject = subjects[failure.program]
         if failure.fault >= FIRST_CHECK:
-            problem = building.problem_at(subject.check_of(failure.fault))
-            raise survey.refusal(subject.game, problem) from None
+            check = building.problem_at(subject.check_of(failure.fault))
+            raise survey.refusal(subject.game, check) from None
         raise CompileError(
             f"The export of {type(subject.game).__name__} failed a check: {failure}"
         ) from None

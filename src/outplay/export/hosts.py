@@ -121,7 +121,10 @@ class WasmHost(Host):
         config.parallel_compilation, config.cranelift_opt_level = False, "none"
         self._store, self._free = wasmtime.Store(wasmtime.Engine(config)), module.free
         compiled = wasmtime.Module(self._store.engine, module.code)
-        own = {"host_now": lambda: time.perf_counter() * 1000, "host_report": lambda *_: None}
+        own: dict[str, Any] = {
+            "host_now": lambda: time.perf_counter() * 1000,
+            "host_report": lambda *_: None,
+        }
         imports: list[Any] = [
             wasmtime.Func(self._store, each.type, own.get(each.name) or _c_function(each.name))
             for each in list[Any](compiled.imports)

@@ -9,7 +9,7 @@ from outplay.export.manifests import Contents
 from outplay.export.targets import Target
 from outplay.native.target import Target as Clock
 
-CALLS = {
+CALLS: dict[str, tuple[Any, ...]] = {
     "new_game": (session.NEW_GAME, "i64"),
     "from_fields": (session.FROM_FIELDS, "ptr"),
     "fields": (session.FIELDS, "ptr"),

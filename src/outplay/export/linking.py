@@ -124,7 +124,7 @@ def _searched(rules: Rules) -> set[str]:
         for each in (
             instruction for block in function.blocks for instruction in block.instructions
         ):
-            callee = getattr(each, "callee", None)
+            callee: Any = getattr(each, "callee", None)
             if hasattr(callee, "blocks") and callee.name not in found:
                 found.add(callee.name)
                 pending.append(callee)

@@ -51,7 +51,7 @@ class Survey(NamedTuple):
 
 def survey(starts: list[Any]) -> Survey:
     """Raises `CompileError` for a game that does not compile."""
-    kind, games, work = kind_of(starts[0]), [], 0
+    kind, games, work = kind_of(starts[0]), list[list[Step]](), 0
     while len(games) < LEAST_GAMES or (len(games) < GAMES and work < WORK):
         games.append(_play(starts[len(games) % len(starts)], random.Random(len(games))))
         work += sum(WORK_FOR_A_PLY + sum(map(len, step.choices)) for step in games[-1])
@@ -81,7 +81,7 @@ def keyed_attributes(game: Any) -> frozenset[str]:
 
 
 def _play(game: Any, rng: random.Random) -> list[Step]:
-    steps, position = [], hooks.copy_of(game)
+    steps, position = list[Step](), hooks.copy_of(game)
     for _ in range(PLIES):
         after = hooks.copy_of(position)  # playing might change a move that is an object
         listed, own = (_choices(each) for each in (position, after))

@@ -44,7 +44,7 @@ def files(build: Build, name: str) -> dict[str, bytes]:
 
 
 def _read(folder: Any, prefix: str = "") -> dict[str, bytes]:
-    found = {}
+    found: dict[str, bytes] = {}
     for each in folder.iterdir():
         name = prefix + each.name
         found |= _read(each, f"{name}/") if each.is_dir() else {name: each.read_bytes()}

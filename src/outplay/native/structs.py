@@ -115,9 +115,9 @@ def address_of(instance: Struct) -> Any:
     return ctypes.addressof(instance)
 
 
-def pointer_to(address: int) -> Any:
+def pointer_to(address: int) -> T:  # type: ignore[type-var]
     """It serves as whichever array, struct or function is wanted."""
-    return ctypes.c_void_p(address)
+    return ctypes.c_void_p(address)  # type: ignore[return-value]
 
 
 def copy_bytes(target: int, source: int, size: int) -> None:

@@ -134,12 +134,12 @@ class InputSet:
 
     def as_json(self) -> dict[str, Any]:
         """A token is written as the string or the name that it stands for, if it is one."""
-        named = self.names.get
+        named: Any = self.names.get
         return {
             "readings": [
                 [path, mode, unit, named(blank, blank)]
                 for path, (mode, unit, blank) in self.readings.items()
-            ],  # type: ignore[arg-type]
+            ],
             "rows": [[path, *(named(each, each) for each in tokens)] for path, tokens in self.rows],
         }
 

@@ -4,11 +4,12 @@ import ctypes
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from outplay.bots.task import Task
+from outplay.compiler.hooks.program import NativeRules
 from outplay.contract.hidden.deals import Dealing
 from outplay.engine.network.evaluator import NetworkEvaluator
 from outplay.engine.network.learner import Learner, Samples
@@ -96,7 +97,7 @@ class _Actor:
             taken=small_array(float, count=(MAX_LENGTH + 1) * players),
             keys=small_array(int, count=MAX_LENGTH),
         )
-        self.binding: Any = task.bind(SelfPlay)
+        self.binding = cast(NativeRules, task.bind(SelfPlay))
         self.binding.embed_in(self.play)
         self.starts = Starts(self.binding)
 

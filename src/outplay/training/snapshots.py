@@ -43,7 +43,7 @@ def snapshot(value: Any, outer: tuple[int, ...]) -> Any:
     if value is None or isinstance(value, Enum | type):
         return name_of(value)
     if isinstance(value, numbers.Real | np.bool_):
-        return float(value) if isinstance(value, float | np.floating) else int(value)  # type: ignore[call-overload]
+        return float(value) if isinstance(value, float | np.floating) else int(value)  # type: ignore[arg-type]
     is_sequence = isinstance(value, list | tuple | deque | bytes | bytearray | np.ndarray)
     is_sized = is_sequence or isinstance(value, dict | set | frozenset)
     if id(value) in outer or len(outer) > MAX_DEPTH or (is_sized and len(value) > MAX_ITEMS):

@@ -87,7 +87,7 @@ class Forms:
     def of(self, find: Callable[[Any], T], type_: Any) -> T:
         if not (known := self._known.get((find, id(type_)))):
             known = self._known[find, id(type_)] = find(type_), type_
-        return known[0]  # type: ignore[no-any-return]
+        return known[0]
 
 
 def _column(row: List) -> _Column:

@@ -45,7 +45,7 @@ def byte_at(address: int) -> int:
 
 @native
 def load_wide(address: int, size: int, is_signed: bool) -> Int128:
-    value = Wide(-1 if is_signed and bytes_at(address)[size - 1] < 0 else 0)
+    value: int = Wide(-1 if is_signed and bytes_at(address)[size - 1] < 0 else 0)
     for at in range(size - 1, -1, -1):
         value = (value << 8) + byte_at(address + at)
     return value

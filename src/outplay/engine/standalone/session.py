@@ -92,8 +92,8 @@ class Workspace(Struct):
     limits: Limits
 
 
-MEMORY_AT, TEXT_AT = Workspace.memory.offset, Workspace.text.offset  # type: ignore[attr-defined]
-WRITER_AT, LIMITS_AT = Workspace.writer.offset, Workspace.limits.offset  # type: ignore[attr-defined]
+MEMORY_AT, TEXT_AT = Workspace.memory.offset, Workspace.text.offset
+WRITER_AT, LIMITS_AT = Workspace.writer.offset, Workspace.limits.offset
 PERFT_BYTES = ctypes.sizeof(Perft)
 
 

@@ -232,7 +232,8 @@ class Parser(Struct):
 
     def is_integer(self, token: Token) -> bool:
         """It may be in quotes, as a large one or the key of an object is."""
-        is_quoted, value = token.kind == STRING, Wide(0)
+        is_quoted = token.kind == STRING
+        value: int = Wide(0)
         self.at = token.start + is_quoted
         is_negative = self.takes(MINUS)
         while is_digit(self.at) and 0 <= value <= LAST_TENTH:
