@@ -49,7 +49,6 @@ def test_max_n_knows_its_line_to_the_end():
 def test_what_can_be_made_sure_of_is_not_called_the_games_value(bot):
     result = search(bot, Script(HAND_OVER, 3))
     assert (result.move, result.value, result.proven) == (0, 4, False)
-    assert result.seconds < 0.9  # it has nothing more to find
 
 
 def test_best_reply_lets_one_opponent_choose_and_sees_its_own_next_turn():

@@ -106,7 +106,7 @@ def test_every_command_that_writes_a_file_takes_overwrite():
     writing = {"--csv", "--plot", "--svg", "--dot", "--html", "--output", "--save"}
     for name, command in typer.main.get_command(app.program()).commands.items():
         options = {option for parameter in command.params for option in parameter.opts}
-        assert ("--overwrite" in options) == bool(options & writing), name
+        assert ("--overwrite" in options) == bool(options & writing or name == "new"), name
 
 
 @pytest.mark.parametrize("arguments", [("play", "--save"), ("calibrate", "--output")])

@@ -32,6 +32,7 @@ def values(game, network, **options):
 
 
 def test_a_file_gives_back_the_same_network(network, file):
+    assert outplay.Network.load(file).as_bytes() == file.read_bytes()
     assert outplay.Network.load(file).as_json() == network.as_json()
     assert values(f"{HEX}:size=4", file) == values(f"{HEX}:size=4", network)
 

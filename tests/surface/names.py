@@ -14,6 +14,7 @@ from outplay.formats import epd, saved
 from outplay.games import BUILT_IN
 from outplay.loading import bots
 from outplay.result import Line
+from tests.support.hidden_games import example
 from tests.support.shared import ROOT
 
 BOTS = {name: bots.recipe(name)[1] for name in bots.BOTS | bots.CLIENTS}
@@ -39,6 +40,7 @@ PARTLY_PUBLIC = {
     "explain.search().steps.node": lambda: explain.search(TREE).steps[0].node,
     "explain.search().mark()": lambda: explain.search(TREE).mark(pruned=[]),
     "explain.uct()": lambda: explain.uct(TREE),
+    "explain.ismcts()": lambda: explain.ismcts(example("kuhn_poker", seed=1), simulations=2),
     "explain.move_order()": lambda: explain.move_order(TREE),
     "explain.move_order().by_depth": lambda: explain.move_order(TREE).by_depth[0],
     "explain.bandit()": lambda: explain.bandit([0.1, 0.2], pulls=2),

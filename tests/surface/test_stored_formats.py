@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import outplay
+from outplay.cli.export_folder import ExportFolder
 from outplay.formats.saved import Heading
 from tests.support.files import load
 from tests.support.shared import EXAMPLES
@@ -137,3 +138,18 @@ def assert_holds(new, old, place="the top"):
             assert_holds(*pair, f"{place}, {index}")
     else:
         assert new == (pytest.approx(old) if isinstance(old, float) else old), place
+
+
+def test_a_network_opens_and_gives_the_values_that_it_gave():
+    network = outplay.Network.load(STORED / "network-v1.net")
+    assert (network.history.games, network.history.symmetries, network.width) == (3000, 8, 64)
+    result = outplay.Minimax(depth=1, network=network).search(outplay.load_game("tictactoe"))
+    assert [round(each.value, 4) for each in result.candidates[:2]] == VALUES
+
+
+def test_an_earlier_exports_list_still_protects_an_edit(tmp_path):
+    (tmp_path / "outplay-export.json").write_text(stored("export-v1.json"))
+    ExportFolder(str(tmp_path), False)
+    (tmp_path / "index.html").write_text("mine")
+    with pytest.raises(outplay.InputError, match="has been edited"):
+        ExportFolder(str(tmp_path), False)

@@ -37,7 +37,7 @@ def target(*seeds: str | bytes, words: str = "") -> Callable[[Harness], Harness]
 
 
 def all_targets() -> dict[str, Target]:
-    for name in ("texts", "game_files", "engines"):
+    for name in ("texts", "game_files", "engines", "makers"):
         import_module(f"{__package__}.{name}")
     return _targets
 

@@ -78,7 +78,10 @@ class Host:
             raise failure
 
     def give(self, name: str, value: Any) -> None:
-        self.write(self._base + _INPUT, json_text(value).encode() + b"\0")
+        self.give_text(name, json_text(value).encode())
+
+    def give_text(self, name: str, text: bytes) -> None:
+        self.write(self._base + _INPUT, text + b"\0")
         self.ask(name, self._base + _INPUT)
 
     def number(self, name: str, *arguments: int) -> int:

@@ -20,15 +20,24 @@ _LENGTH_BYTES = 8
 def pack(description: dict[str, Any], tensors: dict[str, Any]) -> bytes:
     texts = {key: json.dumps(value, separators=(",", ":")) for key, value in description.items()}
     header = {key: str(value) for key, value in FORMAT.header.items()}
-    return safetensors.numpy.save(tensors, texts | header | {"checksum": _checksum(texts, tensors)})
+    data = safetensors.numpy.save(tensors, texts | header | {"checksum": _checksum(texts, tensors)})
+    # The library writes the metadata in a new order each time.
+    end = _header_end(data)
+    in_order = json.dumps(
+        json.loads(data[_LENGTH_BYTES:end]), separators=(",", ":"), sort_keys=True
+    )
+    return data[:_LENGTH_BYTES] + in_order.encode().ljust(end - _LENGTH_BYTES) + data[end:]
+
+
+def _header_end(data: bytes) -> int:
+    return _LENGTH_BYTES + int.from_bytes(data[:_LENGTH_BYTES], "little")
 
 
 def read(path: str | os.PathLike[str]) -> tuple[dict[str, Any], dict[str, Any]]:
     data = read_limited(path, MAX_BYTES)
     # The library gives a header only for a path, which may be a pipe that has now been read.
-    end = _LENGTH_BYTES + int.from_bytes(data[:_LENGTH_BYTES], "little")
     try:
-        header = json_in(data[_LENGTH_BYTES:end].decode()).get("__metadata__")
+        header = json_in(data[_LENGTH_BYTES : _header_end(data)].decode()).get("__metadata__")
     except (ValueError, AttributeError):
         raise FORMAT.foreign(path, "it is not a whole safetensors file") from None
     own = FORMAT.checked(header, path)
