@@ -38,7 +38,7 @@ RUNS = [
     "territory go:size=5 --bot random",
 ]
 """Between them, these print every key."""
-BY_MOVE = {"ownership", "visits", "clicks"}
+BY_MOVE = {"ownership", "visits", "clicks", "inputs"}
 """Their keys are data."""
 
 

@@ -55,7 +55,7 @@ PARTLY_PUBLIC = {
     'load_bot("uci")': lambda: BOTS["uci"],
 }
 """Only the members that the reference lists for them are public."""
-SEEN_ONLY_AS_RESULTS = (explain.Explanation, explain.Step, outplay.SearchContext)
+SEEN_ONLY_AS_RESULTS = (explain.Explanation, explain.Step, outplay.SearchContext, outplay.Network)
 
 
 class Telling(outplay.Bot):

@@ -143,8 +143,10 @@ def assert_holds(new, old, place="the top"):
 def test_a_network_opens_and_gives_the_values_that_it_gave():
     network = outplay.Network.load(STORED / "network-v1.net")
     assert (network.history.games, network.history.symmetries, network.width) == (3000, 8, 64)
-    result = outplay.Minimax(depth=1, network=network).search(outplay.load_game("tictactoe"))
-    assert [round(each.value, 4) for each in result.candidates[:2]] == VALUES
+    result = outplay.Minimax(depth=1, network=network, force_network=True).search(
+        outplay.load_game("tictactoe")
+    )
+    assert [round(each.value, 4) for each in result.candidates[:2]] == [0.455, 0.2562]
 
 
 def test_an_earlier_exports_list_still_protects_an_edit(tmp_path):

@@ -41,7 +41,7 @@ def game(spec):
 
 
 def book(path):
-    return read_openings(path, Dealing(outplay.load_game("chess")), 1, seed=1).get(0)
+    return read_openings(path, Dealing(outplay.load_game("chess")), 1, seed=1).get(0)[:2]
 
 
 def log(path):

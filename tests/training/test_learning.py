@@ -18,7 +18,7 @@ def greedy(network):
 
 
 def test_it_learns_to_play_tic_tac_toe():
-    network, rng, kept = quick("tictactoe", 6000), random.Random(1), []
+    network, rng, kept = quick("tictactoe", 60_000), random.Random(1), []
     for _ in range(60):
         game = outplay.load_game("tictactoe")
         for _ in range(rng.randrange(1, 5)):

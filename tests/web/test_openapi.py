@@ -105,4 +105,4 @@ def test_each_example_in_the_document_works(unhurried_schema):
             if path != "/api/count" or example["game"] == "go":
                 assert validate(case).status_code == 200, (path, example)
                 tried.add(path)
-    assert tried >= {path for path in POSTS if "/explain/" not in path}
+    assert tried >= {path for path in POSTS if "/explain/" not in path} - {"/api/deal"}

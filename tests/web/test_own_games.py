@@ -113,4 +113,5 @@ def test_fields_are_json_that_javascript_reads_exactly():
 
 def test_fields_give_no_secret_away():
     with connected(f"{EXAMPLES / 'kuhn_poker.py'}:seed=1") as api:
-        assert api.ok("position", "kuhnpoker")["fields"] is None
+        fields = api.ok("position", "kuhnpoker")["fields"]
+    assert (fields["cards"], fields["spare"], fields["stakes"]) == ([None, None], None, [1, 1])

@@ -7,7 +7,7 @@ import os
 
 import outplay
 from outplay.cli.balance import _choices_in
-from outplay.contract.hidden import deals
+from outplay.contract.hidden.deals import Dealing
 from outplay.export import building, targets
 from outplay.export.hosts import Failure, NativeHost
 from outplay.networks import container
@@ -73,7 +73,7 @@ class Market(outplay.Game):
 
 @functools.cache
 def _export() -> NativeHost:
-    built = building.build(deals.built(Market, 0), targets.for_c(), "market_", None)
+    built = building.build(Dealing(Market()), targets.for_c(), "market_", None)
     return NativeHost(built.contents, built.code, built.prefix)
 
 

@@ -49,7 +49,7 @@ async def games(request: Request) -> schemas.Catalogue:
 
 
 @router.post("/deal")
-async def deal(request: Request, body: schemas.PositionRequest) -> schemas.Tickets:
+async def deal(request: Request, body: schemas.DealRequest) -> schemas.Tickets:
     """A new deal of a game that needs one: a `deal` for the host, and one for each seat."""
     if not (entry := positions.entry_of(request, body.game)).is_dealt:
         raise InputError(f"{entry.title} is not dealt, so it needs no `deal`.")

@@ -89,6 +89,12 @@ class PositionRequest(Body):
     """The game as it was loaded. Only /api/save reads it, for its tags, comments and variations."""
 
 
+class DealRequest(PositionRequest):
+    """One of the dealt games that this server was given. No built-in game is one."""
+
+    model_config = _examples()
+
+
 class PlayRequest(PositionRequest):
     model_config = _examples({"game": "tictactoe", "moves": ["b2"], "move": "a1"})
 
