@@ -7,7 +7,7 @@ import pytest
 import outplay
 from tests.support import networks
 from tests.support.exports import differences, export, in_node, searches_for
-from tests.support.shared import EXAMPLES
+from tests.support.shared import EXAMPLES, ROOT
 
 CONNECT4 = {
     "alphabeta:depth=7": {"bot": "alphabeta", "depth": 7},
@@ -21,10 +21,11 @@ THREE_PLAYERS = {f"{bot}:depth=3": {"bot": bot, "depth": 3} for bot in ("maxn", 
     [
         ("connect4", CONNECT4),
         ("tests.support.chance_games:Race:players=3", THREE_PLAYERS),
+        (str(ROOT / "tests/blind_games/round1/dots_and_boxes.py"), {}),
         ("tests.support.hidden_games:Letters", {}),
         (f"{EXAMPLES / 'goofspiel.py'}:cards=4", {}),
     ],
-    ids=["connect4", "chance for three", "secrets", "at once"],
+    ids=["connect4", "chance for three", "sets", "secrets", "at once"],
 )
 def test_an_export_gives_pythons_answers(exported, spec, more):
     searches = searches_for(outplay.load_game(spec)) | more

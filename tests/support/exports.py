@@ -148,7 +148,12 @@ def differences(spec, folder, plies=6, depth=2, searches=None, network=None):
         found.append("perft")
     for name, result in zip(searches, ours["results"], strict=True):
         theirs = _search(name, game, player, network)
-        if wrong := [key for key in result if not _agree(result[key], theirs[key], key)]:
+        is_own = name in getattr(game, "outplay_levels", ())  # its Python adds details
+        if wrong := [
+            key
+            for key in (["move"] if is_own else result)
+            if not _agree(result[key], theirs[key], key)
+        ]:
             found.append(f"{name}: {', '.join(wrong)}")
     return found
 

@@ -19,7 +19,8 @@ from outplay.native.rules import FIRST_CHECK
 
 MARGIN = 4
 """There is room for so many times the moves, the heap and the text that the games needed."""
-LEAST_ROOM = Room(heap=2**18, arenas=2**21, stack=2**17, moves=256)
+LEAST_ROOM = Room(heap=2**18, arenas=2**21, stack=2**17, moves=256, lanes=16)
+"""For WebAssembly, LLVM 22 gets the mask of 32 lanes wrong."""
 LEAST_TEXT = 2**16
 TEXT_FOR_A_MOVE = 80
 SAMPLES = 24

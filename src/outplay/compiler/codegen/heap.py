@@ -24,6 +24,8 @@ class Room(NamedTuple):
     arenas: int = 64 * 2**20
     stack: int = 2**19
     moves: int = MAX_MOVES
+    lanes: int = OVERREAD
+    """How many tags a search for a key compares at once."""
 
     # What lies after the heap. Most rules never touch it.
 

@@ -51,14 +51,12 @@ from outplay.compiler.types.catalog import (
 )
 from outplay.compiler.types.cells import Trait
 from outplay.compiler.types.discovery import TAG
-from outplay.compiler.types.layout import OVERREAD
 from outplay.compiler.types.llvm import F64, I1, I8, I32, I64, IR
 from outplay.compiler.types.symbols import atoms_of
 from outplay.compiler.types.values import UNKNOWN, assemble, is_tuple, items_of, known, lift
 from outplay.compiler.unsupported import Unsupported
 
 ABSENT = -1
-_MATCHES = ir.IntType(OVERREAD)
 _MAX_GRID = 2**14
 
 HAVE_ONE_HASH: list[Callable[[Code, Value, Value], IR]] = []
@@ -201,14 +199,15 @@ def find(code: Code, container: Value, key: Value, tag: Value | None = None) -> 
         return bits_of(code, place)
     tags, keys, *_ = columns(code, container)
     _require_comparable(code, keys.type.cell.type, key.type)
-    builder, exits, matches = code.builder, Exits(code), code.local(_MATCHES)
+    mask = ir.IntType(lanes := code.unit.room.lanes)
+    builder, exits, matches = code.builder, Exits(code), code.local(mask)
     wanted = builder.trunc((tag or tag_of(code, key)).ir, I8)
     first, length = sequences.item_address(code, tags, I64(0)), sequences.length_of(code, tags).ir
 
     def examine(start: IR) -> None:
-        left = code.read(_MATCHES, matches)
-        code.write(builder.and_(left, builder.sub(left, _MATCHES(1))), matches)
-        offset = code.call(f"llvm.cttz.i{OVERREAD}", _MATCHES, left, I1(1))
+        left = code.read(mask, matches)
+        code.write(builder.and_(left, builder.sub(left, mask(1))), matches)
+        offset = code.call(f"llvm.cttz.i{lanes}", mask, left, I1(1))
         place = builder.add(start, builder.zext(offset, I64))
         exits.add_if(builder.icmp_signed(">=", place, length), lift(ABSENT))
         kept = sequences.stored_items(code, keys).get(place)
@@ -220,12 +219,12 @@ def find(code: Code, container: Value, key: Value, tag: Value | None = None) -> 
     def scan_block(start: IR) -> None:
         code.write(_equal_bytes(code, code.at(first, start), wanted), matches)
         code.count(
-            lambda _: builder.icmp_unsigned("!=", code.read(_MATCHES, matches), _MATCHES(0)),
+            lambda _: builder.icmp_unsigned("!=", code.read(mask, matches), mask(0)),
             lambda _: examine(start),
         )
 
     def scan() -> Value:
-        code.count(lambda start: builder.icmp_signed("<", start, length), scan_block, step=OVERREAD)
+        code.count(lambda start: builder.icmp_signed("<", start, length), scan_block, step=lanes)
         return lift(ABSENT)
 
     return bits_of(code, exits.finish(scan))
@@ -253,12 +252,12 @@ def require_alike(code: Code, container: Value, place: IR, key: Value) -> None:
 
 def _equal_bytes(code: Code, address: IR, byte: IR) -> IR:
     """A bit for each of the next few bytes, even those past the end of their list."""
-    builder, block = code.builder, ir.VectorType(I8, OVERREAD)
-    lanes = ir.Constant(ir.VectorType(I32, OVERREAD), None)
+    builder, block = code.builder, ir.VectorType(I8, code.unit.room.lanes)
+    lanes = ir.Constant(ir.VectorType(I32, block.count), None)
     alone = builder.insert_element(ir.Constant(block, None), byte, I32(0))
     found = code.read(block, address)
     same = builder.icmp_unsigned("==", found, builder.shuffle_vector(alone, alone, lanes))
-    return builder.bitcast(same, _MATCHES)
+    return builder.bitcast(same, ir.IntType(block.count))
 
 
 def _in_constant(code: Code, container: Value, key: Value) -> Value | None:

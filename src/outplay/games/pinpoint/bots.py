@@ -1,4 +1,4 @@
-"""Pinpoint's medium, hard and expert, which its `outplay_levels` name."""
+"""Pinpoint's four levels, which its `outplay_levels` name."""
 
 import dataclasses
 from collections.abc import Iterator
@@ -47,6 +47,33 @@ class _Level(Bot):
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(Bot)}
 
 
+class Easy(_Level):
+    """Any legal move. Its lots are the engine's, so that an export draws the same ones."""
+
+    def choose(self, context: SearchContext) -> Result:
+        if context.game.turn == CHANCE:
+            return Random(**self._common_options()).search(context.game, root_moves=context.moves)
+        return super().choose(context)
+
+    def _place(self, game: Pinpoint, context: SearchContext) -> Result:
+        move = _any_of(game, context.moves, Lots(first_state(self.seed)))
+        unknown = tuple(map(unreached, context.moves))
+        return Result(move=move, value=0.0, line=(move,), candidates=unknown)
+
+    def outplay_export(self, game: Pinpoint) -> dict[str, Any]:
+        return {"bot": Random(), "shortlist": _any_placement}
+
+
+def _any_placement(game: Pinpoint, rng: Lots) -> Iterator[int]:
+    yield _any_of(game, list(game.placements()), rng)
+
+
+def _any_of(game: Pinpoint, moves: list[int], rng: Lots) -> int:
+    for _ in range(game.empty_cells):  # or one seed would choose alike in every position
+        rng.random()
+    return moves[rng.randrange(len(moves))]
+
+
 class Medium(_Level):
     """Takes the most points, unless closing a held line denies more than that gives up."""
 
@@ -75,9 +102,7 @@ def _best_of(game: Pinpoint, moves: list[int], rng: Lots) -> int:
     merits = [(game.points(m) + _denied(game, m), game.points(m), -uses_joker(m)) for m in moves]
     best = max(merits)
     ties = [move for move, merit in zip(moves, merits, strict=True) if merit == best]
-    for _ in range(game.empty_cells):  # or one seed would break every tie alike
-        rng.random()
-    return ties[rng.randrange(len(ties))]
+    return _any_of(game, ties, rng)
 
 
 def _denied(game: Pinpoint, move: int) -> int:

@@ -11,7 +11,7 @@ class Pinpoint(Evaluation):
     """Place a pin of any colour in your hand, and score for the patterns that it completes."""
 
     outplay_levels = {
-        "easy": "random",
+        "easy": "outplay.games.pinpoint.bots:Easy",
         "medium": "outplay.games.pinpoint.bots:Medium",
         "hard": "outplay.games.pinpoint.bots:Hard",
         "expert": "outplay.games.pinpoint.bots:Expert",
