@@ -156,7 +156,7 @@ IN_CHROMIUM = """async () => {
     }
   }
   for (let round = 0; round < 20; round++) {
-    const limit = round % 2 ? { seconds: 0.1 } : { seconds: 9, signal: AbortSignal.timeout(100) };
+    const limit = round < 10 ? { seconds: 0.1 } : { seconds: 9, signal: AbortSignal.timeout(100) };
     late.push((await timed(() => rules.newGame().search({ bot: "uct", ...limit })))[1] - 100);
   }
   return [loading, moves, Math.max(...late)];

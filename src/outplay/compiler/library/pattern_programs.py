@@ -7,7 +7,7 @@ from typing import Any
 
 from outplay.compiler.unsupported import Unsupported
 
-LETTER, SPLIT, JUMP, SAVE, START, LINE_END, END, ACCEPT = range(8)
+LETTER, SPLIT, JUMP, SAVE, START, LINE_END, END, ACCEPT, NAME = range(9)
 """`LETTER` has a bit for each ASCII character that it takes, in two words."""
 MAX_STEPS = 2000
 
@@ -24,14 +24,15 @@ _ANCHORS = {
 
 @lru_cache(maxsize=1024)
 def program_of(pattern: Any, flags: Any) -> list[Step]:
-    """Its last step holds the number of groups."""
+    """Its last step holds the number of groups. Before that come the letters of their names."""
     try:
         compiled = re.compile(str.__str__(pattern) if isinstance(pattern, str) else pattern, flags)
     except re.error:
         raise ValueError from None
     steps: list[Step] = []
     _write(steps, _parser.parse(str.__str__(compiled.pattern), compiled.flags))
-    return [*steps, (ACCEPT, compiled.groups, 0)]
+    names = [(NAME, at, ord(x)) for name, at in compiled.groupindex.items() for x in name]
+    return [*steps, accept := (ACCEPT, compiled.groups, 0), *names, accept]
 
 
 def _write(steps: list[Step], parsed: Any) -> None:

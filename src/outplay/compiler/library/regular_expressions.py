@@ -11,6 +11,7 @@ from outplay.compiler.library.pattern_programs import (
     END,
     JUMP,
     LETTER,
+    NAME,
     SAVE,
     SPLIT,
     START,
@@ -27,24 +28,35 @@ _NO_FLAGS = lift(0)
 
 
 class Match:
-    def __init__(self, string: str, marks: list[int]) -> None:
-        self.string, self._marks = string, marks
+    def __init__(self, string: str, marks: list[int], program: Any) -> None:
+        self.string, self._marks, self._program = string, marks, program
 
-    def start(self, group: int = 0) -> int:
-        stop_unless(0 <= 2 * group < len(self._marks))
-        return self._marks[2 * group]
+    def _number(self, group: int | str) -> int:
+        number = self._named(group) if isinstance(group, str) else group
+        stop_unless(0 <= 2 * number < len(self._marks))
+        return number
 
-    def end(self, group: int = 0) -> int:
-        stop_unless(0 <= 2 * group < len(self._marks))
-        return self._marks[2 * group + 1]
+    def _named(self, name: str) -> int:
+        for number in range(1, len(self._marks) // 2):
+            letters = [b for form, a, b in self._program if form == NAME and a == number]
+            if letters and letters == [ord(letter) for letter in name]:
+                return number
+        return -1
 
-    def span(self, group: int = 0) -> tuple[int, int]:
+    def start(self, group: int | str = 0) -> int:
+        return self._marks[2 * self._number(group)]
+
+    def end(self, group: int | str = 0) -> int:
+        return self._marks[2 * self._number(group) + 1]
+
+    def span(self, group: int | str = 0) -> tuple[int, int]:
         return self.start(group), self.end(group)
 
-    def group(self, group: int = 0) -> str | None:
+    def group(self, group: int | str = 0) -> str | None:
+        group = self._number(group)
         return self.string[self.start(group) : self.end(group)] if self.start(group) >= 0 else None
 
-    def __getitem__(self, group: int) -> str | None:
+    def __getitem__(self, group: int | str) -> str | None:
         return self.group(group)
 
     def groups(self) -> tuple[str | None, ...]:
@@ -81,7 +93,7 @@ def _run(program: Any, text: str, start: int, last: int, is_whole: bool) -> Matc
             goes_on = False
         else:
             marks[0], marks[1] = start, at
-            return Match(text, marks)
+            return Match(text, marks, program)
         while not goes_on and trail:
             step, at = trail.pop()
             goes_on = step >= 0
