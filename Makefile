@@ -3,9 +3,9 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PYTEST_ARGS ?=
 BENCHMARKS ?= peers compiled_rules compiling blind_games callbacks latency memory explain_speed arena balance levels \
-	chess_engine connect_four checkers startup uct uct_leaves go chance hidden_information pinpoint server_load export readers soak
+	chess_engine connect_four checkers startup uct uct_leaves go chance hidden_information pinpoint server_load hidden_information training export readers soak
 
-.PHONY: demo bitcode test test-lowest lint bench
+.PHONY: demo bitcode test test-quick test-lowest lint bench
 
 demo: $(VENV)/installed
 	$(BIN)/outplay check examples/nim.py
@@ -21,6 +21,9 @@ bitcode: $(VENV)/installed-dev
 test: bitcode $(VENV)/node
 	$(BIN)/python -m compileall -q src tests/support
 	$(BIN)/python -m pytest -n auto --dist worksteal $(PYTEST_ARGS)
+
+test-quick: bitcode
+	$(BIN)/python -m pytest -q -n auto tests/contract tests/engine/test_signatures.py tests/surface
 
 # Each dependency at the oldest version that pyproject.toml allows.
 test-lowest: bitcode

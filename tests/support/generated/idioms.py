@@ -139,7 +139,7 @@ s = {1} :: change = s.add if a else s.discard :: change(b) :: return s
 return (1 << 100) - 1 & 1 << 70 * a + b ;; return (a << 100) - b // 3 & 1 << 70 * a + b
 return str(<shown>), repr([<shown>]), f"{(a, <shown>)}"
 return "%2d|%-3s|%03d|%.1f|%s" % (<int>, <name>, a - b, <real>, a), str(<real>)
-m = re.search("(?P<it>x)(?P<its>.)?", <text>) :: return m and (m["it"], m.group("its"), m.span(("it", "i")[a % 2]))
+m = re.search("(?P<It>x)(?P<Its>.)?", <text>) :: return m and (m["It"], m.group("Its"), m.span(("It", "Its")[a % 2]))
 return hash(<int> - 1), hash((a, (-b, True), <int> << 62)), hash(tuple(range(a)))
 return (<text>).find("x", a, b + 1), (<text>).count("x", b, -1), (<text>).rfind("x", b, -a)
 try: return <risky> :: except (IndexError, AttributeError, TypeError, ValueError): return -1
