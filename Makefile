@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PYTEST_ARGS ?=
 BENCHMARKS ?= peers compiled_rules compiling blind_games callbacks latency memory explain_speed arena balance levels \
-	chess_engine connect_four checkers startup uct uct_leaves go chance hidden_information pinpoint server_load hidden_information training export readers soak
+	chess_engine connect_four checkers startup uct uct_leaves go chance hidden_information pinpoint server_load training export readers soak
 
 .PHONY: demo bitcode test test-quick test-lowest lint bench
 

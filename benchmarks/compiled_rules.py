@@ -32,7 +32,14 @@ def compare(title, paths):
 
 
 if __name__ == "__main__":
-    compare("The examples", sorted((ROOT / "examples").glob("*.py")))
+    compare(
+        "The examples",
+        [
+            path
+            for path in sorted((ROOT / "examples").glob("*.py"))
+            if "outplay_hidden" not in path.read_text()
+        ],
+    )
     if CASES.is_dir():
         compare("The plain and idiomatic sample games", sample_games())
     else:

@@ -120,7 +120,7 @@ def peers(options):
 
 def c_library(options):
     heading("C over native: nodes a second", "game", "search", "any x86-64", "x86-64-v3")
-    for name in ("connect4", "checkers", "chess"):
+    for name in ("connect4", "checkers"):
         folders = [
             export(name, options.folder / f"{name}-{cpu}", "c", cpu=cpu)
             for cpu in ("x86-64", "x86-64-v3")
