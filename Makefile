@@ -31,7 +31,7 @@ test-lowest: bitcode
 	$(BIN)/python -m tools.lowest > $(VENV)/lowest/floors.txt
 	$(BIN)/python -m pip --python $(VENV)/lowest/bin/python install --quiet --no-compile \
 		--disable-pip-version-check --requirement $(VENV)/lowest/floors.txt
-	PYTHONPATH=src $(VENV)/lowest/bin/python -m pytest -q -p no:cacheprovider --noconftest tests/test_floors.py
+	PYTHONPATH="$(CURDIR)/src" $(VENV)/lowest/bin/python -m pytest -q -p no:cacheprovider --noconftest tests/test_floors.py
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

@@ -44,6 +44,17 @@ def test_a_match_reads_and_writes_its_files(tmp_path):
     assert "Elo" in (tmp_path / "c.svg").read_text("utf-8")
 
 
+def test_a_network_is_saved_and_exported(tmp_path):
+    outplay.train("tictactoe", games=20, seed=1, match_games=0).save(tmp_path / "a.net")
+    flags = "--to=web", "--output=out", "--network=a.net"
+    assert "game.wasm" in run_json("export", "tictactoe", *flags, cwd=tmp_path)["files"]
+
+
+def test_an_export_is_linked(tmp_path):
+    files = run_json("export", "tictactoe", "--to=c", f"--output={tmp_path}")["files"]
+    assert len(files) == 4
+
+
 def test_a_board_of_python_chess_is_a_game():
     assert outplay.perft(outplay.load_game("python-chess:atomic"), 1, compile=False) == 20
 

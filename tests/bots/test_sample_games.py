@@ -1,5 +1,6 @@
 """Games written against the contract alone, with answers from a plain search in Python."""
 
+import itertools
 import json
 
 import pytest
@@ -28,8 +29,9 @@ def load(name):
 @each_way([*PLAIN, *OTHERS])
 def test_perft_gives_the_recorded_counts(name, mode):
     game, record = load(name)
-    counts = [outplay.perft(game, 1 + at, compile=mode) for at in range(len(record["perft"]))]
-    assert counts == record["perft"]
+    # The deepest counts would take Python a minute, and the compiled rules have them.
+    wanted = list(itertools.takewhile(lambda count: mode or count < 60_000, record["perft"]))
+    assert [outplay.perft(game, 1 + at, compile=mode) for at in range(len(wanted))] == wanted
 
 
 @each_way([*PLAIN, *OTHERS])

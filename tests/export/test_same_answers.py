@@ -5,6 +5,7 @@ import dataclasses
 import pytest
 
 import outplay
+from outplay.export.survey import survey
 from tests.support import networks
 from tests.support.exports import differences, export, in_node, searches_for
 from tests.support.shared import EXAMPLES, ROOT
@@ -66,3 +67,25 @@ def test_a_secret_does_not_reach_the_bot(exported):
     one, other = in_node(exported("tests.support.hidden_games:Letters"), script)
     assert one == other
     assert one["simulations"] == 300
+
+
+def test_the_page_is_told_whether_moves_go_face_down(exported):
+    class Discard(outplay.Game):
+        outplay_hidden = {"hands": outplay.OWNER, "pile": outplay.NOBODY}
+
+        def __init__(self):
+            self.hands, self.pile, self.turn = [[1, 2], [3, 4]], [], 0
+
+        def moves(self):
+            return self.hands[self.turn]
+
+        def play(self, card):
+            self.pile.append(self.hands[self.turn].pop(self.hands[self.turn].index(card)))
+            self.turn = 1 - self.turn
+
+        def payoff(self, player):
+            return self.pile[player] - self.pile[1 - player]
+
+    assert survey([Discard()]).has_face_down_moves()
+    about = (exported("tests.support.hidden_games:Letters") / "about.js").read_text()
+    assert '"hidesMoves": false' in about

@@ -10,6 +10,7 @@ from outplay.compiler.codegen.heap import ROOM, Room
 from outplay.compiler.driver import building, precedents
 from outplay.compiler.unsupported import Unsupported
 from outplay.contract import hooks, quiet
+from outplay.contract.hidden import declaration
 from outplay.contract.hidden.deals import Dealing
 from outplay.errors import CompileError
 from outplay.export import comparison, lineup, linking, manifests, rules, survey, targets, wasm
@@ -37,6 +38,7 @@ class Build(NamedTuple):
     rules: rules.Rules
     players: list[lineup.Player]
     notices: list[str]
+    survey: survey.Survey
 
 
 class _Subject:
@@ -138,7 +140,9 @@ def build(
             break
     if runnable != target:
         code = linking.object_code(contents, translated, target, prefix)
-    return Build(game, target, prefix, code, contents, translated[0], players, subjects[0].notices)
+    return Build(
+        game, target, prefix, code, contents, translated[0], players, subjects[0].notices, found
+    )
 
 
 def _power_of_two(least: int) -> int:
@@ -151,7 +155,9 @@ def _subjects(
     room = LEAST_ROOM._replace(
         moves=min(max(LEAST_ROOM.moves, MARGIN * found.most_moves), ROOM.moves)
     )
-    showing = tuple(hook for hook in rules.SHOWING if target.is_web and hooks.defines(game, hook))
+    # A picture may show every hand.
+    wanted = (rules.LABEL,) if declaration.secrets_of(game).places else rules.SHOWING
+    showing = tuple(hook for hook in wanted if target.is_web and hooks.defines(game, hook))
     positions = found.spread(SAMPLES)
     ends = [steps[-1].position for steps in found.games[:SAMPLES]]
     wishes = rules.Wishes(room, survey.keyed_attributes(game), showing)

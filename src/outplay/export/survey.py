@@ -10,6 +10,7 @@ from outplay.compiler.driver import choice
 from outplay.compiler.unsupported import Unsupported
 from outplay.contract import hooks, notation
 from outplay.contract.hidden import declaration
+from outplay.contract.hidden.witnessing import seen_text
 from outplay.contract.joint import JointMoves
 from outplay.errors import CompileError, GameOver
 from outplay.export.data import json_text, plain
@@ -42,6 +43,13 @@ class Survey(NamedTuple):
     @property
     def most_moves(self) -> int:
         return max(len(moves) for step in self.steps for moves in step.choices)
+
+    def has_face_down_moves(self) -> bool:
+        return any(
+            seen_text(position, move, None) != notation.text_of(position, move)
+            for position, choices, move in self.steps
+            if choices and hooks.turn_of(position) != hooks.CHANCE
+        )
 
     def spread(self, count: int) -> list[Any]:
         """Positions from all stages of play, in which a player is to move."""

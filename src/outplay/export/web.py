@@ -52,13 +52,14 @@ def _read(folder: Any, prefix: str = "") -> dict[str, bytes]:
 
 
 def _about(build: Build, module: wasm.Module) -> dict[str, Any]:
-    contents = build.contents
+    contents, hidden = build.contents, build.rules.unit.secrets.places
     return {
         "name": type(build.game).__name__,
         "numPlayers": build.game.num_players,
         "levels": [each.name for each in build.players if each.is_level],
         "bots": [each.name for each in build.players if not each.is_level],
-        "hidden": [[place.path, place.is_owned] for place in build.rules.unit.secrets.places],
+        "hidden": [[place.path, place.is_owned] for place in hidden],
+        "hidesMoves": bool(hidden) and build.survey.has_face_down_moves(),
         "chance": hooks.CHANCE,
         "everyone": hooks.EVERYONE,
         "maxDepth": MAX_PLY,

@@ -24,6 +24,9 @@ class Cups(outplay.Game):
     def payoff(self, player):
         return self.cups[player] - self.cups[1 - player]
 
+    def outplay_picture(self):
+        return {"cells": [self.cups]}
+
 Cups.__name__ = "</title><b>Cups"
 """
 
@@ -66,6 +69,10 @@ def test_a_games_text_stays_text_and_its_secrets_hidden(open_page, site):
         page.goto("/cups/")
         expect(page.locator("h1")).to_have_text("</title><b>Cups")
         expect(page.locator(".fields")).to_contain_text(", ?]")
+        page.get_by_label("Player 2").select_option("person")
+        press(button(page, "New game"))
+        expect(page.locator(".fields")).to_contain_text("[?, ?]")
+        press(button(page, "Pass the device to Player 1, and press"))
         press(button(page, "<img src=x onerror=alert(1)>"))
         expect(page.locator(".status")).to_contain_text("Game over")
         assert "?" not in page.locator(".fields").inner_text()

@@ -11,6 +11,7 @@ import { Table } from "./table.js";
 const PERSON = "person";
 /** In milliseconds, so that a bot's move or a roll can be followed. */
 const PAUSE = 250;
+const HAS_SECRETS = exported.hidden.length > 0;
 
 class Page {
   status = html("p", { class: "status", role: "status" });
@@ -41,7 +42,12 @@ class Page {
     return this.seats[seat].select.value === PERSON;
   }
 
+  people() {
+    return this.seats.map((_, seat) => seat).filter((seat) => this.isPerson(seat));
+  }
+
   restart() {
+    this.holder = null;
     /** Each has a game, and the move and the words that led to it. */
     this.steps = [{ game: this.rules.newGame() }];
     this.goOn();
@@ -85,12 +91,17 @@ class Page {
     const [game, move] = [before.copy(), turn === EVERYONE ? moves : moves[0]];
     game.play(move);
     const isPersons = seats.some((seat) => seat !== CHANCE && this.isPerson(seat));
-    const isSecret = turn === CHANCE && exported.hidden.length > 0;
+    const isSecret = turn === CHANCE ? HAS_SECRETS : exported.hidesMoves;
     return { game, move, isPersons, words: isSecret ? "" : words.join(" "), before: this.table.picture };
   }
 
   async choice(game, seat, signal) {
     const isPerson = seat !== CHANCE && this.isPerson(seat);
+    if (isPerson && HAS_SECRETS && this.people().length > 1 && this.holder !== seat) {
+      this.draw(seat);
+      await this.table.ask(`Pass the device to ${this.nameOf(seat)}, and press`);
+    }
+    if (isPerson) this.holder = seat;
     this.draw(seat, isPerson);
     if (isPerson) return new Promise((resolve) => (this.onChoice = resolve));
     const who = seat === CHANCE ? { bot: "random" } : { level: this.seats[seat].select.value, player: seat };
@@ -107,7 +118,7 @@ class Page {
   draw(seat, isPerson = false) {
     const { game, move, before } = this.steps.at(-1);
     const moves = seat === undefined || seat === CHANCE ? [] : game.moves(seat);
-    const people = this.seats.map((_, each) => each).filter((each) => this.isPerson(each));
+    const people = this.people();
     const viewer = isPerson ? seat : people.length === 1 ? people[0] : null;
     const picture = pictureOf(game, moves);
     const offered = isPerson ? { moves, labels: game.labels(seat) } : { moves: [] };
@@ -120,7 +131,7 @@ class Page {
     const recent = this.steps.slice(-this.seats.length).map((step) => step.words);
     this.note.textContent = picture?.note || recent.filter(Boolean).join(" ");
     this.status.textContent = seat === undefined ? this.verdict(game) : `${this.nameOf(seat)} to move.`;
-    this.undo.disabled = !this.steps.some((step) => step.isPersons);
+    this.undo.disabled = HAS_SECRETS || !this.steps.some((step) => step.isPersons);
   }
 
   verdict(game) {

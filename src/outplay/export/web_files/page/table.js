@@ -32,6 +32,11 @@ export class Table {
     this.board.show({ ...shown, canMove: moves.length > 0, isAnimated: Boolean(before) });
   }
 
+  /** Waits for a press of the one button. */
+  ask(text) {
+    return new Promise((onclick) => fill(this.#tray, html("button", { class: "move", onclick }, text)));
+  }
+
   #drawTray() {
     const { board, picture } = this;
     const button = (text, onclick) => html("button", { class: "move", onclick }, text);
