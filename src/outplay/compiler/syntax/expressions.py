@@ -230,8 +230,10 @@ def _searched(frame: Frame, node: ast.expr, sought: Value) -> Value:
     code, items = frame.code, evaluate_to_read(frame, node, True)
     if isinstance(node, ast.Set) and is_tuple(items):
         both = make_tuple([items, sought]).type
-        is_hashable = likeness.classes_within(code, both).isdisjoint(
-            (*data.LISTS, *data.DICTS, set)
+        kinds = likeness.classes_within(code, both)
+        own = sorted((kind for kind in kinds if not data.is_from_library(kind)), key=repr)
+        is_hashable = kinds.isdisjoint((*data.LISTS, *data.DICTS, set)) and all(
+            special.member(code, kind, "__hash__") is not None for kind in own
         )
         if not is_hashable or likeness.hash_may_decide(code, both):
             return sets.collect(code, items, role=node)
