@@ -21,7 +21,7 @@ from outplay.engine.mcts.reuse import UNRELATED, Reuse
 from outplay.engine.mcts.search import MAX_LINE, NEW, RUNNING, UNLIMITED, Search, Thread
 from outplay.engine.mcts.selection import UCB1_TUNED
 from outplay.engine.mcts.simulation import Simulator, Step
-from outplay.engine.mcts.tree import Node, Tree
+from outplay.engine.mcts.tree import MAX_NODES, Node, Tree
 from outplay.errors import LimitError
 from outplay.native.binding import Binding
 from outplay.native.memory import DENSE_BYTES, Memory, small_array
@@ -34,7 +34,6 @@ FINAL_MOVES = ("visits", "both", "mean", "lcb")
 SELECTIONS = ("ucb1", "tuned")
 LEAVES = ("playout", "evaluate", "auto")
 """Each is in the order of the engine's constants."""
-MAX_NODES = 2**31 - 1
 PADDED = 32
 """Words for a small array that threads write to, so that two never share a cache line."""
 

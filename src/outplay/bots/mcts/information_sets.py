@@ -16,7 +16,7 @@ from outplay.contract.hidden.worlds import slots_of
 from outplay.engine.core.skill import Skill
 from outplay.engine.ismcts import dealer, simulation
 from outplay.engine.ismcts.config import Config, Tunables
-from outplay.engine.ismcts.root import Root, RootMove, Tally
+from outplay.engine.ismcts.root import LARGEST_PAYOFF, Root, RootMove, Tally
 from outplay.engine.ismcts.search import NOISE_STREAM, Search, Thread
 from outplay.engine.ismcts.selection import Decision
 from outplay.engine.ismcts.simulation import Simulator
@@ -36,8 +36,6 @@ FIRST_REPORT, REPORT_SECONDS = 0.01, 0.1
 NODE_SHARE = 0.2
 """Of a tree's memory. The rest is for edges."""
 MAX_INDEX = 2**30
-LARGEST_PAYOFF = 1e140
-"""Their squares are added up."""
 
 
 class InformationSets:

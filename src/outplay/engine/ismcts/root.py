@@ -10,6 +10,8 @@ NEGLIGIBLE = 0.02
 ERRORS = 2.0
 TOLERANCE = 0.05
 """A mixed strategy drops a move whose mean is short by so many standard errors, and deviations."""
+LARGEST_PAYOFF = 1e140
+"""Their squares are added up."""
 
 
 @struct

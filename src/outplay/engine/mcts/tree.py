@@ -42,6 +42,7 @@ CHILD_COUNT = (1 << CHILDREN_SHIFT) - 1
 # The words of a node that threads change atomically.
 _COUNTS = 0
 _CHILDREN = 1
+MAX_NODES = 2**31 - 1
 
 
 @struct

@@ -5,7 +5,7 @@ import math
 
 from outplay.engine.core.table import EXACT, UPPER_BOUND
 from outplay.engine.ismcts import dealer, simulation
-from outplay.engine.ismcts.root import RootMove, Tally
+from outplay.engine.ismcts.root import LARGEST_PAYOFF, RootMove, Tally
 from outplay.engine.ismcts.search import NOISE_STREAM, Search, Thread
 from outplay.engine.ismcts.selection import Decision
 from outplay.engine.ismcts.simulation import Simulator
@@ -25,7 +25,6 @@ MOST_STATES = 2**16
 NODE_SHARE = 5
 """Nodes get one part in so many of a tree's memory."""
 MAX_INDEX = 2**30
-LARGEST_PAYOFF = 1e140
 REPORT_GROWTH = 1.25
 SURVEY_KEYS = 2 * simulation.SURVEY_DEALS + simulation.SURVEY_MOVES
 THREAD_BYTES, SEARCH_BYTES = ctypes.sizeof(Thread), ctypes.sizeof(Search)

@@ -79,4 +79,3 @@ NO_DEPTH = _phrase(
 )
 NO_DEAL = _phrase("outplay_could_hold() allows no deal at all. `outplay check` finds where.")
 DEAL_CHANGES_TURN = _phrase("The turn or the moves depend on what the player cannot see.")
-TOO_MANY_SECRETS = _phrase("There are more hidden items than this export has room for.")

@@ -13,7 +13,7 @@ from outplay.engine.mcts.reuse import UNRELATED
 from outplay.engine.mcts.search import MAX_LINE, RUNNING, UNLIMITED, Search, Thread
 from outplay.engine.mcts.selection import UCB1_TUNED
 from outplay.engine.mcts.simulation import Simulator, Step
-from outplay.engine.mcts.tree import Node, Tree
+from outplay.engine.mcts.tree import MAX_NODES, Node, Tree
 from outplay.engine.standalone import phrases
 from outplay.engine.standalone.manifest import MAX_PLY, UCT, Sampling
 from outplay.engine.standalone.memory import WORD, words_at
@@ -23,7 +23,6 @@ from outplay.native.structs import Struct, copy_struct, native, pointer_to, stru
 
 FEW = 32
 """Room for one item for each player, and to spare."""
-MAX_NODES = 2**31 - 1
 THREAD_BYTES, SEARCH_BYTES = ctypes.sizeof(Thread), ctypes.sizeof(Search)
 SIMULATOR_BYTES, STEP_BYTES = ctypes.sizeof(Simulator), ctypes.sizeof(Step)
 STATS_BYTES, BRANCH_BYTES = ctypes.sizeof(MoveStats), ctypes.sizeof(pruning.Branch)
