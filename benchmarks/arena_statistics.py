@@ -1,7 +1,7 @@
 """How often the intervals and the SPRT are right, on simulated players of known strength."""
 
 from benchmarks.measuring import heading, row
-from outplay.arena.sprt import Sprt
+from outplay.arena.statistics.sprt import Sprt
 from tests.arena.simulated import CONDITIONS, coverage, error_rates
 
 MATCHES = 5000

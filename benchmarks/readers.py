@@ -17,7 +17,7 @@ from pathlib import Path
 
 import outplay
 from benchmarks.measuring import heading, read_command, row
-from outplay.arena.log import LogReader
+from outplay.arena.logs.log import LogReader
 from outplay.arena.openings import read_openings
 from outplay.contract.hidden.deals import Dealing
 from outplay.explain.trees.reading import read_plan

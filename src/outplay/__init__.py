@@ -4,19 +4,19 @@ TYPE_CHECKING = False  # importing `typing` would leave Ctrl-C unhandled for mil
 if TYPE_CHECKING:
     from outplay import bits, explain
     from outplay.analysis.review import analyse
-    from outplay.arena.calibrating import calibrate
     from outplay.arena.matches import match
-    from outplay.arena.tuning import tune
+    from outplay.arena.optimising.calibrating import calibrate
+    from outplay.arena.optimising.tuning import tune
     from outplay.bots.auto import best_move
     from outplay.bots.bot import Bot
     from outplay.bots.clock import Clock
     from outplay.bots.context import SearchContext
-    from outplay.bots.counting import perft
     from outplay.bots.depth_first import AlphaBeta, BestReply, Expectimax, MaxN, Minimax, Paranoid
     from outplay.bots.ismcts import ISMCTS
-    from outplay.bots.playouts import playouts
-    from outplay.bots.preparing import prepare
-    from outplay.bots.solving import solve
+    from outplay.bots.queries.counting import perft
+    from outplay.bots.queries.playouts import playouts
+    from outplay.bots.queries.preparing import prepare
+    from outplay.bots.queries.solving import solve
     from outplay.bots.uct import UCT
     from outplay.checking.checker import check
     from outplay.contract.chance import sample_chance
@@ -119,18 +119,18 @@ _HOMES = {
     "MaxN": "outplay.bots.depth_first",
     "Paranoid": "outplay.bots.depth_first",
     "balance": "outplay.playtesting.study",
-    "prepare": "outplay.bots.preparing",
+    "prepare": "outplay.bots.queries.preparing",
     "analyse": "outplay.analysis.review",
-    "calibrate": "outplay.arena.calibrating",
-    "tune": "outplay.arena.tuning",
+    "calibrate": "outplay.arena.optimising.calibrating",
+    "tune": "outplay.arena.optimising.tuning",
     "best_move": "outplay.bots.auto",
     "check": "outplay.checking.checker",
     "load_bot": "outplay.loading.bots",
     "load_game": "outplay.loading.games",
     "match": "outplay.arena.matches",
-    "perft": "outplay.bots.counting",
-    "playouts": "outplay.bots.playouts",
-    "solve": "outplay.bots.solving",
+    "perft": "outplay.bots.queries.counting",
+    "playouts": "outplay.bots.queries.playouts",
+    "solve": "outplay.bots.queries.solving",
     "train": "outplay.training.training",
     "Network": "outplay.networks.network",
 }

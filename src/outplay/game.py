@@ -3,9 +3,11 @@
 from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from outplay.contract import contents, hooks, isolation, move_text, notation
+from outplay.contract import hooks, move_text, notation
+from outplay.contract.guards import isolation
 from outplay.contract.hidden.places import NOBODY, OWNER
 from outplay.contract.hooks import CHANCE, EVERYONE
+from outplay.contract.values import contents
 
 __all__ = ["CHANCE", "EVERYONE", "NOBODY", "OWNER", "Game"]
 
@@ -87,6 +89,6 @@ class Game:
         return position
 
     def _repr_html_(self) -> str:
-        from outplay.contract import board  # Rich is slow to load
+        from outplay.contract.display import board
 
         return board.as_html(self)

@@ -80,7 +80,7 @@ class Result(_Shown):
     """Whether the bot would rather give up than play `move`."""
 
     def _repr_html_(self) -> str:
-        from outplay.contract import notebook, result_text
+        from outplay.contract.display import notebook, result_text
 
         game = getattr(self, "_position", None)
         rows = result_text.candidate_rows(game, self)

@@ -10,9 +10,9 @@ from outplay.analysis.scale import scale_of
 from outplay.formats.saved import SavedGame
 from outplay.loading.bots import Guest
 from outplay.loading.positions import load_history
-from tests.support import reference
 from tests.support.files import random_game
 from tests.support.games import Estimated, Graph
+from tests.support.oracles import reference
 from tests.support.shared import shared_file
 
 SOLVER = outplay.AlphaBeta(depth=9, compile=False)

@@ -2,8 +2,8 @@
 
 import random
 
-from outplay.arena import ratings
-from outplay.arena.ratings import Meetings
+from outplay.arena.statistics import ratings
+from outplay.arena.statistics.ratings import Meetings
 
 
 def score_of(elo):

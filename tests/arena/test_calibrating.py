@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import isotonic_regression
 
-from outplay.arena.calibrating import Calibrator, evenly_spaced, rising
+from outplay.arena.optimising.calibrating import Calibrator, evenly_spaced, rising
 from outplay.arena.records import BY_RULES, record_of
 from outplay.arena.running.executors import Executor
 from outplay.contract.hidden.deals import Dealing

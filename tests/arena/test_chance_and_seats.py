@@ -8,7 +8,7 @@ import pytest
 
 import outplay
 from outplay import CHANCE
-from outplay.arena import replaying
+from outplay.arena.logs import replaying
 from outplay.arena.openings import RandomOpenings, read_openings
 from outplay.arena.records import Fixture, Opening, record_of
 from outplay.arena.schedule import Schedule, tables_for

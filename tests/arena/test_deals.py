@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import outplay
-from outplay.arena.log import LogReader
+from outplay.arena.logs.log import LogReader
 from outplay.contract.hidden.deals import Dealing
 from outplay.loading.games import with_options
 from tests.support.hidden_games import EXAMPLES, Biased, Letters, example

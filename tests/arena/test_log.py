@@ -4,7 +4,7 @@ import re
 import pytest
 
 import outplay
-from outplay.arena import replaying
+from outplay.arena.logs import replaying
 from outplay.contract.hidden.deals import Dealing
 from tests.arena.support import SAMPLES, Always, Dice, Duel, logged_games
 from tests.support.shared import EXAMPLES

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import optimize
 
-from outplay.arena import ratings
-from outplay.arena.sprt import Sprt
+from outplay.arena.statistics import ratings
+from outplay.arena.statistics.sprt import Sprt
 from tests.arena.simulated import CONDITIONS, coverage, error_rates, meetings_of, pair_of, score_of
 
 

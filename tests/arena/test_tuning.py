@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from outplay.arena.spsa import spsa
+from outplay.arena.optimising.spsa import spsa
 
 
 @pytest.mark.parametrize("seed", range(3))

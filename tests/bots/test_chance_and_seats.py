@@ -11,8 +11,8 @@ import pytest
 import outplay
 from outplay import CHANCE
 from tests.support.chance_games import GAMBLE, HAND_OVER, Race, Script
-from tests.support.chance_reference import Textbook
 from tests.support.games import Stones
+from tests.support.oracles.chance_reference import Textbook
 
 TREE_BOTS = ["expectimax", "maxn", "paranoid", "bestreply"]
 LEVELS = ["easy", "medium", "hard", "expert"]

@@ -6,7 +6,7 @@ import threading
 import pytest
 
 import outplay
-from outplay.contract import steadiness
+from outplay.contract.guards import steadiness
 from outplay.runtime import watchdog
 from tests.support import commands
 from tests.support.misbehaving import SEARCHES, SOUND, game_with, run

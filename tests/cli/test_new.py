@@ -8,8 +8,8 @@ from typer.testing import CliRunner
 
 import outplay
 from outplay.cli import app
-from outplay.cli.menu import Menu
-from outplay.contract import board
+from outplay.cli.playing.menu import Menu
+from outplay.contract.display import board
 from tests.support.shared import ROOT
 
 

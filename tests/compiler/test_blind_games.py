@@ -10,7 +10,7 @@ import pytest
 import outplay
 from outplay.compiler.driver import choice
 from outplay.compiler.unsupported import Unsupported
-from tests.support.native_games import SideBySide
+from tests.support.compiled.native_games import SideBySide
 from tests.support.shared import ROOT
 
 GAMES = {

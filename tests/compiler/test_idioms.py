@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-from tests.compiler.test_classes import answers, sample
+from tests.support.compiled.samples import answers, sample
 from tests.support.generated import idioms, trials
 from tests.support.sources import module_from
 

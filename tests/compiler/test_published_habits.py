@@ -3,14 +3,15 @@
 import os
 import subprocess
 import sys
-import textwrap
+from functools import partial
 
 import pytest
 
 import outplay
-from outplay.compiler.operations import order
+from outplay.compiler.operations.ordering import order
+from tests.support.compiled.native_calls import NativeFunction
+from tests.support.compiled.row_cases import CALLS, cases, function_after
 from tests.support.generated.trials import call_all
-from tests.support.native_calls import NativeFunction
 from tests.support.sources import module_from
 
 HEADER = """
@@ -62,15 +63,7 @@ def without(nest, n):
 def function(row, n):
     s = set(row)
 """
-CALLS = [([5, 1, 3, 0], 2), ([2, 7, 1, 4], 0), ([3, 2, 1, 0], 1), ([9, 1, 17, 2], 1)]
-
-
-def function_of(body):
-    return module_from(HEADER + textwrap.indent(body.replace(" :: ", "\n"), "    ")).function
-
-
-def cases(text):
-    return pytest.mark.parametrize("body", text.strip().splitlines())
+function_of = partial(function_after, HEADER)
 
 
 @cases("""

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import outplay
-from outplay.contract import luck
+from outplay.contract.values import luck
 from outplay.loading.positions import play_texts
 from tests.support.sources import module_from
 

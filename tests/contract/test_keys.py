@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 import outplay
 from outplay.compiler.driver import choice
 from outplay.compiler.hooks.program import Program
-from outplay.contract import contents
+from outplay.contract.values import contents
 from tests.contract.test_game import Holder, Point, Slotted
 from tests.support.sources import module_from
 

@@ -6,7 +6,8 @@ import random
 import pytest
 
 import outplay
-from outplay.contract import board, hooks
+from outplay.contract import hooks
+from outplay.contract.display import board
 from outplay.contract.hidden import masking
 from outplay.contract.hidden.sight import Sight
 from outplay.contract.hidden.witnessing import seen_text

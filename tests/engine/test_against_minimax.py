@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import outplay
-from tests.support import reference
 from tests.support.games import Estimated, EstimatedWinOrLose, Graph, Noisy, WinOrLose
+from tests.support.oracles import reference
 
 seeds = st.integers(0, 2**40)
 depths = st.integers(1, 9)

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 import pytest
 
 import outplay
-from tests.support import reference
 from tests.support.games import Stones, Tree
+from tests.support.oracles import reference
 
 BOTS = ["minimax:depth=9", "alphabeta:depth=9", "uct:simulations=3000,seed=1", "auto:seconds=20"]
 

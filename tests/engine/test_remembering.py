@@ -9,7 +9,7 @@ import outplay
 from outplay.bots.searchers.two_players import AlphaBetaSearcher
 from tests.engine.test_against_minimax import assert_agrees, seeds
 from tests.engine.test_selective_search import Misleading
-from tests.support import reference
+from tests.support.oracles import reference
 
 
 def test_a_selective_search_seldom_evaluates_a_position_twice():

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 import outplay
 from outplay.games.chess import Chess
 from tests.engine.test_against_minimax import assert_agrees, assert_proof_is_true, seeds
-from tests.support import reference
 from tests.support.games import Estimated, WinOrLose, mix
+from tests.support.oracles import reference
 
 TECHNIQUES = ("null_move", "reductions", "futility", "extensions")
 

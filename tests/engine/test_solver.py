@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 import outplay
 from outplay.games.connect4 import ConnectFour
 from tests.engine.test_against_minimax import assert_proof_is_true, seeds
-from tests.support import reference
 from tests.support.games import Graph, WinOrLose
+from tests.support.oracles import reference
 from tests.support.shared import shared_file
 
 

@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 import outplay
-from outplay.arena.shares import Share
+from outplay.arena.statistics.shares import Share
 from outplay.playtesting import significance
 from tests.playtesting.planted import Endless, Greedy, Purse, Whim
 

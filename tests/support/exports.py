@@ -18,8 +18,8 @@ from pathlib import Path
 import pytest
 
 import outplay
-from outplay.cli.export import Platform
-from outplay.cli.export import export as command
+from outplay.cli.exporting.export import Platform
+from outplay.cli.exporting.export import export as command
 from outplay.contract import hooks
 from outplay.contract.hidden import declaration
 from outplay.contract.json_fields import _Writer

@@ -8,7 +8,7 @@ import numpy as np
 
 from outplay.compiler.reading.probes import field_value
 from outplay.compiler.reading.source import MISSING
-from outplay.contract.fields import fields_of
+from outplay.contract.values.fields import fields_of
 from outplay.networks.inputs import Input, _key_of, name_of, token_of
 
 SEQUENCES = list, tuple, deque, np.ndarray, bytes, bytearray, str

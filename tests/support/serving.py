@@ -3,10 +3,10 @@
 import contextlib
 import threading
 
-from outplay.web import server
 from outplay.web.app import create_app
-from outplay.web.limits import Limits
 from outplay.web.registry import Registry
+from outplay.web.serving import server
+from outplay.web.serving.limits import Limits
 
 
 @contextlib.contextmanager

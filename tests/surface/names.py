@@ -7,7 +7,8 @@ from importlib import import_module
 
 import outplay
 from outplay import explain
-from outplay.arena import figures, sprt, standings
+from outplay.arena import standings
+from outplay.arena.statistics import figures, sprt
 from outplay.checking import report
 from outplay.contract import hooks
 from outplay.formats import epd, saved

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import outplay
-from outplay.cli.export_folder import ExportFolder
+from outplay.cli.exporting.export_folder import ExportFolder
 from outplay.formats.saved import Heading
 from tests.support.files import load
 from tests.support.shared import EXAMPLES

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import outplay
-from outplay.arena.log import LogReader
+from outplay.arena.logs.log import LogReader
 from outplay.arena.openings import read_openings
 from outplay.bots.calibration import read_calibration
 from outplay.contract.hidden.deals import Dealing

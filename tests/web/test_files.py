@@ -8,7 +8,7 @@ from sgfmill import sgf
 
 from outplay.formats import pdn, pgn
 from outplay.formats import sgf as sgf_format
-from outplay.web import limits
+from outplay.web.serving import limits
 from tests.support.files import random_game
 from tests.support.shared import shared_file
 from tests.web.api import Pile, connected

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from outplay.errors import InputError
-from outplay.web import guards, limits
-from outplay.web.guards import Trust
+from outplay.web.serving import guards, limits
+from outplay.web.serving.guards import Trust
 from tests.web.api import Shuttle, connected, error_in, wait_until
 
 JSON = {"Content-Type": "application/json"}

@@ -11,8 +11,9 @@ import typer
 
 from outplay.cli.serve import serve
 from outplay.errors import InputError
-from outplay.web import server, warming
+from outplay.web import warming
 from outplay.web.registry import Registry
+from outplay.web.serving import server
 from tests.support import commands
 from tests.support.serving import running
 from tests.support.shared import EXAMPLES

@@ -12,9 +12,10 @@ import pytest
 import outplay
 from outplay.bots.random_bot import Random
 from outplay.compiler.driver import building
-from outplay.web import jobs, positions, work
+from outplay.web import positions
 from outplay.web.app import create_app
 from outplay.web.registry import Registry
+from outplay.web.serving import jobs, work
 from tests.support.serving import running
 from tests.web.api import WAITER, Api, Pile, Shuttle, Waiter, connected, error_in, wait_until
 

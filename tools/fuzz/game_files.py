@@ -3,7 +3,7 @@
 import json
 
 import outplay
-from outplay.arena import replaying
+from outplay.arena.logs import replaying
 from outplay.arena.openings import position_after, read_openings
 from outplay.bots.calibration import read_calibration
 from outplay.bots.levels import STRENGTHS

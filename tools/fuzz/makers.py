@@ -6,7 +6,7 @@ import json
 import os
 
 import outplay
-from outplay.cli.balance import _choices_in
+from outplay.cli.matches.balance import _choices_in
 from outplay.contract.hidden.deals import Dealing
 from outplay.export import building, targets
 from outplay.export.hosts import Failure, NativeHost

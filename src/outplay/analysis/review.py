@@ -13,7 +13,9 @@ from outplay.analysis import graphs, summary
 from outplay.analysis.judging import BLUNDER, SECONDS_A_MOVE, Judge, Verdict
 from outplay.analysis.scale import Scale, scale_of
 from outplay.bots import options
-from outplay.contract import hooks, isolation, notation, notebook
+from outplay.contract import hooks, notation
+from outplay.contract.display import notebook
+from outplay.contract.guards import isolation
 from outplay.errors import InputError
 from outplay.formats.saved import SavedGame
 from outplay.game import Game

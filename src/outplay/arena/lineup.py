@@ -13,8 +13,8 @@ from outplay.arena.records import derived_seed
 from outplay.bots import options
 from outplay.bots.bot import Bot
 from outplay.contract import fingerprints, hooks
-from outplay.contract.fields import fields_of
 from outplay.contract.hidden.deals import Dealing
+from outplay.contract.values.fields import fields_of
 from outplay.errors import InputError
 from outplay.game import Game
 from outplay.loading.bots import NamedLevel, is_bot, load_bot

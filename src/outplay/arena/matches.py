@@ -19,16 +19,17 @@ from outplay.arena.lineup import (
     rules_digest,
     start_label,
 )
-from outplay.arena.log import LogWriter
+from outplay.arena.logs.log import LogWriter
 from outplay.arena.openings import Book, read_openings
 from outplay.arena.remaking import maker_of
 from outplay.arena.running.choice import executor_for
 from outplay.arena.running.executors import Executor
 from outplay.arena.schedule import Schedule, games_a_round, tables_for
-from outplay.arena.sprt import Sprt, read_sprt
 from outplay.arena.standings import MatchResult, Tally
+from outplay.arena.statistics.sprt import Sprt, read_sprt
 from outplay.bots import options
-from outplay.contract import hooks, isolation
+from outplay.contract import hooks
+from outplay.contract.guards import isolation
 from outplay.contract.hidden import declaration
 from outplay.contract.hidden.deals import Dealing
 from outplay.errors import GameOver, InputError

@@ -10,8 +10,8 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from outplay.arena.figures import MatchFigures
-from outplay.arena.sprt import SprtResult
+from outplay.arena.statistics.figures import MatchFigures
+from outplay.arena.statistics.sprt import SprtResult
 from outplay.explain.pictures import palette
 
 PAIRINGS_SHOWN = 15

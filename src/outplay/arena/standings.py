@@ -8,13 +8,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from os import PathLike
 
-from outplay.arena import ratings, reports
-from outplay.arena.figures import ForfeitedGame, MatchFigures, Pairing, SeatScore, Standing
-from outplay.arena.ratings import Meetings
+from outplay.arena import reports
 from outplay.arena.records import Record, points_of
-from outplay.arena.shares import Share
-from outplay.arena.sprt import Sprt, SprtResult
-from outplay.contract.notebook import ShownAsText
+from outplay.arena.statistics import ratings
+from outplay.arena.statistics.figures import (
+    ForfeitedGame,
+    MatchFigures,
+    Pairing,
+    SeatScore,
+    Standing,
+)
+from outplay.arena.statistics.ratings import Meetings
+from outplay.arena.statistics.shares import Share
+from outplay.arena.statistics.sprt import Sprt, SprtResult
+from outplay.contract.display.notebook import ShownAsText
 from outplay.explain.pictures.saving import plot_format
 from outplay.text import replace_file
 

@@ -17,7 +17,8 @@ from outplay.bots.context import SearchContext
 from outplay.bots.network_options import Wish
 from outplay.bots.scope import WITH_SECRETS, Scope
 from outplay.bots.task import Task
-from outplay.contract import hooks, isolation, notation, quiet
+from outplay.contract import hooks, notation
+from outplay.contract.guards import isolation, quiet
 from outplay.contract.hidden import declaration
 from outplay.contract.hidden.worlds import redealt
 from outplay.contract.repetition import History, history_of
@@ -224,7 +225,7 @@ class Bot:
             task.game = redealt(task.game, task.player, random.Random(seed))
             task.moves = notation.checked_moves(task.game, task.moves, task.player)
         position = hooks.copy_of(task.game)
-        answer = quiet.aloud(self.choose)(SearchContext(task, on_progress))
+        answer = quiet.aloud(self.choose)(SearchContext(task, on_progress, self.seed))
         task.game = position  # the bot may have played on the other
         given = answer.move if isinstance(answer, Result) else answer
         move = notation.checked_move(position, given, task.player)

@@ -16,12 +16,14 @@ from outplay.compiler.driver.payoff_range import payoff_range
 from outplay.compiler.fallback import bridge
 from outplay.compiler.fallback.callbacks import CallbackRules
 from outplay.compiler.hooks.program import NativeRules, Program
-from outplay.contract import contents, fingerprints, hooks, isolation, notation, quiet, steadiness
+from outplay.contract import fingerprints, hooks, notation
+from outplay.contract.guards import isolation, quiet, steadiness
 from outplay.contract.hidden import deals, declaration
 from outplay.contract.hidden.declaration import Secrets
 from outplay.contract.hidden.worlds import Worlds, no_deal
 from outplay.contract.joint import some_of
 from outplay.contract.repetition import History
+from outplay.contract.values import contents
 from outplay.engine.core.evaluator import Evaluator
 from outplay.errors import CompileError, GameOver, InputError, LimitError, RulesError
 from outplay.native import rules as abi

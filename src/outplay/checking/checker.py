@@ -18,11 +18,13 @@ from outplay.compiler.codegen.unit import Check
 from outplay.compiler.driver import building, choice, translation
 from outplay.compiler.hooks.program import Program
 from outplay.compiler.unsupported import Unsupported
-from outplay.contract import chance, contents, hooks, isolation, quiet
-from outplay.contract.fields import fields_of
+from outplay.contract import chance, hooks
+from outplay.contract.guards import isolation, quiet
 from outplay.contract.hidden import deals, declaration
 from outplay.contract.joint import some_of
 from outplay.contract.notation import play
+from outplay.contract.values import contents
+from outplay.contract.values.fields import fields_of
 from outplay.engine.core.payoffs import differ
 from outplay.errors import OutplayError
 from outplay.game import Game

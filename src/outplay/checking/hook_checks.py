@@ -8,10 +8,11 @@ from typing import Any
 from outplay.checking.independence import reading
 from outplay.checking.solver_hooks import require_true_safe_moves, require_true_soonest_win
 from outplay.checking.visit import Finding, Visit, outlook
-from outplay.contract import contents, hooks, notation
-from outplay.contract.fields import fields_of
+from outplay.contract import hooks, notation
 from outplay.contract.joint import some_of
 from outplay.contract.pictures import picture_of
+from outplay.contract.values import contents
+from outplay.contract.values.fields import fields_of
 from outplay.errors import InputError
 from outplay.native.random import Random
 

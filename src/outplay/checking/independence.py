@@ -6,8 +6,10 @@ from collections.abc import Callable
 from typing import Any
 
 from outplay.checking.visit import Finding, Visit, changed_fields, outlook, snapshot
-from outplay.contract import contents, hooks, isolation
+from outplay.contract import hooks
+from outplay.contract.guards import isolation
 from outplay.contract.notation import play
+from outplay.contract.values import contents
 
 _SHARED = "State is shared between copies"
 _RANDOM = (

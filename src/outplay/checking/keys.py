@@ -3,9 +3,10 @@
 from typing import Any
 
 from outplay.checking.visit import Finding, Visit, changed_fields, snapshot
-from outplay.contract import chance, contents, hooks
+from outplay.contract import chance, hooks
 from outplay.contract.joint import some_of
 from outplay.contract.notation import play
+from outplay.contract.values import contents
 
 LOOK_AHEAD = 8
 POSITIONS_PER_PAIR = 400

@@ -14,11 +14,13 @@ from enum import Enum
 from numbers import Real
 from typing import Any, NamedTuple
 
-from outplay.contract import contents, hooks, isolation, notation
-from outplay.contract.fields import fields_of
+from outplay.contract import hooks, notation
+from outplay.contract.guards import isolation
+from outplay.contract.guards.surroundings import SEARCHED
 from outplay.contract.hidden import deals, declaration, generators, places, worlds
 from outplay.contract.hidden.observations import Observer
-from outplay.contract.surroundings import SEARCHED
+from outplay.contract.values import contents
+from outplay.contract.values.fields import fields_of
 
 DEALS = 60
 LEAST_DEALS = 16

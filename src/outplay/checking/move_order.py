@@ -12,7 +12,7 @@ from typing import Any
 from outplay.compiler.reading import source
 from outplay.compiler.unsupported import Unsupported
 from outplay.contract import hooks
-from outplay.contract.fields import fields_of
+from outplay.contract.values.fields import fields_of
 
 _KEEP_ORDER = ("list", "tuple", "iter", "enumerate")
 

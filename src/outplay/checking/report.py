@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from outplay.contract.notebook import ShownAsText
+from outplay.contract.display.notebook import ShownAsText
 
 Severity = Literal["error", "warning"]
 

@@ -4,13 +4,16 @@ import random
 from typing import Any
 
 from outplay.checking.visit import Finding, Visit, changed_fields, snapshot
-from outplay.contract import board, contents, hooks, isolation, notation
-from outplay.contract.fields import fields_of
+from outplay.contract import hooks, notation
+from outplay.contract.display import board
+from outplay.contract.guards import isolation
 from outplay.contract.hidden import declaration, places, worlds
 from outplay.contract.hidden.observations import EVERYBODY, Observer
 from outplay.contract.hidden.sight import Sight
 from outplay.contract.hidden.witnessing import seen_text
 from outplay.contract.joint import some_of
+from outplay.contract.values import contents
+from outplay.contract.values.fields import fields_of
 
 VIEWS_DRAWN = 12
 MOVES_COMPARED = 6

@@ -3,7 +3,8 @@
 from typing import Any
 
 from outplay.checking.visit import Finding, Visit
-from outplay.contract import contents, hooks, notation
+from outplay.contract import hooks, notation
+from outplay.contract.values import contents
 
 MOST_MOVES = 40
 """Where there are more, looking two moves ahead in Python takes too long."""

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from outplay.checking.report import Problem
-from outplay.contract import chance, contents, hooks, notation
-from outplay.contract.fields import fields_of
+from outplay.contract import chance, hooks, notation
 from outplay.contract.joint import some_of
+from outplay.contract.values import contents
+from outplay.contract.values.fields import fields_of
 
 
 class Finding(Exception):

@@ -90,8 +90,8 @@ class MatchFile:
             self._file.write(text)
 
     def _text(self, log: str) -> str:
-        from outplay.arena.exporting import saved_games
-        from outplay.arena.log import LogReader
+        from outplay.arena.logs.exporting import saved_games
+        from outplay.arena.logs.log import LogReader
         from outplay.cli.thinking import Progress
 
         reader, games = LogReader(log), []

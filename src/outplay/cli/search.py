@@ -109,7 +109,7 @@ def perft(
     as_json: JsonOption = False,
 ) -> None:
     """Count the move sequences of one length."""
-    from outplay.bots import counting
+    from outplay.bots.queries import counting
     from outplay.cli.thinking import Progress
 
     with _prints_aside(), contextlib.closing(Progress()) as progress:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from outplay.web.limits import Limits
+from outplay.web.serving.limits import Limits
 
 
 def serve(
@@ -52,9 +52,9 @@ def serve(
     from outplay.bots import options
     from outplay.cli.thinking import INTERRUPTED
     from outplay.runtime import threads
-    from outplay.web import guards, server
     from outplay.web.app import create_app
     from outplay.web.registry import Registry
+    from outplay.web.serving import guards, server
 
     limits = Limits(
         options.whole("--searches", searches, most=64),

@@ -13,8 +13,9 @@ from rich.text import Text
 
 from outplay.analysis.reporting import reasons
 from outplay.cli.common import console
-from outplay.contract import hooks, notation, result_text
-from outplay.contract.result_text import verdict, work
+from outplay.contract import hooks, notation
+from outplay.contract.display import result_text
+from outplay.contract.display.result_text import verdict, work
 from outplay.result import Result
 
 INTERRUPTED = 130

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import outplay
-from outplay.cli import arena
 from outplay.cli.common import GameArgument, JsonOption, console, print_json
+from outplay.cli.matches import arena
 from outplay.cli.outputs import OutputFile, require_distinct
 from outplay.explain.pictures.saving import plot_format
 from outplay.loading.games import split_spec

@@ -12,9 +12,9 @@ from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from outplay.contract import hooks
-from outplay.contract.contents import ATOMS, MARSHAL_VERSION, hash_of, keyed_fields
-from outplay.contract.copying import is_plain_class
-from outplay.contract.fields import fields_of
+from outplay.contract.values.contents import ATOMS, MARSHAL_VERSION, hash_of, keyed_fields
+from outplay.contract.values.copying import is_plain_class
+from outplay.contract.values.fields import fields_of
 
 
 def of_fields(game: Any) -> str:

@@ -10,7 +10,7 @@ from numbers import Integral, Real
 from types import SimpleNamespace
 from typing import Any
 
-from outplay.contract.fields import fields_of
+from outplay.contract.values.fields import fields_of
 
 MAX_VALUES = 100_000
 MAX_DEPTH = 32

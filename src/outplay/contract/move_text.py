@@ -8,9 +8,10 @@ from contextvars import ContextVar
 from enum import Enum
 from typing import Any
 
-from outplay.contract import contents, hooks
-from outplay.contract.fields import fields_of, overrides
+from outplay.contract import hooks
 from outplay.contract.joint import JointMoves
+from outplay.contract.values import contents
+from outplay.contract.values.fields import fields_of, overrides
 
 PASS = "pass"
 

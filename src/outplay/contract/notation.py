@@ -12,8 +12,9 @@ from functools import cache, partial
 from itertools import combinations, islice, pairwise, product
 from typing import Any
 
-from outplay.contract import contents, hooks, move_text
+from outplay.contract import hooks, move_text
 from outplay.contract.joint import JointMoves
+from outplay.contract.values import contents, equality
 from outplay.errors import (
     AmbiguousMoveError,
     IllegalMoveError,
@@ -30,7 +31,7 @@ _MAX_CUTS = 2000
 
 def play(game: Any, move: Any) -> Any:
     """Play a move that may come from another copy of this position, and point into that copy."""
-    return game.play(move if contents.compares_by_value(move) else checked_move(game, move))
+    return game.play(move if equality.compares_by_value(move) else checked_move(game, move))
 
 
 def text_of(game: Any, move: Any) -> str:
@@ -159,7 +160,7 @@ def checked_moves(game: Any, moves: Iterable[Any], player: int | None = None) ->
 def _equal_moves(moves: list[Any], move: Any) -> list[Any]:
     """Those that equal this one; those of its own type come first."""
     equal = [legal for legal in moves if _equal(legal, move)]
-    if not equal and not contents.compares_by_value(move):
+    if not equal and not equality.compares_by_value(move):
         equal = [legal for legal in moves if contents.freeze(legal) == contents.freeze(move)]
     return sorted(equal, key=lambda legal: type(legal) is not type(move))
 

@@ -4,7 +4,8 @@ import copy
 from collections.abc import Iterable
 from typing import Any, Self
 
-from outplay.contract import contents, hooks
+from outplay.contract import hooks
+from outplay.contract.values import contents
 from outplay.errors import InputError
 
 

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from outplay.contract import hooks, isolation
+from outplay.contract import hooks
+from outplay.contract.guards import isolation
 from outplay.errors import GameOver, InputError
 from outplay.explain.algorithms.ismcts import Ismcts
 from outplay.explain.algorithms.ismcts_steps import Conclude, Credit, Deal, Option, Pick

@@ -9,7 +9,8 @@ from outplay.bots.calibration import Calibration
 from outplay.compiler.codegen.heap import ROOM, Room
 from outplay.compiler.driver import building, precedents
 from outplay.compiler.unsupported import Unsupported
-from outplay.contract import hooks, quiet
+from outplay.contract import hooks
+from outplay.contract.guards import quiet
 from outplay.contract.hidden import declaration
 from outplay.contract.hidden.deals import Dealing
 from outplay.errors import CompileError

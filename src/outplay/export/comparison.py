@@ -8,7 +8,8 @@ from typing import Any
 from outplay.compiler.codegen.unit import Unit
 from outplay.contract import hooks
 from outplay.contract.hidden.worlds import redealt
-from outplay.engine.standalone import manifest, text
+from outplay.engine.standalone import manifest
+from outplay.engine.standalone.json import text
 from outplay.errors import CompileError, OutplayError
 from outplay.export.data import json_text, plain
 from outplay.export.hosts import Failure, Host

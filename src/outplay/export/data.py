@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 
 from outplay.compiler.reading import data, key_hash
-from outplay.contract.fields import fields_of
 from outplay.contract.json_fields import LARGEST_EXACT
+from outplay.contract.values.fields import fields_of
 from outplay.engine.standalone import phrases
 
 _FAR = 1 << 56

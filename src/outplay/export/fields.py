@@ -5,8 +5,8 @@ from typing import Any
 
 from outplay.compiler.codegen.unit import Unit
 from outplay.compiler.reading.probes import field_value
-from outplay.compiler.types.field_use import value_of
-from outplay.contract.fields import fields_of
+from outplay.compiler.types.position.field_use import value_of
+from outplay.contract.values.fields import fields_of
 from outplay.errors import UnsupportedGameError
 from outplay.export.data import json_text, plain
 from outplay.export.forms import FormTable, Member

@@ -13,8 +13,8 @@ from outplay.compiler.types import dtypes, layout
 from outplay.compiler.types.layout import size_of
 from outplay.compiler.types.symbols import atoms_of
 from outplay.compiler.types.traversal import has_identity, within
-from outplay.engine.standalone import forms
-from outplay.engine.standalone.forms import Axis, Form, Part
+from outplay.engine.standalone.json import forms
+from outplay.engine.standalone.json.forms import Axis, Form, Part
 from outplay.engine.standalone.manifest import HISTORY_ROOM
 from outplay.export.data import Data, is_name, json_text, plain
 from outplay.native.structs import StoredWide

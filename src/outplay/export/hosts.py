@@ -10,7 +10,8 @@ from collections.abc import Callable
 from typing import Any
 
 from outplay.compiler.codegen.unit import Unit
-from outplay.engine.standalone import phrases, session
+from outplay.engine.standalone import phrases
+from outplay.engine.standalone.options import Options, Result
 from outplay.engine.standalone.position import POSITION_BYTES, Position
 from outplay.export import interface, wasm
 from outplay.export.data import json_text
@@ -97,11 +98,11 @@ class Host:
     def search(self, name: str, is_level: bool, seed: int, **limits: Any) -> dict[str, Any]:
         named = {"level" if is_level else "bot": self._base + _NAME}
         self.write(self._base + _NAME, name.encode() + b"\0")
-        options = session.Options(**named, has_seed=1, seed=seed, **limits)
+        options = Options(**named, has_seed=1, seed=seed, **limits)
         self.write(self._base + _OPTIONS, bytes(options))
         self.ask("search", self._base + _OPTIONS, self._base + _ANSWER)
-        result = self.read(self._base + _ANSWER, ctypes.sizeof(session.Result))
-        return dict(json.loads(self._text(session.Result.from_buffer_copy(result).json)))
+        result = self.read(self._base + _ANSWER, ctypes.sizeof(Result))
+        return dict(json.loads(self._text(Result.from_buffer_copy(result).json)))
 
     def _of_program(self, program: int, field: str) -> int:
         start = self.field("first_program") + program * POSITION_BYTES

@@ -12,10 +12,10 @@ from outplay.bots.ismcts import ISMCTS
 from outplay.bots.mcts.forest import FINAL_MOVES, LEAVES, SELECTIONS, config_of
 from outplay.bots.network_options import NetworkOptions
 from outplay.bots.probing import Kind
+from outplay.bots.queries.solving import SOLVING, Solver
 from outplay.bots.random_bot import Random
 from outplay.bots.searchers.plan import USUAL_SAMPLES, Plan
 from outplay.bots.searchers.two_players import SelectiveSearcher, SolverSearcher
-from outplay.bots.solving import SOLVING, Solver
 from outplay.bots.uct import UCT
 from outplay.compiler.driver import choice
 from outplay.contract import hooks

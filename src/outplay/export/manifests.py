@@ -17,8 +17,8 @@ from outplay.bots.searchers.two_players import (
 )
 from outplay.compiler.codegen.unit import Check, Unit
 from outplay.compiler.driver.payoff_range import PayoffRange, payoff_range
-from outplay.compiler.types import settings
 from outplay.compiler.types.packing import Misfit
+from outplay.compiler.types.position import settings
 from outplay.contract import hooks
 from outplay.contract.hidden import declaration
 from outplay.contract.hidden.declaration import MAX_ITEMS

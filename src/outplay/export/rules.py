@@ -12,10 +12,10 @@ from outplay.compiler.driver import precedents, shipped
 from outplay.compiler.driver.translation import Translation
 from outplay.compiler.hooks import secrets
 from outplay.compiler.hooks.writer import HookWriter, Step
-from outplay.compiler.operations import order
+from outplay.compiler.operations.ordering import order
 from outplay.compiler.reading import source
-from outplay.compiler.syntax import functions
-from outplay.compiler.syntax.game_calls import SELF, call_hook
+from outplay.compiler.syntax.calling import functions
+from outplay.compiler.syntax.calling.game_calls import SELF, call_hook
 from outplay.compiler.types import layout
 from outplay.compiler.types.catalog import RNG, Deferred, Value
 from outplay.compiler.types.llvm import I64, IR

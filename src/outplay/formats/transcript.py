@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from outplay.contract import fingerprints, hooks, isolation, notation
+from outplay.contract import fingerprints, hooks, notation
+from outplay.contract.guards import isolation
 from outplay.errors import InputError
 from outplay.formats.saved import (
     NULL_MOVE,

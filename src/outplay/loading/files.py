@@ -5,8 +5,9 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
-from outplay.contract import contents, hooks
+from outplay.contract import hooks
 from outplay.contract.hidden.deals import Dealing
+from outplay.contract.values import contents
 from outplay.errors import InputError
 from outplay.formats import files
 from outplay.formats.saved import SavedGame, built_in_name, file_format_of

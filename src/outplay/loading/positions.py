@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from outplay.contract import hooks, isolation, notation
+from outplay.contract import hooks, notation
+from outplay.contract.guards import isolation
 from outplay.contract.hidden.deals import Dealing
 from outplay.errors import InputError, UnreadableMoveError
 from outplay.formats.files import format_of

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Any
 
-from outplay.contract import contents, hooks, notation
+from outplay.contract import hooks, notation
 from outplay.contract.hidden import worlds
 from outplay.contract.hidden.declaration import Secrets
+from outplay.contract.values import equality
 from outplay.native.forms import OPTIONAL
 from outplay.native.memory import Memory, small_array
 from outplay.native.rules import MAX_PLAYOUT, MAX_PLY, MAX_REDEALS, MOVE_STACK, Rules
@@ -80,7 +81,7 @@ class Binding(ABC):
             if not (found := list(islice(alike, 1))):
                 break
             moves.append(found[0])
-            if not contents.compares_by_value(found[0]):
+            if not equality.compares_by_value(found[0]):
                 position = hooks.copy_of(position)  # playing might change the move itself
             notation.play(position, found[0])
         return moves, position

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from outplay.arena.figures import Pairing
-from outplay.arena.shares import Share
+from outplay.arena.statistics.figures import Pairing
+from outplay.arena.statistics.shares import Share
 from outplay.playtesting import findings
 from outplay.playtesting.notes import CHOSEN, NOBODY, OFFERED
 from outplay.playtesting.report import Lead, Length, Move, Opening, Seat, Stat, Variant

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from outplay.arena.figures import Pairing
+from outplay.arena.statistics.figures import Pairing
 from outplay.playtesting import significance
 from outplay.playtesting.notes import (
     EXPECTED,

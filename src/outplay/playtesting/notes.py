@@ -11,7 +11,7 @@ import numpy as np
 
 from outplay.analysis.judging import has_value, value_in
 from outplay.analysis.scale import Scale, Value
-from outplay.arena.log_entries import Damage, field
+from outplay.arena.logs.log_entries import Damage, field
 from outplay.contract import hooks, move_text
 from outplay.errors import RulesError
 from outplay.game import Game

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from html import escape
 from importlib import resources
 
-from outplay.arena.ratings import expected_score
+from outplay.arena.statistics.ratings import expected_score
 from outplay.playtesting import charts, summary
 from outplay.playtesting.charts import Interval
 from outplay.playtesting.report import Report, Variant

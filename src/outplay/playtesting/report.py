@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from outplay.arena.figures import Pairing
+from outplay.arena.statistics.figures import Pairing
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from typing import Any
 
 from outplay.arena.defaults import BALANCE_BOT, BALANCE_GAMES, MAX_MOVES, TIMEOUT
 from outplay.arena.lineup import entrant_of, position_digest, read_limits, rules_digest
-from outplay.arena.log import LogReader, LogWriter
-from outplay.arena.log_entries import Damage, field
+from outplay.arena.logs.log import LogReader, LogWriter
+from outplay.arena.logs.log_entries import Damage, field
 from outplay.arena.matches import PROGRESS_SECONDS, PROGRESS_SHARE, chosen_seed
 from outplay.arena.records import Record
 from outplay.arena.running.choice import executor_for

@@ -9,7 +9,7 @@ from typing import Any
 
 import distributed
 
-from outplay.contract import quiet
+from outplay.contract.guards import quiet
 from outplay.contract.hidden.deals import Dealing
 from outplay.engine.network.learner import Learner
 from outplay.errors import InputError

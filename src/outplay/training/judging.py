@@ -9,8 +9,8 @@ from outplay.arena.lineup import Entrant, Limits, Lineup
 from outplay.arena.matches import play_out, schedule_for
 from outplay.arena.running.executors import Executor
 from outplay.arena.schedule import games_a_round, tables_for
-from outplay.arena.shares import Share
 from outplay.arena.standings import Tally
+from outplay.arena.statistics.shares import Share
 from outplay.bots.auto import Auto
 from outplay.contract.hidden import declaration
 from outplay.contract.hidden.deals import Dealing

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from outplay.compiler.reading import data
-from outplay.contract.fields import fields_of
+from outplay.contract.values.fields import fields_of
 from outplay.networks.inputs import name_of
 
 MAX_DEPTH = 6

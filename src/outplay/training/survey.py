@@ -13,9 +13,9 @@ from outplay.compiler.hooks.program import Program
 from outplay.compiler.reading.probes import field_value
 from outplay.compiler.reading.source import MISSING
 from outplay.contract import chance, hooks, notation
-from outplay.contract.fields import fields_of
 from outplay.contract.hidden import declaration
 from outplay.contract.hidden.deals import Dealing
+from outplay.contract.values.fields import fields_of
 from outplay.errors import UnsupportedGameError
 from outplay.networks.inputs import FEATURES, InputSet
 from outplay.networks.network import Scale

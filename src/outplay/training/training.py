@@ -11,7 +11,7 @@ from outplay.arena.matches import chosen_seed, starting_position
 from outplay.arena.running.choice import MAX_JOBS, default_jobs, executor_for
 from outplay.bots import options
 from outplay.bots.network_options import as_network
-from outplay.contract import quiet
+from outplay.contract.guards import quiet
 from outplay.contract.hidden.deals import Dealing
 from outplay.errors import InputError
 from outplay.game import Game

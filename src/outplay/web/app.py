@@ -14,15 +14,16 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from outplay.web import failures, files, lessons, openapi, playing
-from outplay.web.guards import Gate, Intake, Trust
-from outplay.web.limits import Limits
+from outplay.web import files, lessons, openapi, playing
 from outplay.web.positions import Courses
 from outplay.web.registry import Registry
 from outplay.web.sealing import Sealer
 from outplay.web.searching import Searcher
+from outplay.web.serving import failures
+from outplay.web.serving.guards import Gate, Intake, Trust
+from outplay.web.serving.limits import Limits
+from outplay.web.serving.work import Lanes
 from outplay.web.warming import warm_up
-from outplay.web.work import Lanes
 
 STATIC = Path(__file__).parent / "static"
 ROUTERS = (playing.router, files.router, lessons.router)

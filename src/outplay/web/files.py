@@ -18,9 +18,10 @@ from outplay.formats.saved import Edit, SavedGame, one_line
 from outplay.formats.transcript import Transcript
 from outplay.loading.files import require_same_game
 from outplay.loading.options import parse_options
-from outplay.web import limits, positions, schemas, work
-from outplay.web.failures import Refusal
+from outplay.web import positions, schemas
 from outplay.web.registry import Entry
+from outplay.web.serving import limits, work
+from outplay.web.serving.failures import Refusal
 
 MAX_COMMENTS = 50
 MAX_COMMENT_LENGTH = 1000

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from outplay.errors import InputError
 from outplay.loading.options import parse_choices
-from outplay.web.limits import MAX_OPTIONS
+from outplay.web.serving.limits import MAX_OPTIONS
 
 MAX_VARIANTS = 256
 """Of a game, by the options that `serve` is told to allow. Each may have to be compiled."""

@@ -14,11 +14,12 @@ from outplay.contract import chance, counting, hooks, notation
 from outplay.contract.hidden.masking import FACE_DOWN
 from outplay.errors import GameOver, InputError
 from outplay.result import Result
-from outplay.web import positions, schemas, work
-from outplay.web.failures import Refusal, encoded
+from outplay.web import positions, schemas
 from outplay.web.positions import Course
 from outplay.web.searching import Searcher
 from outplay.web.secrecy import FORBIDDEN
+from outplay.web.serving import work
+from outplay.web.serving.failures import Refusal, encoded
 
 JSON_LINES = "application/x-ndjson"
 LINE_SECONDS = 0.1

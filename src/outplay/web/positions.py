@@ -9,7 +9,9 @@ from typing import Any, TypeVar
 
 from fastapi import Request
 
-from outplay.contract import board, chance, hooks, isolation, notation
+from outplay.contract import chance, hooks, notation
+from outplay.contract.display import board
+from outplay.contract.guards import isolation
 from outplay.contract.hidden import declaration
 from outplay.contract.hidden.deals import new_deal
 from outplay.contract.hidden.sight import Sight
@@ -20,12 +22,12 @@ from outplay.errors import IllegalMoveError, InputError, LimitError
 from outplay.formats.saved import NULL_MOVE, OUTSIDE_RULES, Edit, SavedGame
 from outplay.formats.transcript import apply_edit, barred_move, from_text, text_of
 from outplay.text import plain_typography
-from outplay.web import work
-from outplay.web.limits import MAX_MOVES, MAX_SETUPS
 from outplay.web.registry import Entry, is_built_in
 from outplay.web.schemas import Position, PositionRequest
 from outplay.web.sealing import Sealer
 from outplay.web.secrecy import Secrecy, ticket_for
+from outplay.web.serving import work
+from outplay.web.serving.limits import MAX_MOVES, MAX_SETUPS
 
 T = TypeVar("T")
 

@@ -7,8 +7,8 @@ from pydantic_core import PydanticKnownError
 
 from outplay.contract.hooks import MAX_PLAYERS
 from outplay.result import Bound
-from outplay.web import limits
 from outplay.web.sealing import MARK
+from outplay.web.serving import limits
 
 Name = Annotated[str, Field(max_length=limits.MAX_NAME_LENGTH)]
 MoveText = Annotated[str, Field(max_length=limits.MAX_MOVE_LENGTH)]

@@ -25,8 +25,8 @@ from outplay.protocols.external import External
 from outplay.result import Result
 from outplay.text.stored import finite
 from outplay.web import schemas
-from outplay.web.limits import Limits
 from outplay.web.registry import Entry, Registry
+from outplay.web.serving.limits import Limits
 
 
 class Searcher:

@@ -11,8 +11,8 @@ from typing import Any
 from outplay.contract import hooks
 from outplay.contract.hidden.witnessing import seen_text
 from outplay.errors import InputError
-from outplay.web.failures import Refusal
 from outplay.web.sealing import MARK, Sealer
+from outplay.web.serving.failures import Refusal
 
 FORBIDDEN = 403
 

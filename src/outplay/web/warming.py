@@ -9,11 +9,11 @@ from functools import partial
 
 from outplay.contract import chance, hooks
 from outplay.games import USUAL_STARTS
-from outplay.web.failures import Refusal
 from outplay.web.registry import Entry, Registry
 from outplay.web.schemas import SearchRequest
 from outplay.web.searching import Searcher
-from outplay.web.work import COMPILING_SECONDS, Lanes
+from outplay.web.serving.failures import Refusal
+from outplay.web.serving.work import COMPILING_SECONDS, Lanes
 
 BOTS = ("hard", "auto", "uct", "expert")
 SECONDS = 0.05

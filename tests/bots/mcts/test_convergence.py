@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 import outplay
 from outplay import CHANCE
-from tests.support import reference
 from tests.support.chance_games import GAMBLE, HAND_OVER, BoundedMaze, Maze, Race, Script
-from tests.support.chance_reference import Textbook
 from tests.support.games import Graph, Stones, Tree, WinOrLose
+from tests.support.oracles import reference
+from tests.support.oracles.chance_reference import Textbook
 from tests.support.sampled_games import Draft, Lottery
 
 seeds = st.integers(0, 10**6)

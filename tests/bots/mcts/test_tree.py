@@ -13,8 +13,8 @@ from outplay.bots.task import Task
 from outplay.engine.mcts.tree import VISIT
 from outplay.runtime.deadline import Deadline
 from tests.support.chance_games import Maze
-from tests.support.chance_reference import Textbook
-from tests.support.reference import after
+from tests.support.oracles.chance_reference import Textbook
+from tests.support.oracles.reference import after
 from tests.support.sampled_games import Draft
 
 CONNECT4 = outplay.load_game("connect4")

@@ -6,7 +6,7 @@ import statistics
 import pytest
 
 import outplay
-from outplay.arena.knobs import Subject
+from outplay.arena.optimising.knobs import Subject
 from outplay.bots.mcts.forest import Forest
 from outplay.bots.scope import ANY_GAME
 from outplay.bots.task import Task

@@ -7,8 +7,8 @@ import pytest
 import outplay
 from outplay import CHANCE
 from tests.support.chance_games import BoundedMaze, Maze
-from tests.support.chance_reference import Textbook
-from tests.support.reference import after
+from tests.support.oracles.chance_reference import Textbook
+from tests.support.oracles.reference import after
 
 SEEDS = range(24 * int(os.environ.get("OUTPLAY_FUZZ", "1")))
 DEPTHS = (1, 2, 3, 5)

@@ -11,19 +11,22 @@ from typing import NamedTuple
 import outplay
 from outplay.compiler.driver import choice
 from outplay.compiler.unsupported import Unsupported
-from outplay.contract import quiet
-from tests.compiler import test_iterators, test_random_functions
-from tests.support import function_cases, random_arrays, random_programs
+from outplay.contract.guards import quiet
+from tests.compiler.generated import test_random_functions
+from tests.compiler.library import test_iterators
+from tests.support.compiled import function_cases
+from tests.support.compiled.native_calls import NativeFunction
+from tests.support.compiled.native_games import SideBySide
 from tests.support.generated import (
     idioms,
     programs,
+    random_arrays,
+    random_programs,
     references,
     set_history,
     set_order,
     special_methods,
 )
-from tests.support.native_calls import NativeFunction
-from tests.support.native_games import SideBySide
 from tests.support.sources import module_from
 
 CALLS = 20

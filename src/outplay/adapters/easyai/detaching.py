@@ -10,7 +10,7 @@ from typing import Any
 
 from outplay.adapters.adapted import MAX_CLASSES
 from outplay.adapters.easyai import source_names
-from outplay.contract.fields import fields_of
+from outplay.contract.values.fields import fields_of
 from outplay.errors import RulesError
 
 _SMALL = (str, int, float, type(None))

@@ -15,10 +15,11 @@ from outplay.adapters.adapted import MAX_CLASSES, Adapted, described, new_class,
 from outplay.adapters.easyai import source_names
 from outplay.adapters.easyai.detaching import detached
 from outplay.adapters.easyai.moves import by_name, compiled_name, is_row, is_value
-from outplay.contract import contents, hooks
-from outplay.contract.copying import copy_position
-from outplay.contract.fields import fields_of, overrides
+from outplay.contract import hooks
 from outplay.contract.intrinsics import is_compiled, python_only, require_of_moves
+from outplay.contract.values import contents
+from outplay.contract.values.copying import copy_position
+from outplay.contract.values.fields import fields_of, overrides
 from outplay.errors import IllegalMoveError, InputError, RulesError
 from outplay.game import Game
 

@@ -3,9 +3,9 @@
 from collections.abc import Hashable, Iterable
 from typing import Any
 
-from outplay.contract import contents
-from outplay.contract.fields import fields_of, overrides
 from outplay.contract.intrinsics import require_of_moves
+from outplay.contract.values import equality
+from outplay.contract.values.fields import fields_of, overrides
 
 _PLAIN = frozenset({str, int, float, bool, type(None)})
 _MAX_NESTING = 4
@@ -65,7 +65,7 @@ def is_value(move: Any) -> bool:
         hash(move)
     except TypeError:
         return False
-    return contents.compares_by_value(move)
+    return equality.compares_by_value(move)
 
 
 def _name(value: Any, nesting: int) -> Hashable:

@@ -17,7 +17,8 @@ from outplay.bots.mcts.results import Packed, packed
 from outplay.bots.scope import ANY_GAME
 from outplay.bots.task import Task
 from outplay.compiler.driver.choice import Mode
-from outplay.contract import notation, quiet
+from outplay.contract import notation
+from outplay.contract.guards import quiet
 from outplay.contract.repetition import History
 from outplay.runtime import serialization
 from outplay.runtime.child import IDLE_SECONDS, listen, take_pipes

@@ -3,7 +3,7 @@
 from typing import Any
 
 from outplay.bots.task import Task
-from outplay.contract import contents
+from outplay.contract.values import contents
 from outplay.engine.mcts.reuse import MAX_DEPTH, MAX_MATCHES, Finder, Match
 from outplay.native.binding import Binding
 from outplay.native.memory import small_array

@@ -1,1 +1,1 @@
-"""`outplay explain`. Only `command` is loaded before the command runs."""
+"""`outplay explain` and `outplay bandit`. Each loads its work only when it runs."""

@@ -27,7 +27,7 @@ from outplay.compiler.types.catalog import (
     Union,
     Value,
 )
-from outplay.compiler.types.joining import exact_sort_of, sort_of
+from outplay.compiler.types.inferring.joining import exact_sort_of, sort_of
 from outplay.compiler.types.llvm import I8, I64, IR
 from outplay.compiler.types.symbols import atoms_of
 from outplay.compiler.types.traversal import variants_of

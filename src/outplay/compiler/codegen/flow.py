@@ -9,10 +9,10 @@ from typing import Any
 from outplay.compiler.codegen.code import Code, DeadEnd
 from outplay.compiler.codegen.conversion import convert
 from outplay.compiler.types.catalog import NEVER, UNBOUND, Conflict, Value
-from outplay.compiler.types.joining import require
+from outplay.compiler.types.inferring.joining import require
+from outplay.compiler.types.inferring.widening import widened
 from outplay.compiler.types.llvm import IR
 from outplay.compiler.types.traversal import holds_iterator
-from outplay.compiler.types.widening import widened
 
 Variables = dict[str, Value]
 RESULT = ""

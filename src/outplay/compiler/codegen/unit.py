@@ -17,12 +17,12 @@ from outplay.compiler.reading.samples import Sample
 from outplay.compiler.reading.source import MISSING
 from outplay.compiler.types.catalog import CLASSES_APART, Instance
 from outplay.compiler.types.cells import Cell
-from outplay.compiler.types.field_use import FieldUse, not_set
-from outplay.compiler.types.fields import PositionLayout
-from outplay.compiler.types.inference import Inference
+from outplay.compiler.types.inferring.inference import Inference
 from outplay.compiler.types.layout import OVERREAD, size_of
 from outplay.compiler.types.llvm import I8
-from outplay.compiler.types.settings import Setting
+from outplay.compiler.types.position.field_use import FieldUse, not_set
+from outplay.compiler.types.position.fields import PositionLayout
+from outplay.compiler.types.position.settings import Setting
 from outplay.compiler.types.traversal import within
 from outplay.compiler.unsupported import Place, Unsupported
 from outplay.contract import hooks

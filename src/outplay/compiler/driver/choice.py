@@ -15,7 +15,7 @@ from outplay.compiler.hooks.move_codecs import TOO_WIDE
 from outplay.compiler.hooks.program import Blueprint, NativeRules, Program
 from outplay.compiler.reading import source
 from outplay.compiler.unsupported import NoSource, Randomness, Unsupported
-from outplay.contract import isolation
+from outplay.contract.guards import isolation
 from outplay.errors import CompileError
 from outplay.native import machine_code
 from outplay.native.binding import Binding

@@ -16,7 +16,7 @@ from outplay.compiler.hooks.program import NativeRules, Program
 from outplay.compiler.reading import source
 from outplay.compiler.types.packing import Misfit
 from outplay.compiler.unsupported import Unsupported
-from outplay.contract import quiet
+from outplay.contract.guards import quiet
 from outplay.contract.hidden import declaration
 from outplay.contract.hooks import CHANCE, EVERYONE, MAX_PLAYERS
 from outplay.native.forms import FLOAT_HOOKS, FORMS, OPTIONAL, Form

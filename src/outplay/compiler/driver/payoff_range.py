@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from outplay.compiler.reading import source
-from outplay.compiler.syntax.scopes import scope_of
+from outplay.compiler.syntax.frames.scopes import scope_of
 from outplay.compiler.unsupported import Unsupported
-from outplay.contract import isolation
-from outplay.contract.fields import fields_of
+from outplay.contract.guards import isolation
+from outplay.contract.values.fields import fields_of
 
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,

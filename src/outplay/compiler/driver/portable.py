@@ -25,8 +25,8 @@ import numpy as np
 
 from outplay.compiler.reading import data, key_hash
 from outplay.compiler.reading.assumptions import Assumptions, Probe
-from outplay.contract.copying import is_plain_class
-from outplay.contract.fields import fields_of
+from outplay.contract.values.copying import is_plain_class
+from outplay.contract.values.fields import fields_of
 from outplay.native import cache
 
 _CACHED = type(functools.cache(len))

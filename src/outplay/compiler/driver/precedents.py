@@ -12,9 +12,9 @@ from outplay.compiler.hooks.program import Blueprint
 from outplay.compiler.reading import samples
 from outplay.compiler.reading.probes import field_value
 from outplay.compiler.reading.set_up import SetUp
-from outplay.compiler.types import settings
+from outplay.compiler.types.inferring.variety import Variety
 from outplay.compiler.types.packing import Misfit
-from outplay.compiler.types.variety import Variety
+from outplay.compiler.types.position import settings
 
 MAX_SAMPLES = 4
 

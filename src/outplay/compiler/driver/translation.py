@@ -6,53 +6,23 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from outplay.compiler import numpy  # noqa: F401
 from outplay.compiler.codegen.effort import Effort, TooLong
 from outplay.compiler.codegen.listing import Listing
 from outplay.compiler.codegen.unit import Unit
+from outplay.compiler.driver import handlers  # noqa: F401
 from outplay.compiler.hooks import arenas
 from outplay.compiler.hooks.writer import HookWriter, Step
-
-# Importing these fills the tables of syntax and of library functions.
-from outplay.compiler.library import (  # noqa: F401
-    averages,
-    buffer_methods,
-    copying,
-    counters,
-    deques,
-    dict_methods,
-    draws,
-    folds,
-    formatting,
-    function_tools,
-    hashes,
-    heaps,
-    intrinsics,
-    iteration,
-    iterator_tools,
-    list_methods,
-    object_functions,
-    operator_calls,
-    queues,
-    regular_expressions,
-    set_methods,
-    shuffling,
-    slicing,
-    sorting,
-    string_methods,
-)
 from outplay.compiler.operations import history
 from outplay.compiler.reading import probes, source
-from outplay.compiler.syntax import control, exceptions, imports, patterns  # noqa: F401
-from outplay.compiler.types import aliases, boxing, fields, settings
 from outplay.compiler.types.catalog import CLASSES_APART, SET_ORDER, UNKNOWABLE
 from outplay.compiler.types.cells import Cell
-from outplay.compiler.types.field_use import FieldUse, value_of
-from outplay.compiler.types.fields import PositionLayout
-from outplay.compiler.types.inference import Inference
-from outplay.compiler.types.object_use import ObjectUse
+from outplay.compiler.types.inferring.inference import Inference
+from outplay.compiler.types.inferring.object_use import ObjectUse
+from outplay.compiler.types.inferring.variety import Variety
 from outplay.compiler.types.packing import Misfit
-from outplay.compiler.types.variety import Variety
+from outplay.compiler.types.position import aliases, boxing, fields, settings
+from outplay.compiler.types.position.field_use import FieldUse, value_of
+from outplay.compiler.types.position.fields import PositionLayout
 from outplay.compiler.unsupported import USE_NUMBERS, Unsupported
 
 MAX_PASSES = 120

@@ -12,10 +12,12 @@ from typing import Any
 from outplay.compiler.fallback import bridge
 from outplay.compiler.fallback.deals import Deals
 from outplay.compiler.fallback.interning import MoveCodes
-from outplay.contract import contents, hooks, move_checks, steadiness
+from outplay.contract import hooks
+from outplay.contract.guards import move_checks, steadiness
 from outplay.contract.hidden.declaration import Secrets
 from outplay.contract.hooks import CHANCE, EVERYONE, MAX_PLAYERS
 from outplay.contract.joint import JointMoves
+from outplay.contract.values import contents
 from outplay.native import memory
 from outplay.native.binding import POLL_SECONDS, Binding
 from outplay.native.forms import HOOKS

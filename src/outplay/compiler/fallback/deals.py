@@ -4,11 +4,12 @@ from typing import Any
 
 from outplay.compiler.fallback.luck import Luck
 from outplay.compiler.reading.key_hash import keys_of
-from outplay.contract import contents, isolation
-from outplay.contract.fields import fields_of
+from outplay.contract.guards import isolation
 from outplay.contract.hidden import places, worlds
 from outplay.contract.hidden.declaration import Secrets
 from outplay.contract.hidden.observations import Observer
+from outplay.contract.values import contents
+from outplay.contract.values.fields import fields_of
 from outplay.native.rules import NO_VIEWER, POOL, TABLE
 
 

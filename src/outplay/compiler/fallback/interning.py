@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from outplay.contract import contents
+from outplay.contract.values import contents, equality
 from outplay.errors import LimitError
 
 MAX_DISTINCT_MOVES = 1_000_000
@@ -23,11 +23,11 @@ class MoveCodes(dict[tuple[Any, Any], int]):
 
     def __missing__(self, key: tuple[Any, Any]) -> int:
         move = key[1]
-        if not contents.equality_tells_all(move) or not contents.compares_by_value(move):
+        if not equality.equality_tells_all(move) or not equality.compares_by_value(move):
             key = None, contents.freeze(move)
             if key in self:
                 return self[key]
-            self.by_identity |= not contents.compares_by_value(move)
+            self.by_identity |= not equality.compares_by_value(move)
         if len(self.moves) >= MAX_DISTINCT_MOVES:
             raise LimitError(
                 f"The search met more than {MAX_DISTINCT_MOVES:,} different moves, the limit for "

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from outplay.compiler.library.draw_stand_ins import OF_NUMPY, OF_RANDOM
+from outplay.compiler.library.chance.draw_stand_ins import OF_NUMPY, OF_RANDOM
 from outplay.contract.hidden import generators
 from outplay.native.random import INCREMENT, MASK, MAX_RANGE, MULTIPLIER
 

@@ -6,10 +6,12 @@ from outplay.compiler.codegen.cases import cases
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.words import as_float, narrow
 from outplay.compiler.hooks.hashing import Hasher
-from outplay.compiler.library import numbers
-from outplay.compiler.operations import arithmetic, atoms, floats, order, sequences
-from outplay.compiler.syntax.frame import Use
-from outplay.compiler.syntax.game_calls import SELF, call_hook, for_each_move
+from outplay.compiler.library.numeric import numbers
+from outplay.compiler.operations import atoms, sequences
+from outplay.compiler.operations.numbers import arithmetic, floats
+from outplay.compiler.operations.ordering import order
+from outplay.compiler.syntax.calling.game_calls import SELF, call_hook, for_each_move
+from outplay.compiler.syntax.frames.frame import Use
 from outplay.compiler.types.catalog import FLOAT, Int, Value
 from outplay.compiler.types.llvm import F64, I32, I64, IR, POINTER
 from outplay.contract.hooks import FEATURE_RANGE, MAX_FEATURES, MOVE_INDEXES

@@ -6,9 +6,9 @@ that lead to it, and so a move copies only what the position uses.
 
 from outplay.compiler.codegen import heap
 from outplay.compiler.codegen.code import Code, define_function, write_function
-from outplay.compiler.operations import graphs
-from outplay.compiler.types.fields import LIMIT, MAX_ARENA_BYTES, SLACK, START, USED
+from outplay.compiler.operations.fields import graphs
 from outplay.compiler.types.llvm import I32, I64, IR, POINTER
+from outplay.compiler.types.position.fields import LIMIT, MAX_ARENA_BYTES, SLACK, START, USED
 
 PLAYOUT_SLACK = 2**14
 """A playout copies no arena, so garbage costs it only the processor's cache."""

@@ -8,7 +8,7 @@ from outplay.compiler.codegen.memory import in_memory
 from outplay.compiler.codegen.variants import alternatives
 from outplay.compiler.codegen.words import bits_of
 from outplay.compiler.hooks import salts
-from outplay.compiler.operations import sequences
+from outplay.compiler.operations import looping, sequences
 from outplay.compiler.reading.buffer_kinds import BYTES
 from outplay.compiler.types.catalog import (
     GAME,
@@ -75,7 +75,7 @@ class Hasher:
                 self.add(item)
         elif kind := sequences.kind_of(value):
             self._mix(sequences.length_of(code, value).ir, I64(3 + 3 * (kind is str)))
-            sequences.iterate(code, value, self.add)
+            looping.iterate(code, value, self.add)
         elif type_ is not GAME:
             raise Unsupported(f"{type_.noun} as a key", "return a tuple of what it holds")
 
@@ -104,5 +104,5 @@ class Hasher:
             alone.add(member)
             code.write(code.builder.add(code.read(I64, total), alone.result()), total)
 
-        sequences.each(code, sequences.stored_items(code, members), add)
+        looping.each(code, sequences.stored_items(code, members), add)
         self._mix(code.read(I64, total), I64(5))

@@ -9,7 +9,8 @@ from outplay.compiler.codegen.code import Code, DeadEnd
 from outplay.compiler.codegen.conversion import convert
 from outplay.compiler.codegen.flow import Exits
 from outplay.compiler.codegen.words import bits_of, integer, narrow
-from outplay.compiler.operations import atoms, lists, sequences
+from outplay.compiler.operations import atoms, sequences
+from outplay.compiler.operations.containers import lists
 from outplay.compiler.reading import data
 from outplay.compiler.types import packing
 from outplay.compiler.types.catalog import (

@@ -11,7 +11,8 @@ from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.conversion import convert
 from outplay.compiler.codegen.memory import in_memory
 from outplay.compiler.hooks.move_codecs import codec_for
-from outplay.compiler.operations import lists, sequences
+from outplay.compiler.operations import looping, sequences
+from outplay.compiler.operations.containers import lists
 from outplay.compiler.types.catalog import NEVER, Float, Int, List, Record, Tuple, Value
 from outplay.compiler.types.llvm import IR
 from outplay.compiler.types.packing import Misfit
@@ -32,9 +33,7 @@ def as_move(code: Code, value: Value, role: Any = None) -> Value:
         result = lists.empty(
             code, List(value.type.kind, code.inference.cell(("move", value.type.kind, role)))
         )
-        sequences.iterate(
-            code, value, lambda x: lists.push(code, result, as_move(code, x, (role,)))
-        )
+        looping.iterate(code, value, lambda x: lists.push(code, result, as_move(code, x, (role,))))
         return result
     elif isinstance(value.type, Int) or atoms_of(value.type):
         return value

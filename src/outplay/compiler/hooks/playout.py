@@ -5,8 +5,8 @@ from typing import Protocol
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.flow import choose
 from outplay.compiler.hooks import arenas
-from outplay.compiler.library.bitboards import random_below, random_fraction
-from outplay.compiler.syntax.game_calls import call_hook
+from outplay.compiler.library.numeric.bitboards import random_below, random_fraction
+from outplay.compiler.syntax.calling.game_calls import call_hook
 from outplay.compiler.types.catalog import RNG, SIGNED, Int, Value
 from outplay.compiler.types.llvm import F64, I8, I32, I64, IR, POINTER
 from outplay.contract.hooks import CHANCE, EVERYONE, MAX_PLAYERS

@@ -15,7 +15,9 @@ from outplay.compiler.codegen.memory import in_memory, load
 from outplay.compiler.codegen.words import bits_of
 from outplay.compiler.hooks import salts
 from outplay.compiler.hooks.salts import PERIOD
-from outplay.compiler.operations import floats, graphs, sequences, views
+from outplay.compiler.operations import looping, sequences, views
+from outplay.compiler.operations.fields import graphs
+from outplay.compiler.operations.numbers import floats
 from outplay.compiler.types import layout
 from outplay.compiler.types.catalog import (
     SIGNED,
@@ -191,7 +193,7 @@ def _of_set(code: Code, kind: type, members: sequences.Items) -> IR:
         alone = salts.mixed(code, salts.mixed(code, hash_of(code, member), I64(0)), I64(1))
         code.write(code.builder.add(code.read(I64, total), alone), total)
 
-    sequences.each(code, members, add)
+    looping.each(code, members, add)
     return salts.mixed(code, code.read(I64, total), I64(salts.of_class(code, kind)))
 
 

@@ -10,12 +10,12 @@ from outplay.compiler.codegen.unit import Check, Foreign, Unit
 from outplay.compiler.hooks.move_format import MoveFormat
 from outplay.compiler.reading.assumptions import Assumptions
 from outplay.compiler.reading.samples import Sample
-from outplay.compiler.types import aliases, settings
-from outplay.compiler.types.field_use import FieldUse
-from outplay.compiler.types.fields import MAX_ARENA_BYTES, Packed, PositionLayout
 from outplay.compiler.types.layout import OVERREAD
 from outplay.compiler.types.packing import Misfit
-from outplay.compiler.types.settings import Setting
+from outplay.compiler.types.position import aliases, settings
+from outplay.compiler.types.position.field_use import FieldUse
+from outplay.compiler.types.position.fields import MAX_ARENA_BYTES, Packed, PositionLayout
+from outplay.compiler.types.position.settings import Setting
 from outplay.compiler.unsupported import Unsupported
 from outplay.native import cache, machine_code
 from outplay.native.binding import Binding

@@ -16,12 +16,14 @@ from outplay.compiler.codegen.flow import choose
 from outplay.compiler.codegen.memory import in_memory
 from outplay.compiler.codegen.words import integer
 from outplay.compiler.hooks import answers, position_keys, salts, stand_ins
-from outplay.compiler.operations import graphs, lists, lookup, operators, sequences
+from outplay.compiler.operations import looping, operators, sequences
+from outplay.compiler.operations.containers import lists, lookup
+from outplay.compiler.operations.fields import graphs
 from outplay.compiler.reading import data, key_hash, probes
 from outplay.compiler.syntax import attributes
-from outplay.compiler.syntax.frame import Use
-from outplay.compiler.syntax.functions import standing_in
-from outplay.compiler.syntax.game_calls import SELF, call_hook
+from outplay.compiler.syntax.calling.functions import standing_in
+from outplay.compiler.syntax.calling.game_calls import SELF, call_hook
+from outplay.compiler.syntax.frames.frame import Use
 from outplay.compiler.types.catalog import (
     GENERATOR,
     NONE,
@@ -148,7 +150,7 @@ def _items(
     if kind is not set and not (kind is frozenset and is_entry):
         return visit(entry)
     if not writes:
-        sequences.each(code, sequences.stored_items(code, in_memory(code, entry)), visit)  # type: ignore[arg-type]
+        looping.each(code, sequences.stored_items(code, in_memory(code, entry)), visit)  # type: ignore[arg-type]
         return None
     take = Value(Deferred(call=lambda *_: visit(NONE)))  # type: ignore[arg-type]
     if kind is frozenset:

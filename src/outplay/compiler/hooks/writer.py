@@ -13,12 +13,15 @@ from outplay.compiler.codegen.words import integer, narrow
 from outplay.compiler.hooks import answers, arenas, position_keys, secrets, stand_ins
 from outplay.compiler.hooks.move_format import MoveFormat, as_move
 from outplay.compiler.hooks.playout import write_playout
-from outplay.compiler.operations import arithmetic, atoms, identity, order
+from outplay.compiler.operations import atoms, identity
+from outplay.compiler.operations.numbers import arithmetic
+from outplay.compiler.operations.ordering import order
 from outplay.compiler.reading import probes
-from outplay.compiler.syntax import attributes, game_calls
-from outplay.compiler.syntax.frame import Use
-from outplay.compiler.syntax.functions import standing_in
-from outplay.compiler.syntax.game_calls import SELF, call_hook
+from outplay.compiler.syntax import attributes
+from outplay.compiler.syntax.calling import game_calls
+from outplay.compiler.syntax.calling.functions import standing_in
+from outplay.compiler.syntax.calling.game_calls import SELF, call_hook
+from outplay.compiler.syntax.frames.frame import Use
 from outplay.compiler.types.catalog import NEVER, UNKNOWABLE, Int, Value
 from outplay.compiler.types.llvm import F64, I1, I8, I32, I64, IR, POINTER, hook_function
 from outplay.compiler.types.values import lift, make_tuple

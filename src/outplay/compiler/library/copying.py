@@ -12,22 +12,14 @@ import numpy as np
 from outplay.compiler.codegen.cases import by_cases
 from outplay.compiler.codegen.code import VOID, Code
 from outplay.compiler.codegen.memory import in_memory
-from outplay.compiler.operations import (
-    comparison,
-    copies,
-    dicts,
-    graphs,
-    lists,
-    objects,
-    order,
-    sequences,
-    set_order,
-    special,
-    storing,
-)
+from outplay.compiler.operations import comparison, looping, sequences, special
+from outplay.compiler.operations.containers import dicts, lists
+from outplay.compiler.operations.fields import copies, graphs, objects, storing
+from outplay.compiler.operations.ordering import order, set_order
 from outplay.compiler.reading import data
 from outplay.compiler.reading.buffer_kinds import ARRAYS
-from outplay.compiler.syntax import attributes, construction, game_calls
+from outplay.compiler.syntax import attributes, construction
+from outplay.compiler.syntax.calling import game_calls
 from outplay.compiler.syntax.registry import implements
 from outplay.compiler.types import layout, logs
 from outplay.compiler.types.catalog import (
@@ -185,7 +177,7 @@ def _of_lone(code: Code, value: Value, role: Any) -> Value:
     result = lists.new(code, type_.kind, (role, type_.kind))
     append = lists.filler(code, result)
     copy_item = order.passing_to(append, lambda item: append(_of_lone(code, item, (role,))))
-    sequences.iterate(code, value, copy_item)
+    looping.iterate(code, value, copy_item)
     return result
 
 

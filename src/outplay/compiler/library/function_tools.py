@@ -7,8 +7,8 @@ from typing import Any
 
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.operations import atoms, special
-from outplay.compiler.syntax import closures
-from outplay.compiler.syntax.functions import standing_in
+from outplay.compiler.syntax.calling import closures
+from outplay.compiler.syntax.calling.functions import standing_in
 from outplay.compiler.syntax.registry import implements, raise_unless, takes_unions
 from outplay.compiler.types.catalog import Closure, Deferred, Static, Value
 from outplay.compiler.types.symbols import atoms_of

@@ -8,14 +8,9 @@ from types import MemberDescriptorType
 from outplay.compiler.codegen.cases import by_cases
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.flow import choose
-from outplay.compiler.operations import (
-    atoms,
-    comparison,
-    copies,
-    objects,
-    special,
-)
+from outplay.compiler.operations import atoms, comparison, special
 from outplay.compiler.operations.classes import by_class, classes_of, is_instance, is_subclass
+from outplay.compiler.operations.fields import copies, objects
 from outplay.compiler.reading import key_hash, probes
 from outplay.compiler.reading.source import MISSING
 from outplay.compiler.syntax import attributes, construction

@@ -6,12 +6,13 @@ from collections.abc import Callable
 from typing import Any
 
 from outplay.compiler.codegen.code import Code
-from outplay.compiler.operations import arithmetic, comparison, operators, sequences
+from outplay.compiler.operations import comparison, operators, sequences
 from outplay.compiler.operations.arrays import MATRIX_MULTIPLY
+from outplay.compiler.operations.numbers import arithmetic
 from outplay.compiler.operations.overloading import METHODS
 from outplay.compiler.reading import data
 from outplay.compiler.syntax import calls
-from outplay.compiler.syntax.functions import standing_in
+from outplay.compiler.syntax.calling.functions import standing_in
 from outplay.compiler.syntax.registry import attribute, implements, method, takes_unions
 from outplay.compiler.types.catalog import Deferred, Float, Value
 from outplay.compiler.types.values import is_number, known, lift

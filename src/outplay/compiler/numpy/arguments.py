@@ -8,8 +8,8 @@ import numpy as np
 
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.words import narrow
-from outplay.compiler.operations import array_memory as memory
 from outplay.compiler.operations import sequences, views
+from outplay.compiler.operations.arrays import array_memory as memory
 from outplay.compiler.operations.arrays.building import as_array, is_array_like
 from outplay.compiler.syntax import registry
 from outplay.compiler.syntax.registry import implements, method

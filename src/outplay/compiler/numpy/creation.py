@@ -11,17 +11,9 @@ from outplay.compiler.codegen.flow import choose
 from outplay.compiler.codegen.words import narrow
 from outplay.compiler.numpy import arguments
 from outplay.compiler.numpy.shapes import DIAGONAL, diagonal
-from outplay.compiler.operations import (
-    arithmetic,
-    arrays,
-    comparison,
-    elements,
-    lists,
-    views,
-)
-from outplay.compiler.operations import array_memory as memory
-from outplay.compiler.operations.arithmetic import ADD
-from outplay.compiler.operations.arrays import storing
+from outplay.compiler.operations import arrays, comparison, views
+from outplay.compiler.operations.arrays import array_memory as memory
+from outplay.compiler.operations.arrays import casting, storing
 from outplay.compiler.operations.arrays.building import (
     Flat,
     any_array,
@@ -29,6 +21,9 @@ from outplay.compiler.operations.arrays.building import (
     is_array_like,
     maybe_empty,
 )
+from outplay.compiler.operations.containers import lists
+from outplay.compiler.operations.numbers import arithmetic
+from outplay.compiler.operations.numbers.arithmetic import ADD
 from outplay.compiler.syntax import registry
 from outplay.compiler.syntax.registry import implements, method
 from outplay.compiler.types import dtypes
@@ -141,7 +136,7 @@ def _full_like(code: Code, model: Value, /, fill_value: Value, dtype: Value | No
     model = any_array(code, model)
     kind = arguments.any_dtype(code, dtype, width=1) or model.type.kind
     if isinstance(kind, dtypes.Mixed):
-        fill_value = elements.fit_for_all(code, fill_value, kind)
+        fill_value = casting.fit_for_all(code, fill_value, kind)
     return _filled(code, memory.new(code, kind, views.shape_of(model), [model]), fill_value)
 
 

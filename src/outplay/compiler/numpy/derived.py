@@ -8,10 +8,10 @@ import numpy as np
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.numpy import arguments
 from outplay.compiler.numpy.arguments import function_and_method
-from outplay.compiler.operations import array_memory as memory
 from outplay.compiler.operations import arrays
+from outplay.compiler.operations.arrays import array_memory as memory
 from outplay.compiler.operations.arrays.building import as_array, as_operand, dtype_of
-from outplay.compiler.syntax.functions import standing_in
+from outplay.compiler.syntax.calling.functions import standing_in
 from outplay.compiler.syntax.registry import implements
 from outplay.compiler.types.catalog import INTEGER_KINDS, Value
 from outplay.compiler.types.values import is_number, lift

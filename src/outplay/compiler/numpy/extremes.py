@@ -9,13 +9,11 @@ from outplay.compiler.codegen.words import integer
 from outplay.compiler.numpy.arguments import function_and_method
 from outplay.compiler.numpy.reductions import of_any_dtype, prepared, reduce, size_along
 from outplay.compiler.numpy.scalars import ordered
-from outplay.compiler.operations import (
-    arithmetic,
-    views,
-)
-from outplay.compiler.operations import array_memory as memory
+from outplay.compiler.operations import views
+from outplay.compiler.operations.arrays import array_memory as memory
 from outplay.compiler.operations.arrays import sums
 from outplay.compiler.operations.arrays.traversal import weighted
+from outplay.compiler.operations.numbers import arithmetic
 from outplay.compiler.syntax import registry
 from outplay.compiler.types.catalog import Int, Value
 from outplay.compiler.types.llvm import I64

@@ -10,15 +10,8 @@ from outplay.compiler.codegen.words import integer
 from outplay.compiler.numpy import arguments
 from outplay.compiler.numpy.arguments import function_and_method
 from outplay.compiler.numpy.shapes import expand_dims
-from outplay.compiler.operations import (
-    arithmetic,
-    arrays,
-    comparison,
-    sequences,
-    views,
-)
-from outplay.compiler.operations import array_memory as memory
-from outplay.compiler.operations.arithmetic import MODULO, SUBTRACT
+from outplay.compiler.operations import arrays, comparison, looping, sequences, views
+from outplay.compiler.operations.arrays import array_memory as memory
 from outplay.compiler.operations.arrays import reshaping
 from outplay.compiler.operations.arrays.building import (
     as_array,
@@ -27,6 +20,8 @@ from outplay.compiler.operations.arrays.building import (
     is_array_like,
 )
 from outplay.compiler.operations.arrays.selection import Index
+from outplay.compiler.operations.numbers import arithmetic
+from outplay.compiler.operations.numbers.arithmetic import MODULO, SUBTRACT
 from outplay.compiler.syntax.registry import implements
 from outplay.compiler.types.catalog import NONE, Int, Value
 from outplay.compiler.types.llvm import I64
@@ -47,12 +42,12 @@ def _join(code: Code, pieces: Value, prepare: Prepare, axis_of: Callable[[int], 
     else:
         models = [prepare(sequences.items(code, pieces).get(I64(0)))]
 
-    def for_each_piece(body: sequences.Body) -> None:
+    def for_each_piece(body: looping.Body) -> None:
         if is_tuple(pieces):
             for model in models:
                 body(model)
         else:
-            sequences.iterate(code, pieces, lambda piece: body(prepare(piece)))
+            looping.iterate(code, pieces, lambda piece: body(prepare(piece)))
 
     shape = views.shape_of(models[0])
     axis, end = axis_of(len(shape)), code.local(I64)

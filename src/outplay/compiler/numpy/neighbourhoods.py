@@ -10,10 +10,10 @@ import numpy as np
 
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.numpy import arguments
-from outplay.compiler.operations import array_memory as memory
 from outplay.compiler.operations import views
+from outplay.compiler.operations.arrays import array_memory as memory
 from outplay.compiler.operations.arrays.building import as_array
-from outplay.compiler.syntax.functions import standing_in
+from outplay.compiler.syntax.calling.functions import standing_in
 from outplay.compiler.syntax.registry import implements_by_name, stop_unless
 from outplay.compiler.types.catalog import NONE, Value
 from outplay.compiler.types.values import is_number, items_of, known, lift, make_tuple

@@ -4,16 +4,14 @@ import numpy as np
 
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.numpy import arguments
-from outplay.compiler.operations import (
-    arithmetic,
-    views,
-)
-from outplay.compiler.operations import array_memory as memory
-from outplay.compiler.operations.arithmetic import ADD, MODULO, SUBTRACT
+from outplay.compiler.operations import views
+from outplay.compiler.operations.arrays import array_memory as memory
 from outplay.compiler.operations.arrays.building import (
     as_array,
     dtype_of,
 )
+from outplay.compiler.operations.numbers import arithmetic
+from outplay.compiler.operations.numbers.arithmetic import ADD, MODULO, SUBTRACT
 from outplay.compiler.syntax.registry import implements
 from outplay.compiler.types.catalog import Value
 from outplay.compiler.types.llvm import I64, IR

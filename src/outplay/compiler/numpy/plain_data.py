@@ -8,18 +8,14 @@ import numpy as np
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.conversion import convert
 from outplay.compiler.numpy import arguments
-from outplay.compiler.operations import (
-    arithmetic,
-    arrays,
-    atoms,
-    lists,
-    sequences,
-)
-from outplay.compiler.operations import array_memory as memory
+from outplay.compiler.operations import arrays, atoms, looping
+from outplay.compiler.operations.arrays import array_memory as memory
 from outplay.compiler.operations.arrays.building import (
     any_array,
     as_array,
 )
+from outplay.compiler.operations.containers import lists
+from outplay.compiler.operations.numbers import arithmetic
 from outplay.compiler.syntax.registry import method
 from outplay.compiler.types.catalog import Float, Value
 from outplay.compiler.types.dtypes import holds_objects
@@ -89,7 +85,7 @@ def _tolist(code: Code, array: Value, /) -> Value:
             item = _plain(code, item)
         lists.push(code, result, item)
 
-    sequences.iterate(code, array, visit)
+    looping.iterate(code, array, visit)
     if array.type.axes[0].is_fixed:
         result.type.cell.first_length = array.type.axes[0].length
     return result

@@ -9,16 +9,13 @@ from outplay.compiler.numpy import arguments
 from outplay.compiler.numpy.arguments import function_and_method
 from outplay.compiler.numpy.joining import concatenate
 from outplay.compiler.numpy.shapes import sliding_windows
-from outplay.compiler.operations import (
-    arithmetic,
-    arrays,
-    views,
-)
-from outplay.compiler.operations import array_memory as memory
-from outplay.compiler.operations.arithmetic import ADD, MULTIPLY, SUBTRACT
+from outplay.compiler.operations import arrays, views
+from outplay.compiler.operations.arrays import array_memory as memory
 from outplay.compiler.operations.arrays.building import (
     as_array,
 )
+from outplay.compiler.operations.numbers import arithmetic
+from outplay.compiler.operations.numbers.arithmetic import ADD, MULTIPLY, SUBTRACT
 from outplay.compiler.syntax.registry import implements
 from outplay.compiler.types.catalog import NONE, Value
 from outplay.compiler.types.values import lift, make_tuple

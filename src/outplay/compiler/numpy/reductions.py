@@ -12,18 +12,15 @@ from outplay.compiler.codegen.words import integer
 from outplay.compiler.numpy import arguments
 from outplay.compiler.numpy.arguments import function_and_method
 from outplay.compiler.numpy.shapes import diagonal
-from outplay.compiler.operations import (
-    arithmetic,
-    comparison,
-    views,
-)
-from outplay.compiler.operations import array_memory as memory
-from outplay.compiler.operations.arithmetic import ADD, MULTIPLY
+from outplay.compiler.operations import comparison, views
+from outplay.compiler.operations.arrays import array_memory as memory
 from outplay.compiler.operations.arrays import reshaping, sums
 from outplay.compiler.operations.arrays.building import (
     as_array,
     maybe_empty,
 )
+from outplay.compiler.operations.numbers import arithmetic
+from outplay.compiler.operations.numbers.arithmetic import ADD, MULTIPLY
 from outplay.compiler.syntax import registry
 from outplay.compiler.syntax.registry import implements
 from outplay.compiler.types import dtypes

@@ -9,11 +9,12 @@ import numpy as np
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.numpy import arguments
 from outplay.compiler.numpy.arguments import function_and_method
-from outplay.compiler.operations import array_memory as memory
-from outplay.compiler.operations import arrays, lists, views
-from outplay.compiler.operations.arithmetic import ADD, MODULO, calculate
+from outplay.compiler.operations import arrays, views
+from outplay.compiler.operations.arrays import array_memory as memory
 from outplay.compiler.operations.arrays.building import as_array, as_index_array
-from outplay.compiler.syntax.functions import standing_in
+from outplay.compiler.operations.containers import lists
+from outplay.compiler.operations.numbers.arithmetic import ADD, MODULO, calculate
+from outplay.compiler.syntax.calling.functions import standing_in
 from outplay.compiler.syntax.registry import implements
 from outplay.compiler.types.catalog import Value
 from outplay.compiler.types.llvm import I64

@@ -9,11 +9,10 @@ import numpy as np
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.conversion import convert
 from outplay.compiler.codegen.words import as_float
-from outplay.compiler.library import foreign
-from outplay.compiler.operations import arithmetic, arrays, floats, operators
-from outplay.compiler.operations import array_memory as memory
-from outplay.compiler.operations.arithmetic import boolean
-from outplay.compiler.operations.array_memory import cast
+from outplay.compiler.library.numeric import foreign
+from outplay.compiler.operations import arrays, operators
+from outplay.compiler.operations.arrays import array_memory as memory
+from outplay.compiler.operations.arrays.array_memory import cast
 from outplay.compiler.operations.arrays.building import (
     as_array,
     as_operand,
@@ -21,6 +20,8 @@ from outplay.compiler.operations.arrays.building import (
     is_array_like,
 )
 from outplay.compiler.operations.arrays.traversal import require_fit
+from outplay.compiler.operations.numbers import arithmetic, floats
+from outplay.compiler.operations.numbers.arithmetic import boolean
 from outplay.compiler.syntax.registry import implements, method
 from outplay.compiler.types.catalog import (
     FLOAT_KINDS,

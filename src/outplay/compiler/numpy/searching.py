@@ -11,14 +11,8 @@ from outplay.compiler.codegen.flow import choose
 from outplay.compiler.codegen.words import integer, narrow
 from outplay.compiler.numpy import arguments
 from outplay.compiler.numpy.arguments import function_and_method
-from outplay.compiler.operations import (
-    arithmetic,
-    arrays,
-    comparison,
-    sequences,
-    views,
-)
-from outplay.compiler.operations import array_memory as memory
+from outplay.compiler.operations import arrays, comparison, looping, sequences, views
+from outplay.compiler.operations.arrays import array_memory as memory
 from outplay.compiler.operations.arrays import sums
 from outplay.compiler.operations.arrays.building import (
     any_array,
@@ -27,6 +21,7 @@ from outplay.compiler.operations.arrays.building import (
     as_operand,
 )
 from outplay.compiler.operations.arrays.traversal import require_fit, unravel, weighted, where_true
+from outplay.compiler.operations.numbers import arithmetic
 from outplay.compiler.syntax.registry import implements
 from outplay.compiler.types import dtypes
 from outplay.compiler.types.catalog import INTEGER_KINDS, Int, Value
@@ -142,23 +137,23 @@ def _ndindex(code: Code, first: Value, /, *others: Value) -> Value:
         memory.variable(code, lift(np.False_)), code.heap, [(n, lift(0)) for n in shape]
     )
 
-    def run(body: sequences.Body) -> None:
+    def run(body: looping.Body) -> None:
         memory.for_each_index(code, [grid], lambda index, _: body(make_tuple(index)))
 
-    return sequences.generator("np.ndindex()", run)
+    return looping.generator("np.ndindex()", run)
 
 
 @implements(np.ndenumerate)
 def _ndenumerate(code: Code, array: Value, /) -> Value:
     array = any_array(code, array, any_kind=True)
 
-    def run(body: sequences.Body) -> None:
+    def run(body: looping.Body) -> None:
         def visit(index: list[Value], place: Value) -> None:
             body(make_tuple([make_tuple(index), views.scalar_or_view(code, place)]))
 
         memory.for_each_index(code, [array], visit)
 
-    return sequences.generator("np.ndenumerate()", run)
+    return looping.generator("np.ndenumerate()", run)
 
 
 def _below(code: Code, index: Value, length: Value) -> Value:

@@ -9,18 +9,14 @@ from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.words import narrow
 from outplay.compiler.numpy import arguments
 from outplay.compiler.numpy.arguments import function_and_method
-from outplay.compiler.operations import (
-    arithmetic,
-    arrays,
-    sequences,
-    views,
-)
-from outplay.compiler.operations import array_memory as memory
-from outplay.compiler.operations.arithmetic import ADD, MODULO, SUBTRACT
+from outplay.compiler.operations import arrays, sequences, views
+from outplay.compiler.operations.arrays import array_memory as memory
 from outplay.compiler.operations.arrays import reshaping
 from outplay.compiler.operations.arrays.building import (
     any_array,
 )
+from outplay.compiler.operations.numbers import arithmetic
+from outplay.compiler.operations.numbers.arithmetic import ADD, MODULO, SUBTRACT
 from outplay.compiler.syntax.registry import attribute, implements, method
 from outplay.compiler.types import dtypes
 from outplay.compiler.types.catalog import SIGNED, Int, Value

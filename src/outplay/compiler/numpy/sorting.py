@@ -9,18 +9,14 @@ from outplay.compiler.codegen.words import bits_of, integer
 from outplay.compiler.numpy import arguments
 from outplay.compiler.numpy.arguments import function_and_method
 from outplay.compiler.numpy.scalars import ordered
-from outplay.compiler.operations import (
-    arithmetic,
-    comparison,
-    sequences,
-    views,
-)
-from outplay.compiler.operations import array_memory as memory
-from outplay.compiler.operations.arithmetic import ADD
+from outplay.compiler.operations import comparison, looping, views
+from outplay.compiler.operations.arrays import array_memory as memory
 from outplay.compiler.operations.arrays import reshaping, sums
 from outplay.compiler.operations.arrays.building import (
     as_array,
 )
+from outplay.compiler.operations.numbers import arithmetic
+from outplay.compiler.operations.numbers.arithmetic import ADD
 from outplay.compiler.syntax.registry import implements, method
 from outplay.compiler.types.catalog import FLOAT_KINDS, NONE, Int, Value
 from outplay.compiler.types.llvm import I64, IR
@@ -201,7 +197,7 @@ def _bincount(
         return _weighted_counts(code, array, as_array(code, weights), length)
     counts = memory.new(code, np.intp, [memory.as_length(code, length)])
     memory.fill(code, counts, lift(0))
-    sequences.iterate(
+    looping.iterate(
         code, array, lambda number: _add_to(code, counts, bits_of(code, number), lift(1))
     )
     return counts

@@ -9,11 +9,11 @@ from outplay.compiler.codegen.code import Code
 from outplay.compiler.numpy import arguments
 from outplay.compiler.numpy.arguments import function_and_method
 from outplay.compiler.numpy.reductions import prepared, size_along
-from outplay.compiler.operations import array_memory as memory
 from outplay.compiler.operations import comparison, views
-from outplay.compiler.operations.arithmetic import SUBTRACT, calculate
+from outplay.compiler.operations.arrays import array_memory as memory
 from outplay.compiler.operations.arrays.building import as_array
-from outplay.compiler.syntax.functions import standing_in
+from outplay.compiler.operations.numbers.arithmetic import SUBTRACT, calculate
+from outplay.compiler.syntax.calling.functions import standing_in
 from outplay.compiler.syntax.registry import implements
 from outplay.compiler.types.catalog import NONE, Value
 from outplay.compiler.types.values import lift, make_tuple

@@ -11,14 +11,8 @@ from outplay.compiler.codegen.code import Code
 from outplay.compiler.numpy import arguments
 from outplay.compiler.numpy.arguments import function_and_method
 from outplay.compiler.numpy.reductions import folded, prepared, truth_test
-from outplay.compiler.operations import (
-    arithmetic,
-    arrays,
-    operators,
-    views,
-)
-from outplay.compiler.operations import array_memory as memory
-from outplay.compiler.operations.arithmetic import ADD, MODULO, MULTIPLY, SUBTRACT
+from outplay.compiler.operations import arrays, operators, views
+from outplay.compiler.operations.arrays import array_memory as memory
 from outplay.compiler.operations.arrays import indexing, reshaping
 from outplay.compiler.operations.arrays.building import (
     as_array,
@@ -26,6 +20,8 @@ from outplay.compiler.operations.arrays.building import (
     dtype_of,
 )
 from outplay.compiler.operations.arrays.traversal import require_fit
+from outplay.compiler.operations.numbers import arithmetic
+from outplay.compiler.operations.numbers.arithmetic import ADD, MODULO, MULTIPLY, SUBTRACT
 from outplay.compiler.syntax import registry
 from outplay.compiler.syntax.registry import implements, method
 from outplay.compiler.types.catalog import FLOAT_KINDS, NONE, Value

@@ -14,18 +14,17 @@ from outplay.compiler.codegen.memory import in_memory
 from outplay.compiler.codegen.variants import is_one_of, symbol_number
 from outplay.compiler.codegen.words import bits_of, integer
 from outplay.compiler.operations import (
-    arithmetic,
     atoms,
-    floats,
     identity,
-    integers,
-    order,
+    looping,
     overloading,
     sequences,
     special,
     views,
 )
-from outplay.compiler.operations.arithmetic import boolean
+from outplay.compiler.operations.numbers import arithmetic, floats, integers
+from outplay.compiler.operations.numbers.arithmetic import boolean
+from outplay.compiler.operations.ordering import order
 from outplay.compiler.reading import data
 from outplay.compiler.reading.buffer_kinds import BYTES, TYPECODES
 from outplay.compiler.types.catalog import (
@@ -359,7 +358,7 @@ def any_of(code: Code, iterable: Value | list[Value], test: Callable[[Value], Va
         for item in iterable if isinstance(iterable, list) else ():
             visit(item)
         if isinstance(iterable, Value):
-            sequences.iterate(code, iterable, order.Indifferent(visit, wait))
+            looping.iterate(code, iterable, order.Indifferent(visit, wait))
         return FALSE
 
     return exits.finish(body)
@@ -373,7 +372,7 @@ def count(code: Code, sequence: Value, sought: Value) -> Value:
         matches = bits_of(code, items_equal(code, member, sought))
         code.write(code.builder.add(code.read(I64, total), matches), total)
 
-    sequences.iterate(code, sequence, order.Indifferent(tally))
+    looping.iterate(code, sequence, order.Indifferent(tally))
     most = sequences.length_of(code, sequence).type.high
     return integer(code, code.read(I64, total), Int(0, most))
 

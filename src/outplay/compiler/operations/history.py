@@ -7,8 +7,8 @@ line of play agree on the items that they have in common, and a sibling overwrit
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.words import bits_of, narrow
 from outplay.compiler.types.catalog import UNSIGNED, History, Int, Value
-from outplay.compiler.types.fields import HISTORY_ITEM, HISTORY_LENGTH, no_history
 from outplay.compiler.types.llvm import I32, I64, IR, POINTER
+from outplay.compiler.types.position.fields import HISTORY_ITEM, HISTORY_LENGTH, no_history
 from outplay.compiler.unsupported import Unsupported
 
 

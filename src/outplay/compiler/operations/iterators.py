@@ -12,8 +12,10 @@ from typing import Any
 from outplay.compiler.codegen.accesses import Access, How
 from outplay.compiler.codegen.code import Code, DeadEnd
 from outplay.compiler.codegen.words import integer
-from outplay.compiler.operations import order, sequences, special
-from outplay.compiler.operations.sequences import Body, Items
+from outplay.compiler.operations import looping, sequences, special
+from outplay.compiler.operations.looping import Body
+from outplay.compiler.operations.ordering import order
+from outplay.compiler.operations.sequences import Items
 from outplay.compiler.types.catalog import SIGNED, Deferred, Int, Tuple, Union, Value
 from outplay.compiler.types.llvm import I64, IR
 from outplay.compiler.types.traversal import holds_iterator, rebuilt
@@ -52,7 +54,7 @@ class Progress:
     def iterate(self, body: Body) -> None:
         code = self._code
         if self._source.items and code.is_ahead:
-            sequences.each(code, self.hand_over(), body)
+            looping.each(code, self.hand_over(), body)
         elif self._source.items:
             self._begin()
             self._step_through(body)
@@ -170,5 +172,5 @@ def over(code: Code, iterable: Value) -> Value:
             raise Unsupported("an __iter__ that gives no generator", "use `yield` in it")
         iterable = own
     if not is_iterator(iterable):
-        iterable = sequences.deferred("an iterator", code, sequences.items(code, iterable))
+        iterable = looping.deferred("an iterator", code, sequences.items(code, iterable))
     return tracked(code, iterable)

@@ -13,8 +13,8 @@ from outplay.compiler.codegen.flow import Exits
 from outplay.compiler.codegen.memory import in_memory
 from outplay.compiler.codegen.variants import symbol_number
 from outplay.compiler.operations import comparison, special
-from outplay.compiler.operations.arithmetic import boolean
 from outplay.compiler.operations.comparison import FALSE, TRUE
+from outplay.compiler.operations.numbers.arithmetic import boolean
 from outplay.compiler.reading import data, key_hash, source
 from outplay.compiler.types.catalog import (
     Float,

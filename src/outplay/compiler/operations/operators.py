@@ -12,25 +12,27 @@ from outplay.compiler.codegen.accesses import RUNNING_TOTALS
 from outplay.compiler.codegen.cases import by_cases, cases, without_none
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.operations import (
-    arithmetic,
     arrays,
     atoms,
-    buffers,
     comparison,
+    overloading,
+    sequences,
+    special,
+    views,
+)
+from outplay.compiler.operations.arrays import Index, is_array
+from outplay.compiler.operations.containers import (
+    buffers,
     dicts,
     lists,
     lookup,
-    order,
-    overloading,
-    sequences,
     sets,
     slices,
-    special,
     strings,
-    views,
 )
-from outplay.compiler.operations.arithmetic import ADD, MODULO, MULTIPLY, Operator
-from outplay.compiler.operations.arrays import Index, is_array
+from outplay.compiler.operations.numbers import arithmetic
+from outplay.compiler.operations.numbers.arithmetic import ADD, MODULO, MULTIPLY, Operator
+from outplay.compiler.operations.ordering import order
 from outplay.compiler.reading import bounded, data
 from outplay.compiler.reading.buffer_kinds import BYTES, TYPECODES
 from outplay.compiler.types.catalog import (

@@ -1,9 +1,8 @@
-"""Reading any sequence: its length, an item, and each item in turn."""
+"""Reading any sequence: its length, and its items by index."""
 
 import sys
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from enum import EnumType
 from functools import partial, reduce
@@ -12,23 +11,14 @@ from typing import Any
 
 import numpy as np
 
-from outplay.compiler.codegen.cases import branches, by_cases, cases, without_none
-from outplay.compiler.codegen.code import Code, DeadEnd
+from outplay.compiler.codegen.cases import by_cases, cases, without_none
+from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.conversion import convert
-from outplay.compiler.codegen.flow import Edge, merge
 from outplay.compiler.codegen.memory import in_memory, load, store, table
 from outplay.compiler.codegen.words import bits_of, integer, narrow
-from outplay.compiler.operations import (
-    arithmetic,
-    atoms,
-    history,
-    integers,
-    meddling,
-    order,
-    set_order,
-    special,
-    views,
-)
+from outplay.compiler.operations import atoms, history, special, views
+from outplay.compiler.operations.numbers import arithmetic
+from outplay.compiler.operations.ordering import meddling, order, set_order
 from outplay.compiler.reading import bounded, data, set_tables
 from outplay.compiler.reading.buffer_kinds import class_of
 from outplay.compiler.types import layout
@@ -53,21 +43,18 @@ from outplay.compiler.types.catalog import (
     View,
 )
 from outplay.compiler.types.cells import Trait
-from outplay.compiler.types.joining import require
+from outplay.compiler.types.inferring.joining import require
 from outplay.compiler.types.layout import DATA, LENGTH
-from outplay.compiler.types.llvm import I1, I32, I64, IR, POINTER
-from outplay.compiler.types.symbols import are_all, atoms_of, may_be_none
+from outplay.compiler.types.llvm import I32, I64, IR, POINTER
+from outplay.compiler.types.symbols import are_all, atoms_of
 from outplay.compiler.types.traversal import holds_iterator, within
 from outplay.compiler.types.values import UNKNOWN, is_tuple, items_of, known, lift, make_tuple
 from outplay.compiler.unsupported import USE_PLAIN_DATA, Unsupported
-
-Body = Callable[[Value], None]
 
 KEYS: type = type({}.keys())
 VALUES: type = type({}.values())
 ITEMS: type = type({}.items())
 ANY_LENGTH = Int(0, 2**31 - 1)
-_SHORT_LOOP = 2**20
 
 
 @dataclass(frozen=True)
@@ -90,7 +77,7 @@ def kind_of(value: Value) -> type | None:
     return kind if kind in (*data.ROWS, range, np.ndarray) else None
 
 
-def _opened(code: Code, value: Value) -> Value:
+def opened(code: Code, value: Value) -> Value:
     """As a list in memory, where there is one that stands for it."""
     if isinstance(value.type, Tuple) and (constant := known(value)) is not UNKNOWN:
         value = lift(tuple(constant))
@@ -105,7 +92,7 @@ def _opened(code: Code, value: Value) -> Value:
 
 def items(code: Code, value: Value) -> Items:
     """Where their order is a set's, the rules stop unless there is only one."""
-    value = _opened(code, without_none(code, value, "a sequence"))
+    value = opened(code, without_none(code, value, "a sequence"))
     if isinstance(value.type, Union):
         if holds_iterator(value.type):
             raise Unsupported(f"{value.type.noun} where a sequence is needed", "use list(...)")
@@ -113,7 +100,7 @@ def items(code: Code, value: Value) -> Items:
             lambda: length_of(code, value),
             lambda at: cases(code, value, lambda form: items(code, form).get(at)),
         )
-    if (disorder := _disorder(code, value)) is not None:
+    if (disorder := disorder_of(code, value)) is not None:
         order.require_order(code, disorder)
     access = stored_items(code, value)
     return Items(guarded_length(code, value) or access.length, access.get)
@@ -122,7 +109,7 @@ def items(code: Code, value: Value) -> Items:
 def guarded_length(code: Code, value: Value) -> Callable[[], Value] | None:
     """From now on, a set, a dict or a deque must not change. None for anything else."""
     if isinstance(value.type, Set | Dict | View):
-        row = _columns(code, value)[0]
+        row = columns_of(code, value)[0]
         return meddling.guarded(code, row.type, partial(length_of, code, row))
     if isinstance(value.type, Span | List) and kind_of(value) is deque:
         return meddling.guarded(code, value.type, partial(length_of, code, value))
@@ -156,13 +143,13 @@ def stored_items(code: Code, value: Value) -> Items:
     raise Unsupported(f"the items of {type_.noun}", USE_PLAIN_DATA)
 
 
-def _columns(code: Code, value: Value) -> list[Value]:
+def columns_of(code: Code, value: Value) -> list[Value]:
     """The tags, the keys and any values of a set, a dict or a view of one."""
     return items_of(in_memory(code, items_of(value)[0]) if isinstance(value.type, View) else value)
 
 
 def _hashed_items(code: Code, value: Value) -> Items:
-    _, *columns = (stored_items(code, column) for column in _columns(code, value))
+    _, *columns = (stored_items(code, column) for column in columns_of(code, value))
     length = columns[0].length()
 
     def same_length() -> Value:
@@ -180,11 +167,11 @@ def _hashed_items(code: Code, value: Value) -> Items:
     return Items(same_length, columns[value.type.kind is VALUES].get)
 
 
-def _disorder(code: Code, value: Value) -> IR | None:
+def disorder_of(code: Code, value: Value) -> IR | None:
     """None if its items always lie in Python's order."""
     type_, builder = value.type, code.builder
     if isinstance(type_, Dict | View):
-        return _disorder(code, _columns(code, value)[1])
+        return disorder_of(code, columns_of(code, value)[1])
     if isinstance(type_, Set) and not _is_steady(code, type_.items[1]):
         disorder = I32(order.fault(code, could_follow=set_order.could_follow(code, type_)))
         if set_order.table_of(code, value):
@@ -216,11 +203,11 @@ def length_of(code: Code, value: Value) -> Value:
     if isinstance(type_, List):
         return Value(ANY_LENGTH, (code.read(I64, value.ir, LENGTH),))
     if isinstance(type_, Set | Dict | View):
-        return length_of(code, _columns(code, value)[0])
+        return length_of(code, columns_of(code, value)[0])
     if own := special.call(code, "__len__", value, otherwise=partial(length_of, code)):
         return narrow(code, as_index(code, own), (0, SIGNED[1]), "a negative length")
     if isinstance(known(value), EnumType):
-        return length_of(code, _opened(code, value))
+        return length_of(code, opened(code, value))
     if atoms_of(type_) or class_of(known(value)) in (*data.ROWS, *data.SETS, *data.DICTS):
         return atoms.tabulate(code, len, value)
     if kind_of(value) is None:
@@ -252,7 +239,7 @@ def _spilled(code: Code, value: Value) -> Items:
     )
 
 
-def _range_members(start: Int, stop: Int, step: Int) -> Int:
+def range_members(start: Int, stop: Int, step: Int) -> Int:
     low = start.low if step.low > 0 else min(start.low, stop.low + 1)
     high = start.high if step.high < 0 else max(start.high, stop.high - 1)
     if step.low > 0:
@@ -271,7 +258,7 @@ def _range_items(code: Code, value: Value) -> Items:
     count = arithmetic.select(code, arithmetic.compare(code, ">", steps, lift(0)), steps, lift(0))
     count = narrow(code, count, SIGNED, "a range that is too long")
     count = integer(code, count.ir, Int(max(count.type.low, 0), count.type.high))
-    members = _range_members(start.type, stop.type, step.type)
+    members = range_members(start.type, stop.type, step.type)
 
     def get(index: IR) -> Value:
         offset = code.builder.mul(index, bits_of(code, step))
@@ -309,79 +296,6 @@ def item(code: Code, sequence: Value, index: Value) -> Value:
     return access.get(views.checked_index(code, index, access.length(), IndexError))
 
 
-def iterate(code: Code, value: Value, body: Body) -> None:
-    """Write a loop that runs the body on each item. A generator writes it at each `yield`."""
-    type_ = value.type
-    if isinstance(type_, Deferred) and type_.iterate:
-        type_.iterate(body)
-    elif isinstance(type_, Union) or may_be_none(type_):
-        _iterate_variants(code, without_none(code, value, "a sequence"), body)
-    elif own := special.call(code, "__iter__", value):
-        iterate(code, own, body)
-    elif isinstance(type_, Tuple) and _are_unlike(type_):
-        for member in items_of(value):
-            code.only_if(I1(1), partial(body, member))
-    elif isinstance(type_, Range) and known(items_of(value)[2]) in (1, -1):
-        _count_through(code, value, body)
-    else:
-        value = _opened(code, value)
-        access = stored_items(code, value)
-        if isinstance(value.type, Set | Dict | View):
-            body = meddling.watching(code, _columns(code, value)[0].type, None, body)
-        elif kind_of(value) is deque:
-            body = meddling.watching(code, value.type, access.length, body)
-        order.loop(code, _disorder(code, value), partial(each, code, access), body)
-
-
-def _iterate_variants(code: Code, value: Value, body: Body) -> None:
-    edges = []
-    for block, form in branches(code, value):
-        code.resume(block)
-        with suppress(DeadEnd):
-            if isinstance(form.type, Int):
-                code.fail("a number in place of a sequence")
-            iterate(code, form, body)
-            edges.append(Edge(code.builder.block, {}))
-    merge(code, edges)
-
-
-def _are_unlike(type_: Tuple) -> bool:
-    """Arrays of several shapes have no common type, so the loop is written out for each."""
-    if holds_iterator(type_):
-        return True
-    return len(set(type_.items)) > 1 and np.ndarray in (
-        kind_of(Value(item)) for item in type_.items if isinstance(item, Array | Static)
-    )
-
-
-def each(code: Code, access: Items, body: Body) -> None:
-    first_length = access.length().type
-
-    def visit(index: IR) -> None:
-        if first_length.high > ANY_LENGTH.high:
-            code.check_stop()
-        body(access.get(index))
-
-    if first_length.high:
-        code.count(lambda at: code.builder.icmp_signed("<", at, access.length().ir), visit)
-
-
-def _count_through(code: Code, value: Value, body: Body) -> None:
-    """The common range, in the form that lets LLVM drop the most index checks."""
-    start, stop, step = items_of(value)
-    sign = "<" if known(step) > 0 else ">"
-    if integers.compare(code, sign, start, stop) is False:
-        return
-    members = _range_members(start.type, stop.type, step.type)
-
-    def visit(counter: IR) -> None:
-        if members.high - members.low > _SHORT_LOOP:
-            code.check_stop()
-        body(integer(code, counter, members))
-
-    code.count(lambda at: code.builder.icmp_signed(sign, at, stop.ir), visit, start.ir, known(step))
-
-
 def unpack(code: Code, value: Value, count: int) -> list[Value]:
     """Exactly this many items."""
     what = "a sequence of the wrong length to unpack"
@@ -402,12 +316,3 @@ def _exactly(atom: Any, count: int) -> tuple[str, ...]:
     if not isinstance(atom, str) or len(atom) != count:
         raise ValueError
     return tuple(atom)
-
-
-def deferred(noun: str, code: Code, access: Items) -> Value:
-    """An iterator over these items."""
-    return Value(Deferred(noun, iterate=lambda body: each(code, access, body), items=access))
-
-
-def generator(noun: str, run: Callable[[Body], Any]) -> Value:
-    return Value(Deferred(noun, iterate=run))

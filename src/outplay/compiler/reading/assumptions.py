@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from outplay.compiler.reading import data
-from outplay.contract import contents
+from outplay.contract.values import contents
 
 T = TypeVar("T")
 Probe = Callable[..., Any]

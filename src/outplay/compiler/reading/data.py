@@ -20,7 +20,7 @@ from typing import Any
 import numpy as np
 
 from outplay.compiler.reading.buffer_kinds import ARRAYS
-from outplay.contract.fields import fields_of
+from outplay.contract.values.fields import fields_of
 
 SETS = (set, frozenset)
 DICTS = (dict, defaultdict, Counter, OrderedDict)

@@ -1,4 +1,4 @@
-"""The hash that sets and dicts use, for Python's data. `operations/lookup.py` gives the same.
+"""The hash that sets and dicts use, for Python's data. `containers/lookup.py` gives the same.
 
 It need only be equal for equal keys, so a key with an `__eq__` of its own may simply give zero.
 So does an object that is compared by identity, since its address changes.

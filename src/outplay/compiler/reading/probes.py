@@ -14,8 +14,8 @@ from typing import Any
 from outplay.compiler.reading import data, source
 from outplay.compiler.reading.source import MISSING
 from outplay.contract import hooks
-from outplay.contract.fields import fields_of
 from outplay.contract.hidden import declaration
+from outplay.contract.values.fields import fields_of
 
 _QUIET_MODULES = ("bisect", "collections", "copy", "heapq", "itertools", "math", "operator")
 

@@ -14,8 +14,8 @@ import numpy as np
 from outplay.compiler.reading import data, source
 from outplay.compiler.reading.assumptions import Assumptions
 from outplay.compiler.reading.probes import field_value
-from outplay.contract import contents
-from outplay.contract.fields import fields_of
+from outplay.contract.values import contents
+from outplay.contract.values.fields import fields_of
 
 MAX_KEPT_BYTES = 2**17
 MAX_PATH = 4

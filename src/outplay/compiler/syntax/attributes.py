@@ -12,20 +12,14 @@ from typing import Any
 from outplay.compiler.codegen.cases import by_cases, cases
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.flow import choose
-from outplay.compiler.operations import atoms, comparison, copies, objects, special, state
+from outplay.compiler.operations import atoms, comparison, special
+from outplay.compiler.operations.fields import copies, objects, state
 from outplay.compiler.reading import data, probes
 from outplay.compiler.reading.source import MISSING
-from outplay.compiler.syntax import (
-    caches,
-    closures,
-    construction,
-    functions,
-    game_calls,
-    logs,
-    registry,
-)
-from outplay.compiler.syntax.frame import Frame, Use, handles
-from outplay.compiler.syntax.game_calls import SELF
+from outplay.compiler.syntax import construction, logs, registry
+from outplay.compiler.syntax.calling import caches, closures, functions, game_calls
+from outplay.compiler.syntax.calling.game_calls import SELF
+from outplay.compiler.syntax.frames.frame import Frame, Use, handles
 from outplay.compiler.types.catalog import (
     GAME,
     NONE,
@@ -336,11 +330,6 @@ def store(code: Code, target: Value, name: str, value: Value) -> Value:
         logs.note_assignment(code, target, name)
         objects.put(code, target, name, value)
     return NONE
-
-
-def is_plain_field(code: Code, target: Value, name: str) -> bool:
-    """Whether storing what it already holds would do nothing."""
-    return not intercepts(code, target) and is_data(code, target, name)
 
 
 def intercepts(code: Code, target: Value) -> bool:

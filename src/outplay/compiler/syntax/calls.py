@@ -10,24 +10,20 @@ from types import FunctionType
 
 from outplay.compiler.codegen.cases import cases, without_none
 from outplay.compiler.codegen.code import Code
-from outplay.compiler.operations import dicts, sequences, special
+from outplay.compiler.operations import sequences, special
+from outplay.compiler.operations.containers import dicts
 from outplay.compiler.reading import data, probes
-from outplay.compiler.syntax import (
-    attributes,
+from outplay.compiler.syntax import attributes, construction, instance_dicts, messages, registry
+from outplay.compiler.syntax.calling import (
     caches,
     captures,
     closures,
-    construction,
     dispatch,
     functions,
-    instance_dicts,
     local_caches,
-    messages,
-    refusals,
-    registry,
     spreads,
 )
-from outplay.compiler.syntax.callees import (
+from outplay.compiler.syntax.calling.callees import (
     Arguments,
     Callee,
     Keywords,
@@ -35,7 +31,8 @@ from outplay.compiler.syntax.callees import (
     positional_names,
 )
 from outplay.compiler.syntax.displays import table_or_value
-from outplay.compiler.syntax.frame import Frame, Use, handles
+from outplay.compiler.syntax.frames import refusals
+from outplay.compiler.syntax.frames.frame import Frame, Use, handles
 from outplay.compiler.types.catalog import (
     Bound,
     Closure,

@@ -7,11 +7,14 @@ from types import SimpleNamespace
 from typing import Any
 
 from outplay.compiler.codegen.code import Code
-from outplay.compiler.operations import atoms, dicts, objects, sequences, special
+from outplay.compiler.operations import atoms, sequences, special
+from outplay.compiler.operations.containers import dicts
+from outplay.compiler.operations.fields import objects
 from outplay.compiler.reading import data, key_hash, probes
-from outplay.compiler.syntax import closures, functions, logs
-from outplay.compiler.syntax.frame import Use
-from outplay.compiler.syntax.functions import Arguments, Keywords
+from outplay.compiler.syntax import logs
+from outplay.compiler.syntax.calling import closures, functions
+from outplay.compiler.syntax.calling.functions import Arguments, Keywords
+from outplay.compiler.syntax.frames.frame import Use
 from outplay.compiler.types.catalog import NONE, Deferred, Owner, Value
 from outplay.compiler.types.values import is_number, known, lift, make_tuple
 from outplay.compiler.unsupported import Unsupported

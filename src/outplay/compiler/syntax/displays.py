@@ -4,17 +4,11 @@ import ast
 from functools import lru_cache
 from typing import Any
 
-from outplay.compiler.operations import (
-    arithmetic,
-    dicts,
-    lists,
-    operators,
-    set_order,
-    sets,
-    special,
-    strings,
-)
-from outplay.compiler.syntax.frame import Frame, handles
+from outplay.compiler.operations import operators, special
+from outplay.compiler.operations.containers import dicts, lists, sets, strings
+from outplay.compiler.operations.numbers import arithmetic
+from outplay.compiler.operations.ordering import set_order
+from outplay.compiler.syntax.frames.frame import Frame, handles
 from outplay.compiler.types.catalog import Value
 from outplay.compiler.types.values import lift, make_tuple
 

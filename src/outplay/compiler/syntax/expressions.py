@@ -10,26 +10,16 @@ import numpy as np
 
 from outplay.compiler.codegen.cases import without_none
 from outplay.compiler.codegen.code import Code
-from outplay.compiler.operations import (
-    arithmetic,
-    comparison,
-    dicts,
-    integers,
-    likeness,
-    lists,
-    operators,
-    sequences,
-    sets,
-    slices,
-    special,
-    views,
-)
+from outplay.compiler.operations import comparison, likeness, operators, sequences, special, views
 from outplay.compiler.operations.arrays import MATRIX_MULTIPLY, Index
+from outplay.compiler.operations.containers import dicts, lists, sets, slices
+from outplay.compiler.operations.numbers import arithmetic, integers
 from outplay.compiler.reading import data
-from outplay.compiler.syntax import instance_dicts, refusals, slice_stand_ins
+from outplay.compiler.syntax import instance_dicts, slice_stand_ins
+from outplay.compiler.syntax.calling.functions import standing_in
 from outplay.compiler.syntax.displays import evaluate_to_read, table_or_value
-from outplay.compiler.syntax.frame import Frame, Use, handles
-from outplay.compiler.syntax.functions import standing_in
+from outplay.compiler.syntax.frames import refusals
+from outplay.compiler.syntax.frames.frame import Frame, Use, handles
 from outplay.compiler.types.catalog import NONE, Int, Value
 from outplay.compiler.types.values import is_number, is_tuple, known, lift, make_tuple
 

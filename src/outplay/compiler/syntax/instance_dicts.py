@@ -6,7 +6,8 @@ from functools import partial
 from outplay.compiler.codegen.cases import by_cases, cases, each_number
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.memory import in_memory
-from outplay.compiler.operations import comparison, copies, objects, sequences, special
+from outplay.compiler.operations import comparison, sequences, special
+from outplay.compiler.operations.fields import copies, objects
 from outplay.compiler.reading import data, probes
 from outplay.compiler.syntax import attributes
 from outplay.compiler.types.catalog import GAME, NONE, Copy, Int, Record, Union, Value
@@ -14,7 +15,7 @@ from outplay.compiler.types.llvm import I64
 from outplay.compiler.types.symbols import are_all, atoms_of
 from outplay.compiler.types.values import items_of, known, lift, make_tuple
 from outplay.compiler.unsupported import Unsupported
-from outplay.contract.fields import slot_names
+from outplay.contract.values.fields import slot_names
 
 
 def named(code: Code, holder: Value, name: Value, use: Callable[[str], Value]) -> Value:

@@ -4,7 +4,7 @@ import ast
 from typing import Any
 
 from outplay.compiler.codegen.code import Code
-from outplay.compiler.operations import objects
+from outplay.compiler.operations.fields import objects
 from outplay.compiler.reading import probes
 from outplay.compiler.types import logs
 from outplay.compiler.types.catalog import GAME, NONE, Instance, Part, Value

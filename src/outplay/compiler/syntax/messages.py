@@ -15,10 +15,12 @@ from typing import Any
 
 from outplay.compiler.codegen.cases import tentatively
 from outplay.compiler.codegen.code import Code
-from outplay.compiler.operations import copies, order, sequences
+from outplay.compiler.operations import looping
+from outplay.compiler.operations.fields import copies
+from outplay.compiler.operations.ordering import order
 from outplay.compiler.reading import data
 from outplay.compiler.syntax import attributes
-from outplay.compiler.syntax.frame import Frame
+from outplay.compiler.syntax.frames.frame import Frame
 from outplay.compiler.syntax.registry import implements, takes_unions
 from outplay.compiler.types.catalog import NONE, Conflict, Value
 from outplay.compiler.types.traversal import holds_iterator
@@ -159,7 +161,7 @@ def _evaluate(frame: Frame, node: ast.expr, is_pure: bool, is_drained: bool) -> 
     def write() -> None:
         value = frame.evaluate(node)
         if is_drained and holds_iterator(value.type):
-            sequences.iterate(frame.code, value, order.Indifferent(lambda item: None))
+            looping.iterate(frame.code, value, order.Indifferent(lambda item: None))
 
     variables = dict(frame.variables)
     if refusal := tentatively(frame.code, write):

@@ -16,7 +16,8 @@ import numpy as np
 
 from outplay.compiler.codegen.cases import cases, each_number
 from outplay.compiler.codegen.code import Code
-from outplay.compiler.operations import comparison, lookup, sequences
+from outplay.compiler.operations import comparison, sequences
+from outplay.compiler.operations.containers import lookup
 from outplay.compiler.types.catalog import (
     GENERATORS,
     NONE,

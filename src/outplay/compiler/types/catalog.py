@@ -164,7 +164,7 @@ class Closure(Product):
 
     kind: type = FunctionType
     target: Any = None
-    """What to do with them. See `syntax/closures.py`."""
+    """What to do with them. See `syntax/calling/closures.py`."""
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from outplay.contract.fields import fields_of
+from outplay.contract.values.fields import fields_of
 
 _MARK = " is a list"
 

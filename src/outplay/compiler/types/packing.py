@@ -37,7 +37,7 @@ from outplay.compiler.types.catalog import (
 from outplay.compiler.types.dtypes import Elements
 from outplay.compiler.types.layout import HEADER_BYTES, LENGTH_BYTES, size_of
 from outplay.compiler.types.traversal import has_identity
-from outplay.contract.fields import fields_of
+from outplay.contract.values.fields import fields_of
 
 T = TypeVar("T")
 

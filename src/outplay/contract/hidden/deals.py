@@ -10,9 +10,11 @@ from functools import partial
 from typing import Any, NamedTuple
 from weakref import WeakSet
 
-from outplay.contract import hooks, isolation, luck, quiet, trials
+from outplay.contract import hooks
+from outplay.contract.guards import isolation, quiet, trials
 from outplay.contract.hidden import declaration, generators
 from outplay.contract.hidden.worlds import SEED_NAMES, redealt
+from outplay.contract.values import luck
 from outplay.errors import RulesError
 
 DEAL_BITS = 63

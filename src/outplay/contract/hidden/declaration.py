@@ -7,12 +7,14 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from outplay.contract import contents, hooks, isolation, notation
-from outplay.contract.fields import fields_of, overrides
+from outplay.contract import hooks, notation
+from outplay.contract.guards import isolation
+from outplay.contract.guards.surroundings import DECISIVE
 from outplay.contract.hidden import generators, places
 from outplay.contract.hidden.places import OWNER, Place, Unreachable, Visibility
-from outplay.contract.parts import reach
-from outplay.contract.surroundings import DECISIVE
+from outplay.contract.values import contents
+from outplay.contract.values.fields import fields_of, overrides
+from outplay.contract.values.parts import reach
 from outplay.errors import LimitError, RulesError
 
 MAX_POOLS = 8

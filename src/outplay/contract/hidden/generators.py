@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from outplay.contract.fields import fields_of
-from outplay.contract.parts import SCALARS, reach
+from outplay.contract.values.fields import fields_of
+from outplay.contract.values.parts import SCALARS, reach
 
 Path = tuple[Any, ...]
 """From the position: names of attributes, and keys or indexes, each as a tuple of one."""

@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from typing import Any
 
-from outplay.contract import contents
 from outplay.contract.hidden import generators, places
 from outplay.contract.hidden.declaration import Secrets
+from outplay.contract.values import contents
 
 EVERYBODY = -1
 """As a viewer: only what is public."""

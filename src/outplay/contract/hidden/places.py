@@ -7,8 +7,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from outplay.contract import views
-from outplay.contract.fields import fields_of
+from outplay.contract.values import views
+from outplay.contract.values.fields import fields_of
 
 
 class Visibility(enum.Enum):

@@ -10,10 +10,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from outplay.contract import contents, hooks, notation
+from outplay.contract import hooks, notation
 from outplay.contract.hidden import declaration, worlds
 from outplay.contract.hidden.masking import FACE_DOWN, common_text
 from outplay.contract.hidden.observations import EVERYBODY, Observer
+from outplay.contract.values import contents
 
 MOVES_TRIED = 64
 WORLDS_TRIED = 6

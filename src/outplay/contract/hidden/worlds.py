@@ -4,15 +4,17 @@ import random
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from outplay.contract import contents, hooks, isolation
-from outplay.contract.copying import copy_position
-from outplay.contract.fields import fields_of
+from outplay.contract import hooks
+from outplay.contract.guards import isolation
+from outplay.contract.guards.surroundings import SEARCHED
 from outplay.contract.hidden import declaration, generators, places
 from outplay.contract.hidden.dealing import Dealer
 from outplay.contract.hidden.declaration import Secrets
 from outplay.contract.hidden.places import Holder, Place, SetOrder
-from outplay.contract.parts import parts_of
-from outplay.contract.surroundings import SEARCHED
+from outplay.contract.values import contents
+from outplay.contract.values.copying import copy_position
+from outplay.contract.values.fields import fields_of
+from outplay.contract.values.parts import parts_of
 from outplay.errors import InputError, RulesError
 
 SEED_NAMES = {"seed", "_seed"}

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from outplay.contract import contents, hooks
+from outplay.contract import hooks
 from outplay.contract.pictures.cells import Json, read_piece
 from outplay.contract.pictures.spot import Place, Spot, as_place
+from outplay.contract.values import contents, equality
 
 _STEP = "a place, a list of places of which any will do, or a piece to choose"
 
@@ -31,7 +32,7 @@ def read_clicks(
 
 
 def _key(move: Any) -> Any:
-    return move if contents.compares_by_value(move) else contents.freeze(move)
+    return move if equality.compares_by_value(move) else contents.freeze(move)
 
 
 def _plain_steps(move: Any, indexes: dict[Place, int]) -> list[Json]:

@@ -25,7 +25,6 @@ PAUSED = 1
 DONE = 2
 
 # Why it has stopped itself.
-NO_TROUBLE = 0
 LINE_TOO_LONG = 1
 CHAIN_TOO_LONG = 2
 OUT_OF_BOUNDS = 3

@@ -7,10 +7,10 @@ from outplay.engine.core import search as trouble
 from outplay.engine.standalone import manifest, phrases
 from outplay.engine.standalone.depth_first import DepthFirst
 from outplay.engine.standalone.information_sets import InformationSets
+from outplay.engine.standalone.json.text import LIMIT, RULES_FAILED, UNSUPPORTED
 from outplay.engine.standalone.manifest import MAX_PLY, NONE, Bot, Plan
 from outplay.engine.standalone.sampling import Sampler
 from outplay.engine.standalone.task import Task
-from outplay.engine.standalone.text import LIMIT, RULES_FAILED, UNSUPPORTED
 from outplay.native.rules import MET_CHANCE, NO_VIEWER, SUM_VARIES
 from outplay.native.structs import Struct, copy_struct, struct
 

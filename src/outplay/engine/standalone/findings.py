@@ -6,11 +6,11 @@ import math
 from outplay.contract.hooks import EVERYONE
 from outplay.engine.core.table import EXACT, LOWER_BOUND, UPPER_BOUND
 from outplay.engine.standalone import phrases
+from outplay.engine.standalone.json.text import CLOSE_ARRAY, CLOSE_OBJECT, COMMA, OPEN_ARRAY
+from outplay.engine.standalone.json.writer import Writer
 from outplay.engine.standalone.manifest import MAX_PLY
 from outplay.engine.standalone.memory import WORD, Memory
 from outplay.engine.standalone.position import Position
-from outplay.engine.standalone.text import CLOSE_ARRAY, CLOSE_OBJECT, COMMA, OPEN_ARRAY
-from outplay.engine.standalone.writer import Writer
 from outplay.native.rules import OVER
 from outplay.native.structs import Array, Struct, pointer_to, struct
 

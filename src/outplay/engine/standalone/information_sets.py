@@ -13,11 +13,11 @@ from outplay.engine.ismcts.tree import LEAST_BITS, Edge, Node, Tree
 from outplay.engine.ismcts.worlds import Worlds
 from outplay.engine.mcts.search import UNLIMITED
 from outplay.engine.standalone import phrases
+from outplay.engine.standalone.json.text import LIMIT
 from outplay.engine.standalone.manifest import ISMCTS, MAX_PLY, RANKS, Sampling
 from outplay.engine.standalone.memory import WORD, words_at
 from outplay.engine.standalone.sampling import FEW, SPAN_BYTES
 from outplay.engine.standalone.task import FIRST_REPORT, Task
-from outplay.engine.standalone.text import LIMIT
 from outplay.native.rules import MAX_REDEALS
 from outplay.native.structs import Struct, copy_struct, native, pointer_to, struct
 

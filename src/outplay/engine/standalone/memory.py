@@ -13,6 +13,7 @@ from outplay.native.structs import (
     pointer_to,
     struct,
 )
+from outplay.native.vectors import byte_at
 
 WORD = 8
 CACHE_LINE = 64
@@ -36,11 +37,6 @@ def floats_at(address: int) -> Array[float]:
 @native
 def short_floats_at(address: int) -> Array[Float32]:
     return pointer_to(address)
-
-
-@native
-def byte_at(address: int) -> int:
-    return bytes_at(address)[0] & 255
 
 
 @native

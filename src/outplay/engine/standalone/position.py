@@ -6,7 +6,10 @@ from collections.abc import Callable
 from outplay.contract.hooks import EVERYONE, MAX_FEATURES, MAX_PLAYERS
 from outplay.engine.core.hashing import mixed
 from outplay.engine.standalone import phrases
-from outplay.engine.standalone.forms import LENGTH_BYTES, MET_BYTES
+from outplay.engine.standalone.json.forms import LENGTH_BYTES, MET_BYTES
+from outplay.engine.standalone.json.reader import MAX_MET, Reader
+from outplay.engine.standalone.json.text import LIMIT, RULES_FAILED, UNSUPPORTED, Text
+from outplay.engine.standalone.json.writer import Writer
 from outplay.engine.standalone.manifest import DESCRIBE, HISTORY_ROOM, MAX_PLY, NONE, Program
 from outplay.engine.standalone.memory import (
     CACHE_LINE,
@@ -18,9 +21,6 @@ from outplay.engine.standalone.memory import (
     unpack,
     words_at,
 )
-from outplay.engine.standalone.reader import MAX_MET, Reader
-from outplay.engine.standalone.text import LIMIT, RULES_FAILED, UNSUPPORTED, Text
-from outplay.engine.standalone.writer import Writer
 from outplay.native import rules as abi
 from outplay.native.forms import HOOKS
 from outplay.native.rules import Hook, Rules
@@ -39,7 +39,7 @@ HOOK_COUNT = len(HOOKS)
 TRAIL = MAX_PLY + abi.MAX_PLAYOUT + 1
 FEATURE_BYTES = 4 * (1 + MAX_FEATURES)
 SLACK = 256
-"""As in the compiler's `types/fields.py`, which also lays out the header of an arena."""
+"""As in the compiler's `types/position/fields.py`, which also lays out the header of an arena."""
 START, USED, COMPACT_AT = 0, 4, 8
 
 

@@ -15,10 +15,10 @@ from outplay.engine.mcts.selection import UCB1_TUNED
 from outplay.engine.mcts.simulation import Simulator, Step
 from outplay.engine.mcts.tree import MAX_NODES, Node, Tree
 from outplay.engine.standalone import phrases
+from outplay.engine.standalone.json.text import LIMIT
 from outplay.engine.standalone.manifest import MAX_PLY, UCT, Sampling
 from outplay.engine.standalone.memory import WORD, words_at
 from outplay.engine.standalone.task import Task
-from outplay.engine.standalone.text import LIMIT
 from outplay.native.structs import Struct, copy_struct, native, pointer_to, struct
 
 FEW = 32

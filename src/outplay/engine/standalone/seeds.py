@@ -1,9 +1,10 @@
 """`native.random.first_state` as native code: SHA-256 (FIPS 180-4) of one short block."""
 
-from outplay.engine.standalone.memory import WORD, Memory, byte_at, store, words_at
-from outplay.engine.standalone.text import MINUS, SPACE, ZERO, Text
-from outplay.engine.standalone.tokens import LETTER_A
+from outplay.engine.standalone.json.text import MINUS, SPACE, ZERO, Text
+from outplay.engine.standalone.json.tokens import LETTER_A
+from outplay.engine.standalone.memory import WORD, Memory, store, words_at
 from outplay.native.structs import Array, native, shift_unsigned
+from outplay.native.vectors import byte_at
 
 MASK = 2**32 - 1
 ROUNDS = 64

@@ -1,44 +1,28 @@
 """One game in a block of the caller's memory, and the requests that a host makes of it."""
 
 import ctypes
-import math
 from collections.abc import Callable
 
 from outplay.contract.hooks import CHANCE, EVERYONE
-from outplay.engine.core.hashing import mixed
 from outplay.engine.core.limits import Limits
 from outplay.engine.perft import Perft
-from outplay.engine.standalone import manifest, phrases, text
+from outplay.engine.standalone import manifest, phrases
 from outplay.engine.standalone.bots import Thinker
-from outplay.engine.standalone.decimals import LIMBS
+from outplay.engine.standalone.json import text
+from outplay.engine.standalone.json.decimals import LIMBS
 from outplay.engine.standalone.manifest import (
-    BOT_BYTES,
-    MAX_PLY,
     NONE,
     PROGRAM_BYTES,
-    Bot,
     Manifest,
     Program,
 )
-from outplay.engine.standalone.memory import (
-    WORD,
-    Memory,
-    byte_at,
-    floats_at,
-    store,
-    text_length,
-    words_at,
-)
+from outplay.engine.standalone.memory import WORD, floats_at, store, words_at
+from outplay.engine.standalone.options import Options, Result, is_too_deep, options_at, result_at
 from outplay.engine.standalone.position import POSITION_BYTES, Position
-from outplay.engine.standalone.reader import Reader
-from outplay.engine.standalone.text import Text
-from outplay.engine.standalone.tokens import ARRAY, token_at
-from outplay.engine.standalone.writer import Writer
+from outplay.engine.standalone.referee import Referee
 from outplay.native.rules import OVER
 from outplay.native.structs import (
     Array,
-    Struct,
-    copy_bytes,
     copy_struct,
     native,
     pointer_to,
@@ -47,64 +31,10 @@ from outplay.native.structs import (
 
 OPEN, NEW_GAME, FROM_FIELDS, FIELDS, COPY, MOVES, MOVE_COUNT, MOVE, PLAY = range(9)
 TURN, IS_OVER, PAYOFF, PERFT, SEARCH, PICTURE, LABELS, SAVED, MOVES_OF = range(9, 18)
-DEFAULT_SECONDS = 1.0
 LEAST_TABLE = 2**19
 
 
-@struct
-class Options(Struct):
-    """As in the C header. Zero stands for what is not given."""
-
-    level: int
-    bot: int
-    seconds: float
-    depth: int
-    nodes: int
-    simulations: int
-    has_seed: int
-    seed: int
-    player: int
-    stop: int
-
-
-@struct
-class Result(Struct):
-    """As in the C header."""
-
-    move: int
-    json: int
-    value: float
-    is_proven: int
-    plies_to_end: int
-    depth: int
-    nodes: int
-    simulations: int
-    seconds: float
-
-
-@struct
-class Workspace(Struct):
-    """What the parts of a session point to."""
-
-    memory: Memory
-    text: Text
-    writer: Writer
-    limits: Limits
-
-
-MEMORY_AT, TEXT_AT = Workspace.memory.offset, Workspace.text.offset
-WRITER_AT, LIMITS_AT = Workspace.writer.offset, Workspace.limits.offset
 PERFT_BYTES = ctypes.sizeof(Perft)
-
-
-@native
-def options_at(address: int) -> Options:
-    return pointer_to(address)
-
-
-@native
-def result_at(address: int) -> Result:
-    return pointer_to(address)
 
 
 @native
@@ -122,20 +52,8 @@ def program_at(address: int) -> Program:
     return pointer_to(address)
 
 
-@native
-def bot_at(address: int) -> Bot:
-    return pointer_to(address)
-
-
-@native
-def are_same(one: int, other: int) -> bool:
-    while byte_at(one) and byte_at(one) == byte_at(other):
-        one, other = one + 1, other + 1
-    return byte_at(one) == byte_at(other)
-
-
 @struct
-class Session(Workspace):
+class Session(Referee):
     """The host clears it, and fills in the fields up to `request`. The text's room follows it."""
 
     IS_SMALL = True
@@ -156,7 +74,7 @@ class Session(Workspace):
     bottom: int
     first_program: int
     programs: Array[Position]
-    reader: Reader
+    limits: Limits
     thinker: Thinker
 
     def run(self) -> None:
@@ -166,7 +84,7 @@ class Session(Workspace):
         self.memory.top, self.thinker.task.game = self.bottom, self.programs
         self.fault = self.program = 0
         self.writer.depth = self.writer.met = 0
-        given = self.parse() if self.request == FROM_FIELDS or self.request == PLAY else 0
+        given = self.parse(self.first) if self.request == FROM_FIELDS or self.request == PLAY else 0
         out.top, out.status = out.start, text.OK
         if self.request == NEW_GAME:
             game.begin(self.first)
@@ -222,10 +140,8 @@ class Session(Workspace):
             else:
                 self.text.fail(text.BAD_ARGUMENT, phrases.NO_SUCH_PLAYER)
         elif request > NEW_GAME:
-            answer = self.answer(game)
-            words_at(self.second if request in (MOVE, PERFT, MOVES_OF, LABELS) else self.first)[
-                0
-            ] = answer
+            has_argument = request in (MOVE, PERFT, MOVES_OF, LABELS)
+            words_at(self.second if has_argument else self.first)[0] = self.answer(game)
 
     def answer(self, game: Position) -> int:
         request, rules, program = self.request, game.rules, game.program
@@ -268,133 +184,8 @@ class Session(Workspace):
             turn, game.rules.fault = game.call(manifest.MOVER, 0), 0
         return turn
 
-    def is_to_move(self, game: Position, player: int) -> bool:
-        turn = game.rules.turn(0)
-        if not 0 <= player < game.rules.num_players:
-            self.text.fail(text.BAD_ARGUMENT, phrases.NO_SUCH_PLAYER)
-        elif turn >= 0 and turn != player:
-            self.text.fail(text.BAD_ARGUMENT, phrases.NOT_TO_MOVE)
-        return self.text.status == text.OK
-
-    def write_moves(self, game: Position, player: int, hook: int, form: int) -> None:
-        self.text.put(text.OPEN_ARRAY)
-        for place in range(game.legal_moves(player)):
-            self.text.separate(place)
-            game.write_answer(self.writer, hook, game.rules.move_stack[place], form)
-        self.text.put(text.CLOSE_ARRAY)
-
-    # What the host gives
-
-    def parse(self) -> int:
-        """The text at `first` may be an earlier answer, so it is copied. Zero if it is no JSON."""
-        size = text_length(self.first) + 1
-        if not self.memory.has(size):
-            return 0
-        copy_bytes(self.memory.top, self.first, size)
-        self.first = self.memory.take(size)
-        return self.reader.parser.parse(self.first)
-
-    def quote_given(self) -> None:
-        self.text.quote(self.first, self.first + text_length(self.first))
-
-    def from_fields(self, game: Position, token: int) -> None:
-        if not token:
-            self.text.fail(text.BAD_FIELDS, phrases.NOT_JSON)
-            self.quote_given()
-            return
-        size = WORD + words_at(game.saved)[0]
-        if not self.memory.has(size):
-            self.text.fail(text.LIMIT, phrases.TOO_LONG)
-            return
-        earlier = self.memory.take(size)
-        copy_bytes(earlier, game.saved, size)
-        game.begin(mixed(words_at(game.saved)[1], 1))
-        game.restore()
-        if game.read_fields(self.reader, token):
-            game.save(0)
-            game.legal_moves(0)
-        else:
-            self.reader.explain(self.text)
-        if game.rules.fault:
-            game.explain(game.rules.fault, self.text)
-            self.text.status = text.BAD_FIELDS
-            self.text.add(phrases.NO_POSITION)
-        if self.text.status:
-            copy_bytes(game.saved, earlier, size)
-
-    def copy(self, target: Position, source: Position) -> None:
-        """By way of JSON, since an arena holds addresses."""
-        source.write_fields(self.writer)
-        luck = source.rules.luck_state
-        if self.text.top < self.text.end:
-            store(self.text.top, 1, 0)
-            self.first = self.text.start
-            token = self.parse()
-            self.text.top = self.text.start
-            self.from_fields(target, token)
-            if not self.text.status:
-                words_at(target.saved)[1] = luck
-
-    def play(self, game: Position, token: int) -> None:
-        rules = game.rules
-        if rules.turn(0) != EVERYONE:
-            move = self.legal_move(game, token, 0)
-            if not rules.fault and not self.text.status:
-                rules.play(0, move)
-        elif token and token_at(token).kind == ARRAY and token_at(token).count == rules.num_players:
-            choice = token_at(token).first
-            for player in range(rules.num_players):
-                rules.choose(0, player, self.legal_move(game, choice, player))
-                if self.text.status:
-                    return
-                choice = token_at(choice).next
-            rules.play_all(0, True)
-        else:
-            self.text.status = text.ILLEGAL_MOVE
-            self.quote_given()
-            self.text.add(phrases.ONE_FOR_EACH)
-        if not rules.fault and not self.text.status:
-            game.save(1)
-
-    def legal_move(self, game: Position, token: int, player: int) -> int:
-        out, count = self.text, game.legal_moves(player)
-        for place in range(count if token else 0):
-            game.write_move(self.writer, game.rules.move_stack[place])
-            store(out.top, 1, 0)
-            out.top = out.start
-            if game.rules.fault or self.reader.parser.equals(token_at(token), out.start):
-                return game.rules.move_stack[place]
-        if count:
-            self.refuse_move(game, token, player)
-        elif not game.rules.fault:
-            out.fail(text.GAME_OVER, phrases.GAME_OVER)
-        return 0
-
-    def refuse_move(self, game: Position, token: int, player: int) -> None:
-        out = self.text
-        out.status = text.ILLEGAL_MOVE
-        if token:
-            out.quote(token_at(token).start, token_at(token).end)
-        else:
-            self.quote_given()
-        out.add(phrases.ILLEGAL)
-        start = out.top
-        self.write_moves(game, player, manifest.DESCRIBE, game.program.move_form)
-        end, out.top = out.top, start
-        out.quote(start, end)
-        out.put(text.POINT)
-
-    # Searches
-
-    def is_too_deep(self, depth: int) -> bool:
-        if not 0 <= depth <= MAX_PLY:
-            self.text.fail(text.BAD_ARGUMENT, phrases.BAD_DEPTH)
-            self.text.integer(MAX_PLY)
-            self.text.put(text.POINT)
-        return self.text.status != text.OK
-
     def perft(self, game: Position, depth: int) -> int:
-        if self.is_too_deep(depth) or not depth:
+        if is_too_deep(depth, self.text) or not depth:
             return 1
         task = self.thinker.task
         task.bottom = self.memory.top
@@ -406,52 +197,11 @@ class Session(Workspace):
         self.fault = task.fault
         return search.count
 
-    def choose_bot(self, options: Options) -> bool:
-        known, is_level = self.thinker.task.manifest, options.level != 0
-        name = options.level if is_level else options.bot
-        for index in range(known.bot_count):
-            bot = bot_at(self.data + known.bots + index * BOT_BYTES)
-            if not name or (bot.is_level == is_level and are_same(name, self.data + bot.name)):
-                copy_struct(self.thinker.bot, bot)
-                return True
-        self.text.status = text.BAD_ARGUMENT
-        self.text.quote(name, name + text_length(name))
-        self.text.add(known.level_names if is_level else known.bot_names)
-        return False
-
-    def set_limits(self, options: Options) -> None:
-        bot, limits = self.thinker.bot, self.limits
-        counts_nodes = bot.kind != manifest.SAMPLE and bot.kind != manifest.RANDOM
-        counts_simulations = bot.kind == manifest.SAMPLE or bot.kind == manifest.AUTO
-        if options.level and options.bot:
-            self.text.fail(text.BAD_ARGUMENT, phrases.LEVEL_AND_BOT)
-        elif not options.seconds >= 0 or options.nodes < 0 or options.simulations < 0:
-            self.text.fail(text.BAD_ARGUMENT, phrases.BAD_LIMIT)
-        elif (
-            (options.depth and (bot.is_level or not counts_nodes or bot.kind == manifest.SOLVE))
-            or (options.nodes and (bot.is_level or not counts_nodes))
-            or (options.simulations and (bot.is_level or not counts_simulations))
-        ):
-            self.text.fail(text.BAD_ARGUMENT, phrases.NO_SUCH_LIMIT)
-        elif not self.is_too_deep(options.depth) and not bot.is_level:
-            bot.depth, bot.nodes, bot.simulations = (
-                options.depth,
-                options.nodes,
-                options.simulations,
-            )
-        bot.seconds = options.seconds if options.seconds else bot.seconds
-        has_end = self.thinker.has_count_limit() or bot.kind == manifest.SOLVE
-        limits.seconds = (
-            bot.seconds if bot.seconds >= 0 else math.inf if has_end else DEFAULT_SECONDS
-        )
-        limits.target.stop, limits.target.clock_context = 0, pointer_to(options.stop)
-        limits.phase_seconds, limits.started = math.inf, limits.target.now()
-
     def search(self, options: Options, result: Result) -> None:
         thinker, task, game = self.thinker, self.thinker.task, self.programs[0]
-        if not self.choose_bot(options):
+        if not options.choose_bot(thinker, self.data, self.text):
             return
-        self.set_limits(options)
+        options.set_limits(thinker, self.limits, self.text)
         bot, found, task.turn = thinker.bot, task.findings, game.rules.turn(0)
         if task.turn == OVER and not game.rules.fault:
             self.text.fail(text.GAME_OVER, phrases.GAME_OVER)
@@ -496,6 +246,8 @@ class Session(Workspace):
 
 
 SESSION_BYTES = ctypes.sizeof(Session)
+MEMORY_AT, TEXT_AT = Session.memory.offset, Session.text.offset
+WRITER_AT, LIMITS_AT = Session.writer.offset, Session.limits.offset
 
 
 @native

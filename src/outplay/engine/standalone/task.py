@@ -14,10 +14,10 @@ from outplay.engine.network.evaluator import NetworkEvaluator
 from outplay.engine.probe import Probe
 from outplay.engine.standalone import seeds
 from outplay.engine.standalone.findings import Findings
+from outplay.engine.standalone.json.writer import Writer
 from outplay.engine.standalone.manifest import NETWORK, PROBE, REPORT, Manifest
 from outplay.engine.standalone.memory import WORD, Memory, words_at
 from outplay.engine.standalone.position import Position
-from outplay.engine.standalone.writer import Writer
 from outplay.native.rules import STOPPED, Rules
 from outplay.native.structs import (
     Address,

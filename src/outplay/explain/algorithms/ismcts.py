@@ -10,13 +10,14 @@ from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from outplay.contract import contents, hooks, notation
+from outplay.contract import hooks, notation
 from outplay.contract.chance import weights_of
 from outplay.contract.hidden import declaration, places
 from outplay.contract.hidden.observations import Observer
 from outplay.contract.hidden.witnessing import seen_text
 from outplay.contract.hidden.worlds import Worlds, redealt
 from outplay.contract.move_text import usual
+from outplay.contract.values import contents
 from outplay.explain.algorithms.ismcts_steps import Credit, Deal, Option, Pick
 from outplay.explain.algorithms.steps import Step
 from outplay.explain.algorithms.uct_steps import PlayOut

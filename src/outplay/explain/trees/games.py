@@ -7,8 +7,9 @@ from collections import deque
 from collections.abc import Hashable
 from typing import Any, NamedTuple
 
-from outplay.contract import contents, hooks, notation
+from outplay.contract import hooks, notation
 from outplay.contract.chance import weights_of
+from outplay.contract.values import contents
 from outplay.errors import LimitError
 from outplay.explain.trees.drafts import CHANCE, MAX, MAX_DEPTH, MAX_NAME_LENGTH, MIN, Draft
 from outplay.explain.trees.survey import Survey

@@ -5,8 +5,9 @@ import random
 from collections.abc import Callable
 from typing import Any
 
-from outplay.contract import hooks, isolation
+from outplay.contract import hooks
 from outplay.contract.chance import weights_of
+from outplay.contract.guards import isolation
 from outplay.contract.hidden import declaration
 from outplay.errors import GameOver, UnsupportedGameError
 from outplay.explain.values import whole

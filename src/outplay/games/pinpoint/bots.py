@@ -1,8 +1,9 @@
 """Pinpoint's four levels, which its `outplay_levels` name."""
 
 import dataclasses
+import math
 from collections.abc import Iterator
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Protocol
 
 from outplay.bots.bot import Bot
 from outplay.bots.context import SearchContext
@@ -14,13 +15,19 @@ from outplay.games.pinpoint.evaluation import DANGEROUS_LINE, HELD_LINE, Evaluat
 from outplay.games.pinpoint.game import Pinpoint
 from outplay.games.pinpoint.lookahead import Lookahead
 from outplay.games.pinpoint.pins import cell_of, uses_joker
-from outplay.native.random import Random as Lots
-from outplay.native.random import first_state
-from outplay.result import Candidate, Result, unreached
+from outplay.result import Candidate, Result
 
 POINTS_FOR_A_JOKER = 8
 OPENING_SAMPLES = 3
 """Of each deal, where several are due: four have 24 million outcomes."""
+
+
+class Lots(Protocol):
+    """`context.rng`, or what an export gives a shortlist."""
+
+    def randrange(self, stop: int, /) -> int: ...
+
+    def random(self) -> float: ...
 
 
 class _Level(Bot):
@@ -48,7 +55,7 @@ class _Level(Bot):
 
 
 class Easy(_Level):
-    """Any legal move. Its lots are the engine's, so that an export draws the same ones."""
+    """Any legal move. It draws from `context.rng`, so that an export chooses alike."""
 
     def choose(self, context: SearchContext) -> Result:
         if context.game.turn == CHANCE:
@@ -56,9 +63,7 @@ class Easy(_Level):
         return super().choose(context)
 
     def _place(self, game: Pinpoint, context: SearchContext) -> Result:
-        move = _any_of(game, context.moves, Lots(first_state(self.seed)))
-        unknown = tuple(map(unreached, context.moves))
-        return Result(move=move, value=0.0, line=(move,), candidates=unknown)
+        return Result(move=_any_of(game, context.moves, context.rng), value=0.0)
 
     def outplay_export(self, game: Pinpoint) -> dict[str, Any]:
         return {"bot": Random(), "shortlist": _any_placement}
@@ -80,7 +85,7 @@ class Medium(_Level):
     def _place(self, game: Pinpoint, context: SearchContext) -> Result:
         margin = float(game.payoff(game.turn))
         values = {move: margin + game.points(move) + _denied(game, move) for move in context.moves}
-        move = _best_of(game, context.moves, Lots(first_state(self.seed)))
+        move = _best_of(game, context.moves, context.rng)
         return Result(
             move=move,
             value=values[move],
@@ -169,7 +174,7 @@ def _in_the_real_game(result: Result, game: Pinpoint, moves: list[int]) -> Resul
         proven=False,
         plies_to_end=None,
         line=result.line[: _placements_before_a_deal(game)],
-        candidates=tuple(found.get(move) or unreached(move) for move in moves),
+        candidates=tuple(found.get(m) or Candidate(m, math.inf, "at_most", 0) for m in moves),
     )
 
 

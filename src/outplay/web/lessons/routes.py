@@ -15,10 +15,11 @@ from outplay.explain.algorithms.uct_steps import Select
 from outplay.explain.lessons import editing
 from outplay.explain.options import checked_seed
 from outplay.explain.trees.games import DEFAULT_DEPTH
-from outplay.web import positions, work
+from outplay.web import positions
 from outplay.web.lessons import answers, limits, requests, starts
 from outplay.web.lessons.limits import Budget
 from outplay.web.schemas import PositionRequest
+from outplay.web.serving import work
 
 STARTS_KEPT = 50
 """Each page of a lesson asks for that of every game."""

@@ -15,8 +15,8 @@ from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.flow import choose
 from outplay.compiler.codegen.memory import in_memory
 from outplay.compiler.codegen.words import narrow
-from outplay.compiler.operations import array_memory as memory
 from outplay.compiler.operations import atoms, comparison, sequences, special, views
+from outplay.compiler.operations.arrays import array_memory as memory
 from outplay.compiler.operations.arrays import reshaping
 from outplay.compiler.types import dtypes, layout
 from outplay.compiler.types.catalog import (

@@ -6,8 +6,8 @@ import numpy as np
 
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.memory import in_memory
-from outplay.compiler.operations import array_memory as memory
 from outplay.compiler.operations import atoms, sequences, views
+from outplay.compiler.operations.arrays import array_memory as memory
 from outplay.compiler.operations.arrays import reshaping, storing, traversal
 from outplay.compiler.operations.arrays.building import (
     Flat,

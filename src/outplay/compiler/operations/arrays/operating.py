@@ -7,11 +7,12 @@ import numpy as np
 
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.memory import in_memory
-from outplay.compiler.operations import arithmetic, atoms, comparison, elements, views
-from outplay.compiler.operations import array_memory as memory
-from outplay.compiler.operations.arrays import reshaping, sums
+from outplay.compiler.operations import atoms, comparison, views
+from outplay.compiler.operations.arrays import array_memory as memory
+from outplay.compiler.operations.arrays import casting, reshaping, sums
 from outplay.compiler.operations.arrays.building import any_operand, as_array, is_array
 from outplay.compiler.operations.arrays.traversal import element_kinds, elementwise, require_fit
+from outplay.compiler.operations.numbers import arithmetic
 from outplay.compiler.types import dtypes
 from outplay.compiler.types.catalog import INTEGER_KINDS, Value
 from outplay.compiler.types.dtypes import Stored
@@ -67,7 +68,7 @@ def _compare_items(code: Code, sign: str, a: Value, b: Value) -> Value:
     for operand in (a, b):
         if any(map(dtypes.holds_objects, kinds)):
             if not is_array(operand):
-                elements.require_unchanged(code, operand, next(filter(dtypes.holds_objects, kinds)))
+                casting.require_unchanged(code, operand, next(filter(dtypes.holds_objects, kinds)))
             elif not _is_stored(code, operand):
                 raise Unsupported("a comparison of objects with an array of numbers", "use a loop")
         elif not (_is_stored(code, operand) or _is_text(operand)):

@@ -7,8 +7,9 @@ import numpy as np
 
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.flow import choose
-from outplay.compiler.operations import array_memory as memory
-from outplay.compiler.operations import storing, views
+from outplay.compiler.operations import views
+from outplay.compiler.operations.arrays import array_memory as memory
+from outplay.compiler.operations.fields import storing
 from outplay.compiler.types import dtypes
 from outplay.compiler.types.catalog import BOOL, NEVER, SIGNED, Int, Value
 from outplay.compiler.types.cells import Cell

@@ -8,8 +8,8 @@ import numpy as np
 
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.memory import in_memory
-from outplay.compiler.operations import array_memory as memory
 from outplay.compiler.operations import views
+from outplay.compiler.operations.arrays import array_memory as memory
 from outplay.compiler.operations.arrays import traversal
 from outplay.compiler.operations.arrays.building import as_index_array, is_array_like
 from outplay.compiler.types.catalog import BOOLEAN_KINDS, INTEGER_KINDS, SIGNED, Int, Value

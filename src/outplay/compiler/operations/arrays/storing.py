@@ -1,9 +1,9 @@
 """Assignment to the elements of an array, from a source that may overlap it."""
 
 from outplay.compiler.codegen.code import Code
-from outplay.compiler.operations import array_memory as memory
-from outplay.compiler.operations import elements, views
-from outplay.compiler.operations.arrays import reshaping
+from outplay.compiler.operations import views
+from outplay.compiler.operations.arrays import array_memory as memory
+from outplay.compiler.operations.arrays import casting, reshaping
 from outplay.compiler.operations.arrays.building import any_array, is_array, is_array_like
 from outplay.compiler.types import dtypes
 from outplay.compiler.types.catalog import Value
@@ -14,7 +14,7 @@ def assign(code: Code, target: Value, source: Value) -> None:
     """`target[...] = source`."""
     kind = target.type.kind
     if is_whole := isinstance(kind, dtypes.Mixed) and not is_array_like(source):
-        source = elements.fit_for_all(code, source, kind)
+        source = casting.fit_for_all(code, source, kind)
     reshaping.note_change(code, target, fits_all=is_whole)
     if dtypes.holds_objects(kind) and not target.type.axes:
         memory.write(code, target, source)

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from outplay.compiler.codegen.code import Code, define_function, write_function
-from outplay.compiler.operations import arithmetic, floats, views
-from outplay.compiler.operations import array_memory as memory
+from outplay.compiler.operations import views
+from outplay.compiler.operations.arrays import array_memory as memory
+from outplay.compiler.operations.numbers import arithmetic, floats
 from outplay.compiler.types.catalog import FLOAT_KINDS, Array, Axis, Float, Value
 from outplay.compiler.types.llvm import F64, I64, IR, POINTER
 from outplay.compiler.types.values import lift

@@ -7,9 +7,10 @@ import numpy as np
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.memory import in_memory
 from outplay.compiler.codegen.words import bits_of, integer, narrow
-from outplay.compiler.operations import arithmetic, comparison, sequences, views
-from outplay.compiler.operations import array_memory as memory
+from outplay.compiler.operations import comparison, looping, sequences, views
+from outplay.compiler.operations.arrays import array_memory as memory
 from outplay.compiler.operations.arrays.building import Flat, is_array
+from outplay.compiler.operations.numbers import arithmetic
 from outplay.compiler.types import dtypes
 from outplay.compiler.types.catalog import INTEGER_KINDS, Int, Kinds, Value, limits_of
 from outplay.compiler.types.llvm import I64, IR
@@ -22,7 +23,7 @@ def elements(code: Code, array: Value) -> Value:
     array = in_memory(code, array)
     size = memory.size_of(code, array)
 
-    def iterate(body: sequences.Body) -> None:
+    def iterate(body: looping.Body) -> None:
         memory.for_each(code, [array], lambda place: body(views.scalar_or_view(code, place)))
 
     access = sequences.Items(

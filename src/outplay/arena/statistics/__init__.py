@@ -1,0 +1,1 @@
+"""What results show: ratings, intervals and sequential tests."""

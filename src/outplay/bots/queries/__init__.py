@@ -1,0 +1,1 @@
+"""The functions that need no bot: `perft`, `playouts`, `solve` and `prepare`."""

@@ -1,0 +1,1 @@
+"""The commands that speak a protocol on standard input and output."""

@@ -1,0 +1,1 @@
+"""`outplay export`."""

@@ -1,0 +1,1 @@
+"""`outplay play`: a game in the terminal."""

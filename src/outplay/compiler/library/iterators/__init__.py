@@ -1,0 +1,1 @@
+"""The functions that make, combine, sort and reduce iterables."""

@@ -1,0 +1,1 @@
+"""Functions of numbers: the built-in ones, `math`, `statistics` and `outplay.bits`."""

@@ -1,0 +1,1 @@
+"""Making and changing lists, strings, buffers, sets and dicts."""

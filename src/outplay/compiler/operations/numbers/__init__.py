@@ -1,0 +1,1 @@
+"""Arithmetic on integers and floats."""

@@ -1,0 +1,1 @@
+"""Loops that give Python's answer in any order of a set's items, if their checks hold."""

@@ -1,0 +1,1 @@
+"""Calls to the rules' own functions: arguments, closures, recursion and caches."""

@@ -1,0 +1,1 @@
+"""Which attributes make up a position, and where each of them lies."""

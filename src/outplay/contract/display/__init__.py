@@ -1,0 +1,1 @@
+"""Positions and results as people see them, in a terminal or a notebook."""

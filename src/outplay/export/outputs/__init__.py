@@ -1,0 +1,1 @@
+"""The files that an export writes, for each language."""

@@ -1,0 +1,88 @@
+"""The files of an npm package, with a page that plays the game."""
+
+import html
+import json
+from importlib import resources
+from string import Template
+from typing import Any
+
+from outplay.contract import hooks
+from outplay.engine.standalone.manifest import MAX_PLY
+from outplay.export import wasm
+from outplay.export.building import Build
+from outplay.export.data import json_text
+from outplay.export.outputs import typescript
+from outplay.export.rules import DESCRIBE
+
+_FROM_THE_PAGE = ("base.css", "dom.js")
+
+
+def files(build: Build, name: str) -> dict[str, bytes]:
+    module, game = wasm.link(build.code), build.game
+    static = resources.files("outplay") / "web" / "static"
+    found = _read(resources.files(__package__) / "web_files") | _read(
+        static / "board", "page/board/"
+    )
+    found |= {f"page/{each}": (static / each).read_bytes() for each in _FROM_THE_PAGE}
+    about = _about(build, module)
+    move = typescript.type_of(build.rules.answers[DESCRIBE])
+    words = {
+        "title": html.escape(type(game).__name__),
+        "move": move,
+        "played": "Move | Move[]" if hooks.defines(game, "outplay_moves_of") else "Move",
+        "fields": typescript.fields_of(build.rules.unit),
+        "chance": hooks.CHANCE,
+        "everyone": hooks.EVERYONE,
+        **{key: typescript.union(list(map(json_text, about[key]))) for key in ("levels", "bots")},
+    }
+    for each in ("index.html", "index.d.ts"):
+        found[each] = Template(found[each].decode()).substitute(words).encode()
+    return found | {
+        "game.wasm": module.code,
+        "about.js": f"export default {json.dumps(about, indent=2)};\n".encode(),
+        "package.json": f"{json.dumps(_package(name), indent=2)}\n".encode(),
+    }
+
+
+def _read(folder: Any, prefix: str = "") -> dict[str, bytes]:
+    found: dict[str, bytes] = {}
+    for each in folder.iterdir():
+        name = prefix + each.name
+        found |= _read(each, f"{name}/") if each.is_dir() else {name: each.read_bytes()}
+    return found
+
+
+def _about(build: Build, module: wasm.Module) -> dict[str, Any]:
+    contents, hidden = build.contents, build.rules.unit.secrets.places
+    return {
+        "name": type(build.game).__name__,
+        "numPlayers": build.game.num_players,
+        "levels": [each.name for each in build.players if each.is_level],
+        "bots": [each.name for each in build.players if not each.is_level],
+        "hidden": [[place.path, place.is_owned] for place in hidden],
+        "hidesMoves": bool(hidden) and build.survey.has_face_down_moves(),
+        "chance": hooks.CHANCE,
+        "everyone": hooks.EVERYONE,
+        "maxDepth": MAX_PLY,
+        "free": module.free,
+        "textRoom": contents.text_room,
+        "leastMemory": contents.least_memory,
+        "searchMemory": contents.search_memory,
+        "usualMemory": contents.usual_memory,
+    }
+
+
+def _package(name: str) -> dict[str, Any]:
+    return {
+        "name": name.replace("_", "-"),
+        "version": "1.0.0",
+        "description": "A game's rules and its bots, exported by outplay.",
+        "type": "module",
+        "main": "./index.js",
+        "types": "./index.d.ts",
+        "exports": {
+            ".": {"types": "./index.d.ts", "default": "./index.js"},
+            "./game.wasm": "./game.wasm",
+        },
+        "engines": {"node": ">=18"},
+    }
