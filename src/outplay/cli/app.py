@@ -3,6 +3,7 @@
 import gc
 import io
 import logging
+import os
 import sys
 from collections.abc import Iterable
 from importlib import import_module
@@ -93,10 +94,16 @@ def _load(arguments: list[str]) -> typer.Typer:
     return app
 
 
-def main() -> None:
+def _set_encodings() -> None:
+    """Windows would write to a pipe or a file in a code page that cannot draw a tree or a board."""
+    wants_utf8 = sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(encoding="utf-8" if wants_utf8 else None, errors="replace")
+
+
+def main() -> None:
+    _set_encodings()
     notices = logging.getLogger("outplay")
     notices.addHandler(logging.StreamHandler())
     notices.setLevel(logging.INFO)

@@ -119,7 +119,7 @@ def build(
     subjects = _subjects(game, found, players, target)
     subjects[0].starts = starts
     # Code for another machine is checked as the same module, finished for this one.
-    runnable = target if target.is_web else targets.for_c()
+    runnable = target if target.is_web else targets.for_this_process()
     text_room = max(LEAST_TEXT, _power_of_two(MARGIN * TEXT_FOR_A_MOVE * found.most_moves))
     while True:
         say("outplay: compiling the export, and comparing it with Python.")

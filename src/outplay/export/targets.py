@@ -59,6 +59,12 @@ WEB = Target("wasm32-unknown-unknown", "generic", "+simd128")
 LEVELS = ("x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4")
 
 
+def for_this_process() -> Target:
+    """On Windows as ELF, since LLVM's loader may abort on the unwind tables of a COFF object."""
+    target = for_c()
+    return target._replace(triple=f"{target.triple}-elf") if target.is_windows else target
+
+
 def for_c(triple: str | None = None, cpu: str | None = None) -> Target:
     """By default this machine's system, on any processor of its kind."""
     given = (triple or f"{platform.machine()}-{sys.platform}").lower()

@@ -84,4 +84,6 @@ def replace_file(path: str | os.PathLike[str], content: str | bytes) -> None:
         ):
             file.write(data)
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+        # On Windows an open file cannot be replaced, and boltons then gives no cause.
+        cause = error.strerror or "another program may have it open"
+        raise InputError(f"Cannot write {path}: {cause}.") from error

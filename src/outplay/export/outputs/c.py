@@ -71,7 +71,9 @@ def _shared_library(code: bytes, name: str, target: Target) -> dict[str, bytes]:
         command += ["-OReleaseFast", "-fstrip", "-fno-compiler-rt", f"-femit-bin={file}"]
         # Zig has no copy of Android's C library, which every app has loaded.
         command += [] if "android" in system else ["-lc"]
-        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+        done = subprocess.run(
+            command, cwd=folder, capture_output=True, errors="replace", check=False
+        )
         if done.returncode:
             logging.getLogger("outplay").warning(
                 f"outplay: Zig could not link {file}.\n{done.stderr}"
