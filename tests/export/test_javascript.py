@@ -128,3 +128,40 @@ def test_a_signal_ends_a_search_that_has_no_end(exported):
         return [stopped.simulations > 0, game.moves().includes(unstarted.move), next.depth];
     """
     assert in_node(exported("connect4"), script) == [True, True, 3]
+
+
+def test_a_trap_leaves_the_module_usable_with_no_second_instance(row):
+    """Chromium makes none at once from a large module. Each trap here leaks some of the stack."""
+    script = """
+        const { instantiate } = WebAssembly;
+        WebAssembly.Instance = null;
+        WebAssembly.instantiate = async (...given) => {
+          const { exports } = await instantiate(...given);
+          const perft = () => {
+            exports.stack.value -= 2 ** 18;
+            throw new WebAssembly.RuntimeError("unreachable");
+          };
+          return { exports: { ...exports, perft } };
+        };
+        const game = (await load()).newGame();
+        game.play(game.moves()[0]);
+        const codes = [];
+        for (let i = 0; i < 20; i++) codes.push(await failure(() => game.perft(1)));
+        game.play(game.moves()[0]);
+        return [[...new Set(codes)], game.moves().length];
+    """
+    (message,), moves = in_node(row, script)
+    assert message.startswith("LIMIT: ") and moves == 4
+
+
+def test_a_device_that_lacks_the_memory_says_so(row):
+    script = """
+        WebAssembly.Memory.prototype.grow = () => { throw new RangeError("Maximum exceeded"); };
+        return failure(load);
+    """
+    assert in_node(row, script).startswith("LIMIT: This device cannot reserve")
+
+
+def test_node_takes_the_modules_url_as_text(row):
+    options = json.dumps({"wasm": (row / "game.wasm").as_uri()})
+    assert in_node(row, "return rules.newGame().moves().length", options=options) == 8

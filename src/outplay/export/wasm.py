@@ -37,13 +37,14 @@ def link(object_code: bytes) -> Module:
     free = minimum[MEMORY_KIND] * PAGE + STACK_BYTES
     exports = io.BytesIO(sections[EXPORT])
     count = _read_number(exports)
+    own = _sized(b"memory") + bytes([MEMORY_KIND, 0]), _sized(b"stack") + bytes([GLOBAL_KIND, 0])
     sections |= {
         IMPORT: _number(len(functions)) + b"".join(functions),
         # The table's first place stays empty, for a null pointer.
         TABLE: bytes([1, FUNCREF, 1]) + 2 * _number(1 + minimum[TABLE_KIND]),
         MEMORY: bytes([1, 0]) + _number(free // PAGE),
         GLOBAL: bytes([1, I32, MUTABLE, I32_CONST]) + _number(free, is_signed=True) + bytes([END]),
-        EXPORT: _number(count + 1) + exports.read() + _sized(b"memory") + bytes([MEMORY_KIND, 0]),
+        EXPORT: _number(count + len(own)) + exports.read() + b"".join(own),
     }
     body = (bytes([kind]) + _sized(sections[kind]) for kind in ORDER if kind in sections)
     return Module(HEADER + b"".join(body), free)

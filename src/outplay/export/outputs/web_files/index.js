@@ -76,7 +76,7 @@ export async function load(given = {}) {
   const least = Math.ceil(about.searchMemory / MEGABYTE);
   const size = memoryMb === undefined ? about.usualMemory : MEGABYTE * whole("memoryMb", memoryMb, least, MOST_MEGABYTES);
   const [module, startWorker] = await Promise.all([compile(wasm), workerStarter()]);
-  const instance = new Instance(module, about.leastMemory);
+  const instance = await Instance.create(module, about.leastMemory);
   const thinker = new Thinker(startWorker, module, size);
   const start = (options) => instance.newGame(seedOf(known(options, ["seed"]).seed));
   return {

@@ -5,6 +5,7 @@ import about from "./about.js";
 const PAGE = 65536;
 // Where the arguments lie, from the first free address.
 const [ANSWER, OPTIONS, NAME, INPUT] = [0, 128, 256, 320];
+const OWN = INPUT + about.textRoom;
 const CODES = [null, "ILLEGAL_MOVE", "BAD_FIELDS", "BAD_ARGUMENT", "GAME_OVER", "RULES_FAILED", "LIMIT", "UNSUPPORTED"];
 
 // The C library's mathematics, where `Math` has another name or meaning.
@@ -44,24 +45,30 @@ export class Instance {
   #encoder = new TextEncoder();
 
   /** `size` is the game's memory, in bytes. `onReport` gets the text of a search's result so far. */
-  constructor(module, size, onReport) {
-    Object.assign(this, { module, size, onReport });
-    this.#start();
+  static async create(module, size, onReport) {
+    const instance = new Instance();
+    const env = {
+      host_now: () => performance.now(),
+      host_report: (at, length) => onReport?.(instance.#decoder.decode(instance.bytes.subarray(at, at + length))),
+    };
+    for (const { name } of WebAssembly.Module.imports(module)) env[name] ??= LIBRARY[name] ?? Math[name];
+    // On a page's own thread, Chromium refuses `new WebAssembly.Instance` for a large module.
+    const { exports } = await WebAssembly.instantiate(module, { env });
+    try {
+      exports.memory.grow(Math.ceil((OWN + size) / PAGE));
+    } catch {
+      throw failure("LIMIT", `This device cannot reserve ${Math.ceil(size / 2 ** 20)} MB. Lower memoryMb.`);
+    }
+    const { buffer } = exports.memory;
+    Object.assign(instance, { exports, size, bytes: new Uint8Array(buffer), view: new DataView(buffer) });
+    instance.#start();
+    return instance;
   }
 
   #start() {
-    const env = {
-      host_now: () => performance.now(),
-      host_report: (at, length) => this.onReport?.(this.#decoder.decode(this.bytes.subarray(at, at + length))),
-    };
-    for (const { name } of WebAssembly.Module.imports(this.module)) env[name] ??= LIBRARY[name] ?? Math[name];
-    const { exports } = new WebAssembly.Instance(this.module, { env });
-    const own = INPUT + about.textRoom;
-    exports.memory.grow(Math.ceil((own + this.size) / PAGE));
-    this.exports = exports;
-    this.bytes = new Uint8Array(exports.memory.buffer);
-    this.view = new DataView(exports.memory.buffer);
-    this.game = exports.open(about.free + own, this.size);
+    const { exports } = this;
+    exports.stack.value = about.free;
+    this.game = exports.open(about.free + OWN, this.size);
     exports.saved(this.game, about.free + ANSWER);
     this.saved = this.#address(ANSWER);
     this.held = null;

@@ -8,7 +8,10 @@ export const nodeModule = (name) => import(/* @vite-ignore */ /* webpackIgnore: 
 export async function compile(source = new URL("./game.wasm", import.meta.url)) {
   if (source instanceof WebAssembly.Module) return source;
   if (typeof source !== "string" && !(source instanceof URL)) return WebAssembly.compile(source);
-  if (isNode && !/^(https?|data):/.test(source)) return new WebAssembly.Module((await nodeModule("fs")).readFileSync(source));
+  if (isNode && !/^(https?|data):/.test(source)) {
+    const file = /^file:/.test(source) ? new URL(source) : source;
+    return new WebAssembly.Module((await nodeModule("fs")).readFileSync(file));
+  }
   // Streaming would need the host to send the right type of content.
   const response = await fetch(source);
   if (!response.ok) throw new Error(`Cannot load ${source}: ${response.status} ${response.statusText}`);

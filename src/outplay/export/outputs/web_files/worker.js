@@ -6,13 +6,15 @@ import { Instance } from "./instance.js";
 const LEAST_SECONDS = 0.005;
 
 function serve(send) {
-  let instance;
-  return ({ module, size, position, options, asked }) => {
+  let started;
+  return async ({ module, size, position, options, asked }) => {
+    if (module) {
+      started = Instance.create(module, size, (progress) => send({ progress }));
+      started.catch(() => {}); // each search reports it
+      return;
+    }
     try {
-      if (module) {
-        instance = new Instance(module, size, (progress) => send({ progress }));
-        return;
-      }
+      const instance = await started;
       if (options.seconds) {
         const waited = Math.max(Date.now() - asked - 1, 0) / 1000;
         options.seconds = Math.max(options.seconds - waited, Math.min(options.seconds, LEAST_SECONDS));
