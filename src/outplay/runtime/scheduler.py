@@ -33,7 +33,10 @@ class Connection:
 
         self._is_ours = not isinstance(scheduler, distributed.Client)
         self.client: Any = scheduler
+        self._slowness = 1
         if not self._is_ours:
+            if scheduler.asynchronous or scheduler.status != "running":
+                raise InputError("scheduler must be a Client that is open, and not asynchronous.")
             return
         if not isinstance(scheduler, str) or not scheduler.strip():
             # Given no address, Dask would start a cluster of its own.
@@ -49,6 +52,21 @@ class Connection:
                 f"Cannot reach a Dask scheduler at {scheduler}: {error}. "
                 "Start one with `dask scheduler`."
             ) from None
+        except (TypeError, RuntimeError, ImportError) as error:  # such as TLS with no certificate
+            raise InputError(f"Dask is not set up for {scheduler}: {error}") from None
+
+    def result(self, future: Any, seconds: float) -> Any:
+        """Raises `TimeoutError`, after which it may be asked again.
+
+        Dask's timeout covers the transfer too, and ends it. So a slow link gets ever more time.
+        """
+        was_finished = future.status == "finished"
+        try:
+            return future.result(timeout=seconds * self._slowness)
+        except TimeoutError:
+            if was_finished and future.status == "finished":
+                self._slowness *= 2
+            raise
 
     def close(self) -> None:
         if self._is_ours:

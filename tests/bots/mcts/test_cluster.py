@@ -1,12 +1,16 @@
 """One search on a Dask cluster of two workers, on loopback."""
 
+import asyncio
+import contextlib
 import threading
+from types import SimpleNamespace
 
 import distributed
 import pytest
 
 import outplay
 from outplay.bots.mcts import cluster as cluster_module
+from outplay.runtime.scheduler import Connection
 from tests.support.games import Stones
 
 CONNECT4 = outplay.load_game("connect4")
@@ -59,6 +63,46 @@ def test_a_search_that_is_stopped_at_once_gives_a_legal_move(client):
     (stop := threading.Event()).set()
     result = outplay.UCT(scheduler=client).search(Stones(9), stop=stop)
     assert (result.move, result.simulations) == (1, 0)
+
+
+def test_a_worker_that_restarts_at_its_address_gets_a_new_tree(client):
+    lost = []
+
+    def restart(_):
+        if not lost:
+            lost.extend(map(cluster_module._children.pop, list(cluster_module._children)))
+
+    try:
+        bot = outplay.UCT(simulations=10**9, scheduler=client, memory_mb=8)
+        stop = SimpleNamespace(is_set=lambda: bool(lost and cluster_module._children))
+        assert bot.search(CONNECT4, stop=stop, on_progress=restart).simulations > 0
+    finally:
+        for child in lost:
+            child.bury()
+
+
+def test_a_result_arrives_over_a_link_that_is_slower_than_the_timeout(client, monkeypatch):
+    gather = client._gather
+
+    async def slowly(*arguments):
+        await asyncio.sleep(0.05)
+        return await gather(*arguments)
+
+    (future := client.submit(abs, -3)).exception()  # waits, but fetches nothing
+    monkeypatch.setattr(client, "_gather", slowly)
+    connection, answers = Connection(client), []
+    for _ in range(12):
+        with contextlib.suppress(TimeoutError):
+            answers.append(connection.result(future, 0.01))
+    assert answers[-1:] == [3]
+
+
+def test_a_closed_client_and_tls_with_no_certificate_are_bad_input(client):
+    (closed := distributed.Client(client.cluster, set_as_default=False)).close()
+    with pytest.raises(outplay.InputError, match="a Client that is open"):
+        Connection(closed)
+    with pytest.raises(outplay.InputError, match="not set up for tls"):
+        Connection(client.scheduler.address.replace("tcp", "tls"))
 
 
 def test_a_search_outlives_a_worker(client):

@@ -101,9 +101,9 @@ class Cluster(Executor):
                     continue
                 fixture, losses = under_way[future]
                 try:
-                    outcome = future.result(timeout=WAKE_SECONDS)
+                    outcome = self._connection.result(future, WAKE_SECONDS)
                 except TimeoutError:
-                    finished.put(future)  # its worker has died since, and it is being played again
+                    finished.put(future)  # it is on its way, or its worker has died since
                     continue
                 except (distributed.KilledWorker, distributed.CancelledError) as error:
                     if losses >= MAX_LOSSES or self._client.status != "running":

@@ -46,9 +46,11 @@ _children: dict[tuple[str, str], Child] = {}
 
 
 def _grow(place: tuple[str, str], order: Round, plan: tuple[bytes, int | None] | None) -> Any:
+    """None from a worker that has been restarted at the same address, and so has no tree."""
     if plan:
         _children[place] = Child(remote_tree.__name__, "")
-    child = _children[place]
+    if not (child := _children.get(place)):
+        return None
     try:
         for message in (plan, order) if plan else (order,):
             child.send(message)
@@ -95,9 +97,9 @@ class ClusterForest:
         except serialization.Unsendable as error:
             raise InputError(f"The game cannot be sent to a cluster: {error}.") from None
         with task.deadline.paused():
-            connection = Connection(scheduler)
-        with closing(connection):
-            self._client = connection.client
+            self._connection = Connection(scheduler)
+        with closing(self._connection):
+            self._client = self._connection.client
             try:
                 self._wait_until_ready()
                 yield
@@ -156,7 +158,7 @@ class ClusterForest:
             worker, future = self._finished.get(timeout=WAKE_SECONDS)
             if worker not in self._under_way:
                 return False
-            answer = future.result(timeout=RECOUNT_SECONDS)
+            answer = self._connection.result(future, RECOUNT_SECONDS)
         except queue.Empty:
             return False
         except TimeoutError:
@@ -167,6 +169,9 @@ class ClusterForest:
         except FAILURES as error:
             raise explained(error) from None
         del self._under_way[worker]
+        if answer is None:
+            self._reports[f"{worker}, lost {self._hired}"] = self._reports.pop(worker)
+            return False
         if isinstance(answer, serialization.Failure):
             raise answer.exception()
         self._reports[worker] = answer
