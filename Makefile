@@ -2,10 +2,13 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 PYTEST_ARGS ?=
-BENCHMARKS ?= peers compiled_rules compiling blind_games callbacks latency memory explain_speed arena balance levels \
-	chess_engine connect_four checkers startup uct uct_leaves go chance hidden_information pinpoint server_load training export readers soak
+LOCK_ARGS ?= --upgrade
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+BENCHMARKS ?= peers compiled_rules compiling blind_games callbacks latency memory explain_speed arena arena_statistics \
+	balance levels levels_strength chess_engine connect_four checkers startup uct uct_leaves go chance hidden_information \
+	pinpoint server_load training export readers soak
 
-.PHONY: demo bitcode test test-quick test-lowest lint bench
+.PHONY: demo bitcode test test-quick test-lowest lint docs lock bench
 
 demo: $(VENV)/installed
 	$(BIN)/outplay check examples/nim.py
@@ -39,6 +42,15 @@ lint: $(VENV)/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+docs: $(VENV)/installed-dev
+	$(BIN)/mkdocs build --strict
+
+# For every system and every Python. After a change to pyproject.toml, `make lock LOCK_ARGS=` keeps the other versions.
+lock: | $(BIN)/python
+	$(INSTALL) --upgrade --target $(VENV)/uv uv
+	$(VENV)/uv/bin/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --quiet --no-annotate \
+		--no-emit-package setuptools --custom-compile-command "make lock" --output-file constraints.txt $(LOCK_ARGS)
+
 bench: bitcode
 	@$(BIN)/python -m compileall -q src
 	@set -e; for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name; done
@@ -51,10 +63,10 @@ $(BIN)/python:
 $(VENV)/node: | $(BIN)/python
 	-npm install --silent --no-save --prefix $@ vite@5 typescript@5
 
-$(VENV)/installed: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+$(VENV)/installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --constraint constraints.txt --editable .
 	touch $@
 
-$(VENV)/installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+$(VENV)/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --constraint constraints.txt --editable '.[dev]'
 	touch $@ $(VENV)/installed

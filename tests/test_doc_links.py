@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from benchmarks import chart
 from tests.support.shared import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
 MARKDOWN = MarkdownIt().enable("table")
 
 
@@ -55,7 +55,9 @@ def test_every_link_and_anchor_resolves(page):
 
 def test_every_page_is_in_a_table_of_contents():
     contents = [page for page in PAGES if page.name == "README.md"]
-    assert set(PAGES[1:]) <= {file for page in contents for file, _ in links_of(page)}
+    assert set(PAGES) - {ROOT / "README.md"} <= {
+        file for page in contents for file, _ in links_of(page)
+    }
 
 
 def test_a_broken_link_is_found(tmp_path):
@@ -68,3 +70,11 @@ def test_a_broken_link_is_found(tmp_path):
 
 def test_the_chart_shows_the_figures_of_its_page():
     assert chart.PICTURE.read_text(encoding="utf-8") == chart.drawn(), "python -m benchmarks.chart"
+
+
+def test_the_readmes_figures_are_those_of_the_benchmarks():
+    quoted, measured = (
+        set(re.findall(r"\d[\d.,]*(?:x| s)\b", page.read_text(encoding="utf-8")))
+        for page in (ROOT / "README.md", chart.PAGE)
+    )
+    assert quoted and quoted <= measured
