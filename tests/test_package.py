@@ -3,9 +3,11 @@ import subprocess
 import sys
 import tomllib
 from importlib import metadata
+from itertools import chain
 
 import pytest
 from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 import hatch_build
 import outplay
@@ -89,3 +91,20 @@ def test_no_llvmlite_is_allowed_that_is_older_than_the_builds():
     assert metadata.version("numba") in Requirement(numba).specifier
     major, minor, *_ = metadata.version("llvmlite").split(".")
     assert f"llvmlite>={major}.{minor}" in project["project"]["dependencies"]
+
+
+def test_the_lock_file_pins_every_dependency_and_names_no_place():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    lines = (ROOT / "constraints.txt").read_text().splitlines()
+    assert not [line for line in lines if "/" in line]
+    pins = [Requirement(line) for line in lines if line and not line.startswith("#")]
+    wanted = chain(project["dependencies"], *project["optional-dependencies"].values())
+    for each in map(Requirement, wanted):
+        found = [pin for pin in pins if pin.name == canonicalize_name(each.name)]
+        assert found or each.name == "outplay", "make lock"
+        assert all(str(pin.specifier).removeprefix("==") in each.specifier for pin in found)
+
+
+def test_the_changelog_has_this_release():
+    changelog = (ROOT / "CHANGELOG.md").read_text(encoding="utf-8")
+    assert f"\n## {outplay.__version__}\n" in changelog

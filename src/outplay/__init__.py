@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     from outplay.result import Candidate, Result
     from outplay.training.training import train
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "CHANCE",
