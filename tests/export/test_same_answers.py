@@ -43,8 +43,9 @@ def test_a_difference_is_seen(exported):
     [
         (f"{EXAMPLES / 'hex.py'}:size=5", "tree"),
         ("tests.support.hidden_games:Letters", "uct"),
+        ("tests.support.networks:Draft", "tree"),
     ],
-    ids=["hex", "secrets"],
+    ids=["hex", "secrets", "correcting"],
 )
 def test_a_network_gives_pythons_values(spec, search, tmp_path):
     network = networks.scrambled(networks.quick(spec))

@@ -64,7 +64,9 @@ def rows_of(network, game):
     if "outplay_features" in inputs.readings:
         fields = {"outplay_features": list(game.outplay_features(max(game.turn, 0)))}
     else:
-        fields = {name: field_value(game, name) for name in network.subject.forms}
+        fields = {
+            name: field_value(game, name) for name in network.subject.forms.keys() - {"evaluate"}
+        }
     found = [
         inputs.rows.get((inputs.paths.get(path), tokens))
         for name, value in fields.items()
@@ -74,13 +76,21 @@ def rows_of(network, game):
     return sorted(filter(None, found))
 
 
-def value(network, game, player):
+def logit(network, game, player):
     first, second, second_biases, third, third_biases = (x.astype(int) for x in network.layers)
     head = game.turn if game.turn >= 0 else game.num_players
     sums = first[[0, *rows_of(network, game)]].sum(axis=0).astype(np.int16)
     weights = second[head].transpose(0, 2, 1).reshape(-1, 16)
-    hidden = np.clip((np.clip(sums, 0, 256) @ weights + second_biases[head]) >> 8, 0, 8192)
+    units = np.clip(sums.astype(int), 0, 255 if network.is_squared else 256)
+    units = (units * (units // 2) + 64) // 128 if network.is_squared else units
+    hidden = np.clip((units @ weights + second_biases[head]) >> 8, 0, 8192)
     output = int(hidden @ third[head, player] + third_biases[head, player]) / 2**20
+    gain = network.scale.evaluate_gain
+    return output + (1 - 2 * player) * gain * game.evaluate(0) if gain else output
+
+
+def value(network, game, player):
+    output = logit(network, game, player)
     if network.scale.is_squashed:
         sinh = output * (1 + output * output * (1 / 6))
         output = sinh / math.sqrt(1 + sinh * sinh)

@@ -59,6 +59,32 @@ class Dice(outplay.Game):
         return self.face
 
 
+class Draft(outplay.Game):
+    """Each takes a card in turn, and the higher sum wins. `evaluate` overlooks the best card."""
+
+    WORTHS = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 60)
+    outplay_futility_margin = 8
+
+    def __init__(self):
+        self.owners, self.turn = [-1] * len(self.WORTHS), 0
+
+    def moves(self):
+        return [card for card, owner in enumerate(self.owners) if owner < 0]
+
+    def play(self, card):
+        self.owners[card], self.turn = self.turn, 1 - self.turn
+
+    def lead(self, player, cards):
+        signs = [(owner == player) - (owner == 1 - player) for owner in self.owners]
+        return sum(signs[card] * self.WORTHS[card] for card in range(cards))
+
+    def evaluate(self, player):
+        return self.lead(player, len(self.WORTHS) - 1)
+
+    def payoff(self, player):
+        return 1 if self.lead(player, len(self.WORTHS)) > 0 else -1
+
+
 def quick(game, games=50, **options):
     return outplay.train(game, games=games, seed=1, match_games=0, **options)
 

@@ -13,6 +13,7 @@ import outplay
 from outplay.cli.exporting.export_folder import ExportFolder
 from outplay.formats.saved import Heading
 from tests.support.files import load
+from tests.support.networks import Draft
 from tests.support.shared import EXAMPLES
 from tests.surface.commands import json_of
 
@@ -147,6 +148,11 @@ def test_a_network_opens_and_gives_the_values_that_it_gave():
         outplay.load_game("tictactoe")
     )
     assert [round(each.value, 4) for each in result.candidates[:2]] == [0.455, 0.2562]
+
+
+def test_a_network_of_version_2_still_corrects_evaluate():
+    result = outplay.Minimax(depth=1, network=STORED / "network-v2.net").search(Draft())
+    assert [round(each.value, 4) for each in result.candidates[-2:]] == [15.097, 32.3248]
 
 
 def test_an_earlier_exports_list_still_protects_an_edit(tmp_path):

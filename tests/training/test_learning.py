@@ -1,5 +1,6 @@
 """What is learned is compared with the values of games that can be solved."""
 
+import dataclasses
 import random
 
 import distributed
@@ -27,6 +28,15 @@ def test_it_learns_to_play_tic_tac_toe():
         game.play(greedy(network).search(game).move)
         kept.append(not hooks.legal_moves(game) or outplay.solve(game).value == -best)
     assert sum(kept) >= 58  # random moves keep the value in half of these
+
+
+def test_later_it_learns_from_the_tree_as_well_as_from_the_line():
+    def positions_a_game(games_before):
+        history = quick("connect4", 1).history._replace(games=games_before, positions=0)
+        earlier = dataclasses.replace(quick("connect4", 1), history=history)
+        return quick("connect4", 100, resume=earlier).history.positions / 100
+
+    assert positions_a_game(1) < 42 < positions_a_game(10**6)  # the cells of the board
 
 
 def test_it_learns_the_expected_score_of_a_lone_player():

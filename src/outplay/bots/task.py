@@ -109,7 +109,7 @@ class Task:
 
     def see_all(self) -> None:
         """For self-play: the true position, whose generators draw from the engine's stream."""
-        self._is_blind = True
+        self._is_blind, self.player = True, 0
 
     def _hide(self) -> Any:
         with self.deadline.paused():
@@ -225,7 +225,7 @@ class Task:
             self.network.search == "tree" if self.network else hooks.defines(self.game, "evaluate")
         )
 
-    def network_evaluator(self, binding: Any) -> Evaluator:
+    def network_evaluator(self, binding: Any, is_duel: bool = False) -> Evaluator:
         """One that is absent, if there is no network."""
         if not self.network:
             return Evaluator()
@@ -233,7 +233,7 @@ class Task:
 
         self.load(evaluator.NetworkEvaluator)
         with self.deadline.paused():
-            return evaluator.leaf_evaluator(self.network, binding, payoff_range(self.game))
+            return evaluator.leaf_evaluator(self.network, binding, payoff_range(self.game), is_duel)
 
     def _find_repeated_keys(self, repeated: dict[int, Any]) -> None:
         """Compiled rules have keys of their own, and are given up if they cannot find these."""

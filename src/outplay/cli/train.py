@@ -43,8 +43,15 @@ def train(
     ] = False,
     overwrite: OverwriteOption = False,
     width: Annotated[
-        int | None, typer.Option(help="Of the first layer: a multiple of 64. By default: 128.")
+        int | None,
+        typer.Option(
+            help="Of the first layer: a multiple of 64. By default: 256, or 128 to correct."
+        ),
     ] = None,
+    from_scratch: Annotated[
+        bool,
+        typer.Option("--from-scratch", help="Replace evaluate even where it could be corrected."),
+    ] = False,
     match_games: Annotated[
         int, typer.Option(help="The most games of the closing match. 0 leaves it out.")
     ] = 200,
@@ -89,6 +96,7 @@ def train(
                     jobs=jobs,
                     scheduler=scheduler,
                     width=width,
+                    from_scratch=from_scratch,
                     resume=earlier,
                     match_games=match_games,
                     on_progress=report,

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from outplay.bots import auto, levels, probing
 from outplay.bots.searchers.plan import USUAL_SAMPLES
 from outplay.bots.searchers.two_players import (
-    LEARNED_MARGIN,
     LOGARITHMS,
     SelectiveSearcher,
     SolverSearcher,
+    margin_for,
 )
 from outplay.compiler.codegen.unit import Check, Unit
 from outplay.compiler.driver.payoff_range import PayoffRange, payoff_range
@@ -208,7 +208,7 @@ def _describe(data: Data, program: Program, first_hook: int, is_model: bool) -> 
     if learned := next((each.network for each in program.players if each.network), None):
         image, described.network_bytes = network.image(learned, unit)
         described.network, described.prefers_tree = data.add(image), learned.search == TREE
-        described.learned_margin = LEARNED_MARGIN * learned.scale.unit if described.margin else 0
+        described.learned_margin = margin_for(game, learned)
     return described
 
 

@@ -134,10 +134,12 @@ def _define_vectors() -> None:
     for kind, splat in ((FLOATS, vectors.all_floats), (INTS, vectors.all_ints)):
         _primitive(splat, kind, [kind.scalar], partial(_splat, kind.llvm))
         _primitive(vectors.total, DOUBLE, [kind], _total)
+    _primitive(vectors.all_shorts, SHORTS, [WORD], partial(_splat, SHORTS.llvm))
     _primitive(operator.truediv, FLOATS, [FLOATS, FLOATS], ir.IRBuilder.fdiv)
     _primitive(vectors.roots, FLOATS, [FLOATS], partial(_intrinsic, "llvm.sqrt.v16f32"))
     _primitive(vectors.where_between, FLOATS, [FLOATS, DOUBLE, DOUBLE, FLOATS], _where_between)
-    _primitive(vectors.shifted, INTS, [INTS, WORD], _shifted)
+    for kind in (INTS, SHORTS):
+        _primitive(vectors.shifted, kind, [kind, WORD], _shifted)
     _primitive(vectors.pair_products, INTS, [WORD, SHORTS], _pair_products)
 
 

@@ -65,11 +65,15 @@ def all_ints(number: int) -> Ints:
     raise NotImplementedError
 
 
+def all_shorts(number: int) -> Shorts:
+    raise NotImplementedError
+
+
 def clipped(vector: V, lowest: float, highest: float) -> V:
     raise NotImplementedError
 
 
-def shifted(vector: Ints, bits: int) -> Ints:
+def shifted(vector: V, bits: int) -> V:
     """To the right."""
     raise NotImplementedError
 

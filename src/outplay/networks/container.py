@@ -5,6 +5,7 @@ import os
 import zlib
 from typing import Any
 
+import numpy as np
 import safetensors.numpy
 from safetensors import SafetensorError
 
@@ -12,15 +13,17 @@ from outplay.errors import InputError
 from outplay.text import read_limited
 from outplay.text.stored import StoredFormat, json_in
 
-FORMAT = StoredFormat("outplay.network", 1, "a network", "`outplay train` makes one.")
+FORMAT = StoredFormat("outplay.network", 1, "a network", "`outplay train` makes one.", newest=2)
 MAX_BYTES = 24 * 2**20
+_IMPLIED_BY_VERSION_1 = {"activation": "crelu"}
 _LENGTH_BYTES = 8
 
 
 def pack(description: dict[str, Any], tensors: dict[str, Any]) -> bytes:
     texts = {key: json.dumps(value, separators=(",", ":")) for key, value in description.items()}
-    header = {key: str(value) for key, value in FORMAT.header.items()}
-    data = safetensors.numpy.save(tensors, texts | header | {"checksum": _checksum(texts, tensors)})
+    header = {key: str(value) for key, value in FORMAT.header_for(True).items()}
+    in_rows = {name: np.ascontiguousarray(each) for name, each in tensors.items()}
+    data = safetensors.numpy.save(in_rows, texts | header | {"checksum": _checksum(texts, tensors)})
     # The library writes the metadata in a new order each time.
     end = _header_end(data)
     in_order = json.dumps(
@@ -46,7 +49,8 @@ def read(path: str | os.PathLike[str]) -> tuple[dict[str, Any], dict[str, Any]]:
         texts = {key: own[key] for key in own.keys() - FORMAT.header.keys() - {"checksum"}}
         if _checksum(texts, tensors) != own.get("checksum"):
             raise damaged(path, "its checksum is wrong")
-        return {key: json_in(text) for key, text in texts.items()}, tensors
+        implied = _IMPLIED_BY_VERSION_1 if str(own["version"]) == "1" else {}
+        return implied | {key: json_in(text) for key, text in texts.items()}, tensors
     except InputError:
         raise
     except (SafetensorError, KeyError, ValueError):

@@ -33,20 +33,31 @@ def fill_from(own: NetworkEvaluator, network: Network, schema: Schema, room: hea
     schema.fill(own.inputs, network.inputs, room)
     layers = [tables.of(Int16 if x.dtype == np.int16 else Int32, x) for x in network.layers]
     own.weights = Weights(
-        network.width, network.subject.players, network.scale.is_squashed, *layers
+        network.width,
+        network.subject.players,
+        network.scale.is_squashed,
+        network.is_squared,
+        *layers,
     )
     own.centre, own.scale, own.is_ready = network.scale.centre, network.scale.unit, False
     own.lowest, own.highest = -math.inf, math.inf
+    own.evaluate_gain = network.scale.evaluate_gain
     own.activations = tables.zeros(Int16, network.width)
     own.pairs = ctypes.cast(own.activations, ctypes.POINTER(ctypes.c_int32))  # type: ignore
     own.accumulator, own.hidden = tables.zeros(Int16, network.width), tables.zeros(Int32, HIDDEN)
 
 
-def leaf_evaluator(network: Network, binding: NativeRules, payoffs: Any = None) -> Evaluator:
-    """It lives as long as the binding, or until that is given another network."""
+def leaf_evaluator(
+    network: Network, binding: NativeRules, payoffs: Any = None, is_duel: bool = False
+) -> Evaluator:
+    """It lives as long as the binding, or until that is given another network.
+
+    For a search of duels, one that corrects `evaluate` keeps that method's units.
+    """
     old, own = _in_use.get(binding, (None, None))
     if old is not network:
         fill(own := NetworkEvaluator(), network, binding)
         _in_use[binding] = network, own
     own.lowest, own.highest = payoffs[:2] if payoffs else (-math.inf, math.inf)
+    own.is_in_own_units = is_duel and own.evaluate_gain != 0
     return Evaluator(True, entry_of(NetworkEvaluator).address, ctypes.addressof(own), True)

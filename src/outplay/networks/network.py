@@ -12,12 +12,13 @@ from outplay.contract.hooks import MAX_PLAYERS
 from outplay.engine.network.evaluator import HIDDEN
 from outplay.networks import container
 from outplay.networks.inputs import InputSet
-from outplay.networks.subject import Subject
+from outplay.networks.subject import EVALUATE, Subject
 from outplay.text import replace_file
 
 WIDTHS = range(64, 513, 64)
 TREE, UCT = SEARCHES = "tree", "uct"
 """A tree search is alpha-beta, expectimax or max-n, whichever suits the game."""
+ACTIVATIONS = "crelu", "screlu"
 
 
 class Layers(NamedTuple):
@@ -36,6 +37,8 @@ class Scale(NamedTuple):
     centre: float
     unit: float
     is_squashed: bool
+    evaluate_gain: float = 0.0
+    """So much of the game's `evaluate` is added before the squashing: the network corrects it."""
 
 
 class Strength(NamedTuple):
@@ -60,7 +63,7 @@ class Check(NamedTuple):
 
     games: int
     elo: float
-    """The lead over the untrained network, when both look one move ahead."""
+    """The lead over the untrained network, when both search as little as self-play does."""
 
 
 class History(NamedTuple):
@@ -87,6 +90,8 @@ class Network:
     strength: Strength | None = None
     """None if no match has been played."""
     source: str | None = None
+    is_squared: bool = True
+    """Whether the first layer's activation is SCReLU. In version 1 it is a clipped ReLU."""
     notices: set[object] = field(default_factory=set, init=False)
     """What has been said of it, so that nothing is said at every move."""
 
@@ -116,6 +121,7 @@ class Network:
             "inputs": self.inputs.as_json(),
             "scale": self.scale._asdict(),
             "training": self.history._asdict(),
+            "activation": ACTIVATIONS[self.is_squared],
             "search": self.search,
             "strength": self.strength and self.strength._asdict(),
         }
@@ -148,6 +154,7 @@ class Network:
             "options": self.subject.options,
             "inputs": self.inputs.counts(),
             "width": self.width,
+            "corrects_evaluate": self.scale.evaluate_gain != 0,
             **history._asdict(),
             "curve": [check._asdict() for check in history.curve],
             "search": self.search,
@@ -165,7 +172,8 @@ class Network:
         rows = {
             "game": f"{subject.name}, for {subject.players}" + (options and f", with {options}"),
             "inputs": f"{len(self.inputs):,}: {inputs}",
-            "layers": f"{self.width}, {HIDDEN}, {subject.players}",
+            "layers": f"{self.width}, {HIDDEN}, {subject.players}"
+            + (", added to evaluate" if self.scale.evaluate_gain else ""),
             "symmetries": str(history.symmetries - 1 or "none"),
             "training": f"{history.games:,} games, {history.positions:,} positions, "
             f"{history.seconds:,.0f} s, seed {history.seed}",
@@ -208,12 +216,20 @@ def _network_of(description: dict[str, Any], tensors: dict[str, Any], source: st
     )
     if not fits or width not in WIDTHS or not 1 <= subject.players <= MAX_PLAYERS:
         raise ValueError("the layers have the wrong sizes")
-    if description["search"] not in SEARCHES or scale.unit <= 0:
+    if description["search"] not in SEARCHES or scale.unit <= 0 or not _can_correct(scale, subject):
         raise ValueError("its search or its scale is unknown")
     curve = tuple(Check(int(games), float(elo)) for games, elo in training.pop("curve"))
     history = _typed(History, training)._replace(curve=curve)
     strength = _typed(Strength, strength) if strength else None
-    return Network(subject, inputs, layers, scale, history, description["search"], strength, source)
+    is_squared = bool(ACTIVATIONS.index(description["activation"]))
+    search = description["search"]
+    return Network(subject, inputs, layers, scale, history, search, strength, source, is_squared)
+
+
+def _can_correct(scale: Scale, subject: Subject) -> bool:
+    return not scale.evaluate_gain or (
+        scale.evaluate_gain > 0 and subject.players == 2 and EVALUATE in subject.forms
+    )
 
 
 def _typed(record: Any, numbers: dict[str, Any]) -> Any:

@@ -15,7 +15,7 @@ from outplay.compiler.types import layout, logs
 from outplay.compiler.types.layout import size_of
 from outplay.contract.hooks import FEATURE_RANGE, MAX_FEATURES
 from outplay.engine.network import reader
-from outplay.engine.network.inputs import MEMO, NO_ARENA, Inputs, Part
+from outplay.engine.network.inputs import FEATURE_MEMO, MEMO, NO_ARENA, Inputs, Part
 from outplay.engine.network.reader import MAX_ACTIVE, VARIES, Shape
 from outplay.engine.network.vocabulary import MAX_TOKENS
 from outplay.native.structs import Int16
@@ -114,7 +114,9 @@ class Schema:
         own.parts_in_place, own.part_count = self.parts_in_place, len(self._parts)
         own.owners, own.masks = tables.of(Int16, self.owners), tables.of(int, self.masks)
         own.arena_header = positions.arena_header if positions.boxed else NO_ARENA
-        own.features_shape, own.memo = self._features, shorts(self.parts_in_place * MEMO)
+        own.features_shape = self._features
+        own.memo_size = self.parts_in_place * MEMO + FEATURE_MEMO * bool(self._features)
+        own.memo = shorts(own.memo_size)
         own.held, own.balances = shorts(MAX_ACTIVE), shorts(MAX_INPUTS)
         own.saved_arenas = room.saved
         own.added, own.removed = shorts(self._changes), shorts(self._changes)

@@ -10,6 +10,7 @@ from outplay.contract import hooks
 from outplay.networks.inputs import FEATURES
 from outplay.runtime.sources import source_of
 
+EVALUATE = "evaluate"
 _LONGEST_OPTION = 200
 
 
@@ -19,7 +20,7 @@ class Subject(NamedTuple):
     options: dict[str, str]
     """The attributes that the rules read and never change, as text."""
     forms: dict[str, str]
-    """Of the fields that the network reads. It is empty for one whose form varies."""
+    """Of the fields and methods that the network reads. It is empty if the form varies."""
     attributes: list[str]
     """All that the game had."""
     rules: str
@@ -35,8 +36,11 @@ class Subject(NamedTuple):
             value = field_value(game, name)
             if value is not MISSING and (now := option_text(value)) != text:
                 return f"it is for {name}={text}, and this game has {name}={now or '...'}"
+        for method in self.forms.keys() & {FEATURES, EVALUATE}:
+            if not hooks.defines(game, method):
+                return f"it needs the method {method}"
         if FEATURES in self.forms:
-            return None if hooks.defines(game, FEATURES) else f"it needs the method {FEATURES}"
+            return None
         for name, form in self.forms.items():
             if (value := field_value(game, name)) is MISSING and form:
                 return f"it reads self.{name}, which this game lacks"

@@ -8,12 +8,17 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
+from outplay.bots.probing import Kind
+from outplay.bots.searchers.plan import Plan
+from outplay.bots.searchers.two_players import SelectiveSearcher, margin_for
 from outplay.bots.task import Task
 from outplay.compiler.hooks.program import NativeRules
 from outplay.contract.hidden.deals import Dealing
+from outplay.engine.core.evaluator import Evaluator
 from outplay.engine.network.evaluator import NetworkEvaluator
 from outplay.engine.network.learner import Learner, Samples
-from outplay.engine.network.self_play import MAX_LENGTH, SelfPlay, Settings
+from outplay.engine.network.lookahead import Node, Settings
+from outplay.engine.network.self_play import MAX_LENGTH, NODE_ROOM, SelfPlay, Step
 from outplay.engine.network.vocabulary import RECENT_SLOTS, Novelties
 from outplay.errors import CompileError, UnsupportedGameError
 from outplay.native.entry import entry_of
@@ -30,6 +35,7 @@ from outplay.training.starts import Starts
 SAMPLE_ROOM = 2**17
 ROW_ROOM = 2**23
 NOVELTY_ROOM = 2**16
+TABLE_BYTES = 2**21
 DEALS_A_ROUND = 64
 ANY_NUMBER = 2**62
 
@@ -51,6 +57,7 @@ class Positions(NamedTuple):
     lengths: Any
     rows: Any
     heads: Any
+    leads: Any
     targets: Any
 
     def as_samples(self) -> Samples:
@@ -59,7 +66,7 @@ class Positions(NamedTuple):
 
 
 def _samples(count: int, *arrays: Any) -> Samples:
-    return Samples(count, *map(shared_array, (Int32, Int16, Int8, Float32), arrays))
+    return Samples(count, *map(shared_array, (Int32, Int16, Int8, Float32, Float32), arrays))
 
 
 class Harvest(NamedTuple):
@@ -85,6 +92,7 @@ class _Actor:
             np.zeros(SAMPLE_ROOM + 1, np.int32),
             np.empty(ROW_ROOM, np.int16),
             np.empty(SAMPLE_ROOM, np.int8),
+            np.empty(SAMPLE_ROOM, np.float32),
             np.empty((SAMPLE_ROOM, players), np.float32),
         )
         self._novelties, self._recent = np.empty(NOVELTY_ROOM, int), np.empty(RECENT_SLOTS, int)
@@ -92,16 +100,19 @@ class _Actor:
             samples=_samples(0, *self._arrays),
             sample_room=SAMPLE_ROOM,
             row_room=ROW_ROOM,
-            values=small_array(float, count=4 * players),
+            values=small_array(float, count=players),
+            nodes=small_array(Node, count=NODE_ROOM),
+            node_values=small_array(float, count=NODE_ROOM * players),
             backed=small_array(float, count=(MAX_LENGTH + 1) * players),
             taken=small_array(float, count=(MAX_LENGTH + 1) * players),
-            keys=small_array(int, count=MAX_LENGTH),
+            steps=small_array(Step, count=MAX_LENGTH),
         )
         self.binding = cast(NativeRules, task.bind(SelfPlay))
         self.binding.embed_in(self.play)
         self.starts = Starts(self.binding)
+        self._searcher: SelectiveSearcher | None = None
 
-    def begin(self, order: Round, rank: int) -> None:
+    def begin(self, task: Task, order: Round, rank: int) -> None:
         play = self.play
         play.starts, play.start_count = self.starts.patches, len(self.starts.games)
         play.evaluators = evaluators = small_array(NetworkEvaluator, count=2)
@@ -112,17 +123,32 @@ class _Actor:
         evaluators[0].inputs.reader.novelties = Novelties(words, 0, NOVELTY_ROOM, recent)
         play.settings, play.rules.random_state = order.settings, first_state(order.seed, rank)
         play.samples.count = play.games = play.plies = play.work = play.score = play.batches = 0
+        if order.settings.nodes:
+            self._prepare_teacher(task, order.networks[0])
+
+    def _prepare_teacher(self, task: Task, network: Network) -> None:
+        if not self._searcher:
+            self._searcher = SelectiveSearcher(task, TABLE_BYTES)
+            self._searcher.start(task, Kind(2, False), Plan())
+            task.load(NetworkEvaluator)
+        search, play = self._searcher.search, self.play
+        search.rules, search.player = play.rules, 0
+        search.evaluator = Evaluator(True, entry_of(NetworkEvaluator).address, 0, True)
+        search.margin = margin_for(task.game, network)
+        for own in (play.evaluators[0], play.evaluators[1]):
+            own.is_in_own_units = own.evaluate_gain != 0
+        play.teacher.searches = ctypes.pointer(search)
 
     def harvest(self) -> Harvest:
         """Its arrays are views, which the next round overwrites."""
-        play, (starts, rows, heads, targets) = self.play, self._arrays
+        play, (starts, rows, *others) = self.play, self._arrays
         count, found = play.samples.count, []
         words, at = self._novelties[: play.evaluators[0].inputs.reader.novelties.used].tolist(), 0
         while at < len(words):
             found.append(Input(words[at], tuple(words[at + 2 : at + 2 + words[at + 1]])))
             at += 2 + words[at + 1]
         lengths = np.diff(starts[: count + 1])
-        positions = Positions(lengths, rows[: starts[count]], heads[:count], targets[:count])
+        positions = Positions(lengths, rows[: starts[count]], *(each[:count] for each in others))
         return Harvest(positions, found, play.games, play.plies, play.work, play.score)
 
 
@@ -176,7 +202,7 @@ class Actors:
                     self._dealing.deal(first_state(order.seed, (rank + 1) * DEALS_A_ROUND + number))
                 ):
                     break
-            actor.begin(order, rank)
+            actor.begin(task, order, rank)
             actor.play.work_left, actor.play.game_limit = work_left, games
         if learner:
             lead = self._actors[0].play

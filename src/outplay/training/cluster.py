@@ -91,7 +91,9 @@ class ClusterActors(Actors):
     def _result(self, future: Any) -> Harvest:
         while True:
             with suppress(TimeoutError):
-                result: Harvest | serialization.Failure = future.result(timeout=WAKE_SECONDS)
+                result: Harvest | serialization.Failure = self._connection.result(
+                    future, WAKE_SECONDS
+                )
                 break
         if isinstance(result, serialization.Failure):
             raise result.exception()

@@ -15,7 +15,7 @@ def as_plot(network: Network, file_format: str) -> bytes:
         axes = figure.add_subplot(title=f"Training on {network.subject.name}")
         axes.plot(*zip(Check(0, 0), *network.history.curve, strict=True), "o-", color=palette.BLUE)
         axes.set_xlabel("games of self-play")
-        axes.set_ylabel("Elo since the start, looking one move ahead")
+        axes.set_ylabel("Elo since the start, with a small search")
         axes.xaxis.set_major_formatter("{x:,.0f}")
         axes.spines[["top", "right"]].set_visible(False)
         axes.grid(color="#e6e9ee")

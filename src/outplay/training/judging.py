@@ -45,14 +45,10 @@ class Judge:
         pace = float(f"{min(max(pace, SHORTEST_MOVE), LONGEST_MOVE):.2g}")
         if not declaration.is_open(self.dealing.start):  # only ISMCTS can search it
             network = dataclasses.replace(network, search=UCT)
-            return dataclasses.replace(
-                network, strength=self.match(network, None, games, pace, end)
-            )
-        tree, uct = (dataclasses.replace(network, search=search) for search in (TREE, UCT))
-        choice_end = end - (1 - CHOICE_SHARE) * seconds
-        network = (
-            tree if self.match(tree, uct, choice_games, pace, choice_end).score >= 0.5 else uct
-        )
+        elif not network.scale.evaluate_gain:  # or else it is made for alpha-beta
+            tree, uct = (dataclasses.replace(network, search=search) for search in (TREE, UCT))
+            choice = self.match(tree, uct, choice_games, pace, end - (1 - CHOICE_SHARE) * seconds)
+            network = tree if choice.score >= 0.5 else uct
         return dataclasses.replace(network, strength=self.match(network, None, games, pace, end))
 
     def match(

@@ -16,10 +16,11 @@ from outplay.contract import chance, hooks, notation
 from outplay.contract.hidden import declaration
 from outplay.contract.hidden.deals import Dealing
 from outplay.contract.values.fields import fields_of
+from outplay.engine.core.payoffs import SUM_TOLERANCE
 from outplay.errors import UnsupportedGameError
 from outplay.networks.inputs import FEATURES, InputSet
 from outplay.networks.network import Scale
-from outplay.networks.subject import Subject, form_of, option_text, rules_digest
+from outplay.networks.subject import EVALUATE, Subject, form_of, option_text, rules_digest
 from outplay.training.readings import Survey
 from outplay.training.snapshots import Row, snapshot
 
@@ -109,9 +110,10 @@ class RandomGames:
             )
         return InputSet(survey.readings, (), {})
 
-    def subject(self, inputs: InputSet) -> Subject:
+    def subject(self, inputs: InputSet, scale: Scale) -> Subject:
         forms = {name: self._form(name) for name in self._fields if name in inputs.readings}
         forms = {FEATURES: ""} if FEATURES in inputs.readings else forms
+        forms |= {EVALUATE: ""} if scale.evaluate_gain else {}
         options, game = dict(sorted(self._options.items())), self._game
         attributes, players = sorted(self._attributes), int(game.num_players)
         return Subject(type(game).__name__, players, options, forms, attributes, rules_digest(game))
@@ -129,6 +131,14 @@ class RandomGames:
         is_grid = len(forms) == 1 and common.count("[") > 1
         is_firm = is_grid or name not in self._program.layout.boxed
         return (is_firm and common[: common.rfind("]") + 1]) or "a sequence"
+
+    @property
+    def has_constant_sum(self) -> bool:
+        players = self._game.num_players
+        sums = [
+            sum(self._payoffs[at : at + players]) for at in range(0, len(self._payoffs), players)
+        ]
+        return all(math.isclose(each, sums[0], abs_tol=SUM_TOLERANCE) for each in sums)
 
     def scale(self) -> Scale:
         """Wins and losses are squashed into their range. Scores may go far beyond random play's."""

@@ -23,12 +23,9 @@ from outplay.training.trainer import Trainer
 
 MINUTES = 5.0
 MAX_MINUTES = 10**6
-WIDTH = 128
 MATCH_GAMES = 200
-CHECK_SECONDS = 30.0
-"""The longest wait for a new best network, in training that is timed."""
-CHECK_ROUNDS = 250
-"""The same, where time must decide nothing."""
+SAVE_SECONDS = 30.0
+"""The longest wait for a new best network."""
 LEAST_ROUNDS = 50
 LEAST_MATCH_SECONDS = 4.0
 
@@ -40,7 +37,7 @@ class Progress(NamedTuple):
     games: int
     positions_a_second: float
     elo: float
-    """The lead over the untrained network, when both look one move ahead."""
+    """The lead over the untrained network, when both search as little as self-play does."""
     network: Network | None
     """The best so far, once anything has been learned. It is a new object when it changes."""
 
@@ -54,6 +51,7 @@ def train(
     jobs: int | None = None,
     scheduler: Any = None,
     width: int | None = None,
+    from_scratch: bool = False,
     resume: Network | str | os.PathLike[str] | None = None,
     match_games: int = MATCH_GAMES,
     on_progress: Callable[[Progress], object] | None = None,
@@ -78,19 +76,21 @@ def train(
     earlier = None if resume is None else as_network(resume, "resume")
     if earlier and width not in (None, earlier.width):
         raise InputError(f"The network to resume has the width {earlier.width}, which must stay.")
+    if options.switch("from_scratch", from_scratch) and earlier and earlier.scale.evaluate_gain:
+        raise InputError("The network to resume corrects evaluate, so it is not from_scratch.")
     if on_progress is not None and not callable(on_progress):
         raise InputError(f"on_progress must be a function, but is {on_progress!r}.")
     match_games = options.whole("match_games", match_games, least=0, most=10**6)
     threads = default_jobs([]) if jobs is None else max(options.whole("jobs", jobs, 0, MAX_JOBS), 1)
-    dealing, seed, config = starting_position(game), chosen_seed(seed), Config()
+    dealing, seed = starting_position(game), chosen_seed(seed)
 
     with quiet.silenced(), contextlib.closing(_actors(dealing, threads, scheduler)) as actors:
-        run = _Run(minutes, games, config.match_share * bool(match_games), on_progress)
-        trainer = Trainer(dealing, actors, config, seed, int(width or WIDTH), earlier)
+        run = _Run(minutes, games, Config().match_share * bool(match_games), on_progress)
+        trainer = Trainer(dealing, actors, seed, earlier, width and int(width), from_scratch)
         try:
-            network = run.learn(trainer, config.checks)
+            network = run.learn(trainer)
         except KeyboardInterrupt:
-            run.report(network=trainer.salvage())
+            run.report(network=trainer.best())
             raise
         threads = actors.threads
     if not match_games:
@@ -133,12 +133,12 @@ class _Run:
         if self._listener:
             self._listener(self._latest)
 
-    def learn(self, trainer: Trainer, checks: int) -> Network:
+    def learn(self, trainer: Trainer) -> Network:
         before, began, games = trainer.history, monotonic(), self._games
         seconds = self._seconds * (1 - self._match_share)
         seconds = max(seconds - (began - self._started), seconds / 2)
         share = checked_share = 0.0
-        checked_time, rounds = began, 0
+        saved_time, best = began, self._latest.network
         while share < 1:
             most = ANY_NUMBER
             if games:
@@ -146,21 +146,22 @@ class _Run:
                     math.ceil(games / LEAST_ROUNDS), games - trainer.history.games + before.games
                 )
             trainer.step(share, most)
-            now, rounds, history = monotonic(), rounds + 1, trainer.history
+            now, history = monotonic(), trainer.history
             share = (history.games - before.games) / games if games else (now - began) / seconds
             trainer.history = history._replace(seconds=before.seconds + now - self._started)
-            is_overdue = rounds >= CHECK_ROUNDS if games else now - checked_time > CHECK_SECONDS
-            if share >= min(checked_share + 1 / checks, 1) or is_overdue:
-                trainer.check()
-                checked_share, checked_time, rounds = share, now, 0
+            if share >= min(checked_share + 1 / trainer.config.checks, 1):
+                best, checked_share, saved_time = trainer.check(), share, now
+            elif now - saved_time > SAVE_SECONDS:
+                best, saved_time = trainer.best(), now
             self.report(
                 share=min(share, 1) * (1 - self._match_share),
                 games=history.games,
                 positions_a_second=(history.positions - before.positions) / max(now - began, 1e-3),
                 elo=trainer.elo,
-                network=trainer.best if checked_share else None,
+                network=best,
             )
-        return trainer.best
+        assert best  # the last round has ended with a check
+        return best
 
     def begin_match(self) -> float:
         """Its seconds."""

@@ -12,6 +12,7 @@ from outplay.bots.task import Task
 from outplay.compiler.driver.payoff_range import PayoffRange, payoff_range
 from outplay.engine.core import ordering, table
 from outplay.engine.core.evaluator import Evaluator
+from outplay.engine.core.negamax import Negamax
 from outplay.engine.core.root import Line as NativeLine
 from outplay.engine.core.root import RootMove
 from outplay.engine.core.search import DONE, LINE_TOO_LONG, NEW, UNLIMITED, Search
@@ -96,7 +97,7 @@ class Searcher:
         payoffs.seen = kind.endings
         search.evaluator = plan.evaluator(search.rules) if plan.evaluator else _NO_EVALUATOR
         if task.network and plan.uses_network and plan.evaluator:
-            search.evaluator = task.network_evaluator(self.binding)
+            search.evaluator = task.network_evaluator(self.binding, isinstance(search, Negamax))
         search.config, search.skill, search.limits = plan.config, plan.skill, task.deadline.pointer
         search.max_depth, search.max_nodes = plan.depth or MAX_PLY, plan.nodes or UNLIMITED
         search.stride = search.max_depth if plan.leaps else 1

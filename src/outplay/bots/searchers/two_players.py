@@ -3,7 +3,7 @@
 import ctypes
 import math
 import os
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from outplay.bots.probing import Kind
 from outplay.bots.searchers.plan import Plan
@@ -26,11 +26,21 @@ from outplay.native.structs import Flag
 from outplay.result import Line
 from outplay.runtime.deadline import Job
 
+if TYPE_CHECKING:
+    from outplay.networks.network import Network
+
 NODES_FOR_A_HELPER = 3000
 """A search that is smaller is over before a thread could join in."""
 LEARNED_MARGIN = 0.25
 """In place of a game's futility margin, which is on the scale of its `evaluate`."""
 LOGARITHMS = small_array(float, [math.log(max(n, 1)) for n in range(selective.LOGARITHMS)])
+
+
+def margin_for(game: Any, network: "Network | None") -> float:
+    margin = hooks.futility_margin(game)
+    if margin and network and not network.scale.evaluate_gain:
+        return LEARNED_MARGIN * network.scale.unit
+    return margin
 
 
 def _has_any(game: Any, *names: str) -> bool:
@@ -123,9 +133,8 @@ class AlphaBetaSearcher(MinimaxSearcher):
         search.wants_quiescence = plan.quiescence and (
             rules.has_noisy_moves or rules.has_must_respond
         )
-        search.aspiration.is_used, search.margin = plan.aspiration, hooks.futility_margin(game)
-        if search.evaluator.is_learned and search.margin and task.network:
-            search.margin = LEARNED_MARGIN * task.network.scale.unit
+        search.aspiration.is_used = plan.aspiration
+        search.margin = margin_for(game, task.network if search.evaluator.is_learned else None)
         search.has_history = hasattr(game, "outplay_history")
         search.multi_pv.count = lines = min(plan.lines, len(task.moves))
         if lines > 1:

@@ -14,6 +14,7 @@ from outplay.native.vectors import (
     LANES,
     SHORT_LANES,
     all_ints,
+    all_shorts,
     clipped,
     ints_at,
     pair_products,
@@ -26,7 +27,9 @@ from outplay.native.vectors import (
 HIDDEN = LANES
 FIRST_BITS, LATER_BITS = 8, 10
 """The bits after the binary point: in the first layer, and in the others."""
+ONE = 1 << FIRST_BITS
 LARGEST_WEIGHT, LARGEST_HIDDEN = 4, 8
+LARGEST_LEAD = 100.0
 
 
 @native
@@ -42,6 +45,7 @@ class Weights(Struct):
     players: int
     is_squashed: bool
     """Whether payoffs lie in a known range, as wins and losses do."""
+    is_squared: bool
     first: Array[Int16]
     """By row and unit. Row 0 has the biases."""
     second: Array[Int16]
@@ -64,6 +68,10 @@ class NetworkEvaluator(Struct):
     """An output is a payoff's distance from `centre`, in these."""
     lowest: float
     highest: float
+    evaluate_gain: float
+    """If not zero, the network only corrects `evaluate`, of which this much is added to it."""
+    is_in_own_units: bool
+    """Whether values are then given in the units of `evaluate`, and not as payoffs."""
 
     is_ready: bool
     """Whether the accumulator holds any position."""
@@ -73,29 +81,40 @@ class NetworkEvaluator(Struct):
     """The same memory."""
     hidden: Array[Int32]
     head: int
+    lead: float
+    """What `evaluate` adds for the first of two players, and takes from the second."""
 
     def run(self, ply: int, player: int, turn: int) -> float:
         """The payoff that this player can expect. It has the form of `Evaluator.function`."""
         if ply != SAME_POSITION:
             self.propagate(ply, turn)
+        if self.is_in_own_units:
+            return self.logit(player) / self.evaluate_gain
         value = self.centre + self.scale * self.output(player)
         return min(max(value, self.lowest), self.highest)
 
     def propagate(self, ply: int, turn: int) -> None:
-        self.inputs.viewer = max(turn, 0)
-        if self.is_ready:
-            self.inputs.update(ply)
+        inputs, viewer = self.inputs, max(turn, 0)
+        if not self.is_ready:
+            inputs.forget()
+        # Another viewer's features may have little in common with these.
+        follows = self.is_ready and (viewer == inputs.viewer or not inputs.features_shape)
+        inputs.viewer, self.is_ready = viewer, True
+        if follows:
+            inputs.update(ply)
         else:
-            self.inputs.forget()
-            self.inputs.restart(ply)
-            for unit in range(self.weights.width):
-                self.accumulator[unit] = self.weights.first[unit]
-            self.is_ready = True
-        self.head = self.weights.head(turn)
-        self.accumulate()
+            inputs.restart(ply)
+        self.head, self.lead = self.weights.head(turn), self.lead_at(ply)
+        self.accumulate(self.accumulator if follows else self.weights.first)
         self.activate_hidden()
 
-    def accumulate(self) -> None:
+    def lead_at(self, ply: int) -> float:
+        if not self.evaluate_gain:
+            return 0.0
+        lead = self.evaluate_gain * self.inputs.rules[0].evaluate(ply, 0)
+        return min(max(lead, -LARGEST_LEAD), LARGEST_LEAD)
+
+    def accumulate(self, before: Array[Int16]) -> None:
         first, width, inputs = self.weights.first, self.weights.width, self.inputs
         added, removed, sums, activations = (
             inputs.added,
@@ -103,9 +122,11 @@ class NetworkEvaluator(Struct):
             self.accumulator,
             self.activations,
         )
+        is_squared = self.weights.is_squared
+        top = ONE - is_squared
         for unit in range(0, width, 2 * SHORT_LANES):
             other = unit + SHORT_LANES
-            low, high = shorts_at(sums, unit), shorts_at(sums, other)
+            low, high = shorts_at(before, unit), shorts_at(before, other)
             for place in range(inputs.added_count):
                 low = low + shorts_at(first, added[place] * width + unit)
                 high = high + shorts_at(first, added[place] * width + other)
@@ -114,8 +135,12 @@ class NetworkEvaluator(Struct):
                 high = high - shorts_at(first, removed[place] * width + other)
             put(sums, unit, low)
             put(sums, other, high)
-            put(activations, unit, clipped(low, 0, 1 << FIRST_BITS))
-            put(activations, other, clipped(high, 0, 1 << FIRST_BITS))
+            low, high = clipped(low, 0, top), clipped(high, 0, top)
+            if is_squared:  # one factor is halved, so that the product fits
+                low = shifted(low * shifted(low, 1) + all_shorts(ONE // 4), FIRST_BITS - 1)
+                high = shifted(high * shifted(high, 1) + all_shorts(ONE // 4), FIRST_BITS - 1)
+            put(activations, unit, low)
+            put(activations, other, high)
 
     def activate_hidden(self) -> None:
         weights, pairs = self.weights, self.pairs
@@ -132,8 +157,11 @@ class NetworkEvaluator(Struct):
         )
 
     def output(self, player: int) -> float:
+        return squashed(self.logit(player)) if self.weights.is_squashed else self.logit(player)
+
+    def logit(self, player: int) -> float:
         weights = self.weights
         unit = self.head * weights.players + player
         products = ints_at(self.hidden, 0) * ints_at(weights.third, unit * HIDDEN)
         value = (total(products) + weights.third_biases[unit]) * 2.0 ** (-2 * LATER_BITS)
-        return squashed(value) if weights.is_squashed else value
+        return value + self.lead * (1 - 2 * player)

@@ -4,13 +4,15 @@ What lies in place is cut into parts, such as one for each cell. They are compar
 position a word at a time, and only those that differ are read. The arena is read whole.
 """
 
-from outplay.engine.network.reader import BITS, Reader, Shape
+from outplay.engine.network.reader import BITS, MAX_ACTIVE, Reader, Shape
+from outplay.engine.network.vocabulary import NO_ROW
 from outplay.native.rules import Rules
 from outplay.native.structs import Array, Int16, Struct, struct
 from outplay.native.vectors import as_number, int_at, put_word, trailing_zeros, word_at
 
 MEMO = 256
 """Each part remembers the rows of so many small values, or of its bits."""
+FEATURE_MEMO = 4096
 UNKNOWN = -1
 NO_ARENA = -1
 
@@ -41,6 +43,8 @@ class Inputs(Struct):
     masks: Array[int]
     """For each word, the bits that belong to any."""
     memo: Array[Int16]
+    """MEMO rows for each part in place, and then FEATURE_MEMO for any features."""
+    memo_size: int
     arena_header: int
     features_shape: int
     """If there is one, the game's `outplay_features` are read, and none of its fields."""
@@ -63,40 +67,44 @@ class Inputs(Struct):
 
     def forget(self) -> None:
         """The vocabulary has changed."""
-        for slot in range(self.parts_in_place * MEMO):
+        for slot in range(self.memo_size):
             self.memo[slot] = UNKNOWN
 
     def position(self, ply: int) -> int:
         return as_number(self.rules[0].positions) + ply * self.position_size
 
-    def list_all(self, ply: int) -> None:
+    def list_all(self, ply: int, turn: int) -> None:
         """Leave all of a position's rows in the reader."""
-        self.reader.count = 0
+        self.reader.count, self.viewer = 0, max(turn, 0)
         self.list_in_place(self.position(ply))
         self.list_arena(ply)
 
     def restart(self, ply: int) -> None:
         """As `update`, after a position with no inputs."""
-        position, last = self.position(ply), as_number(self.last)
-        self.added_count = self.removed_count = self.held_count = self.reader.count = 0
+        position, last, reader = self.position(ply), as_number(self.last), self.reader
+        self.added_count = self.removed_count = reader.count = 0
         self.list_in_place(position)
         self.take_added()
-        for offset in range(0, self.position_size, 8):
+        for offset in range(0, self.position_size if self.parts_in_place else 0, 8):
             put_word(last + offset, word_at(position + offset))
-        self.update_arena(ply)
+        self.list_arena(ply)
+        count = reader.count
+        self.take_added()
+        self.held, reader.rows, self.held_count = reader.rows, self.held, count
 
     def update(self, ply: int) -> None:
         """Find the rows that this position adds to the last one's, and those that it removes."""
         position, last = self.position(ply), as_number(self.last)
         self.added_count = self.removed_count = 0
         self.updates += 1
-        for word in range(self.position_size >> 3):
+        size = self.position_size if self.parts_in_place else 0
+        for word in range(size >> 3):
             changed = (word_at(position + 8 * word) ^ word_at(last + 8 * word)) & self.masks[word]
             while changed:
                 byte = trailing_zeros(changed) >> 3
                 changed &= ~(255 << 8 * byte)
                 self.update_part(self.owners[8 * word + byte], last, position)
-        for offset in range(0, self.position_size, 8):
+        for offset in range(0, size, 8):
             put_word(last + offset, word_at(position + offset))
         if self.part_count > self.parts_in_place or self.features_shape:
             self.update_arena(ply)
@@ -188,9 +196,7 @@ class Inputs(Struct):
     def list_arena(self, ply: int) -> None:
         reader, position = self.reader, self.position(ply)
         if self.features_shape:
-            self.rules[0].describe(ply, self.viewer)
-            reader.depth = 0
-            reader.read(reader.shapes[self.features_shape], as_number(self.rules[0].features))
+            self.list_features(ply)
         if self.arena_header != NO_ARENA:
             reader.arena = as_number(self.rules[0].scratch)
             reader.arena_shift = self.saved_arenas + int_at(position + self.arena_header)
@@ -198,6 +204,26 @@ class Inputs(Struct):
         for number in range(self.parts_in_place, self.part_count):
             part = self.parts[number]
             reader.read(self.enter(part), position + part.offset)
+
+    def list_features(self, ply: int) -> None:
+        reader, features = self.reader, self.rules[0].features
+        self.rules[0].describe(ply, self.viewer)
+        shape, reader.depth = reader.shapes[self.features_shape], 0
+        if shape.is_numbered:
+            reader.read(shape, as_number(features))
+            return
+        rows, count, memo, first = reader.rows, reader.count, self.memo, self.parts_in_place * MEMO
+        for place in range(1, 1 + min(features[0], MAX_ACTIVE - count)):
+            feature = features[place]
+            is_small = 0 <= feature < FEATURE_MEMO
+            row = memo[first + feature] if is_small else UNKNOWN
+            if row == UNKNOWN:
+                row = reader.row_with(reader.shapes[shape.first].path, feature)
+                if is_small:
+                    memo[first + feature] = row
+            rows[count] = row
+            count += row != NO_ROW
+        reader.count = count
 
     def update_arena(self, ply: int) -> None:
         """The difference of two multisets, whatever their order."""

@@ -45,6 +45,8 @@ class Samples(Struct):
     """Where each one's rows begin, and then where the last one's end."""
     rows: Array[Int16]
     heads: Array[Int8]
+    leads: Array[Float32]
+    """As `NetworkEvaluator.lead`."""
     targets: Array[Float32]
 
 
@@ -53,8 +55,11 @@ class Learner(Struct):
     width: int
     players: int
     is_squashed: bool
+    is_squared: bool
     weights: Array[Float32]
     """Each head, and then the first layer by row."""
+    anchors: Array[Float32]
+    """Weight decay draws towards these. A resumed run has its first weights here."""
     gradients: Array[Float32]
     means: Array[Float32]
     squares: Array[Float32]
@@ -70,6 +75,9 @@ class Learner(Struct):
     row_room: int
     batch_size: int
     learning_rate: float
+    weight_decay: float
+    largest_error: float
+    """As in the Huber loss."""
     random_state: int
     steps: int
     loss: float
@@ -82,6 +90,7 @@ class Learner(Struct):
     touched: Array[Int16]
     touched_count: int
     activations: Array[Float32]
+    slopes: Array[Float32]
     errors: Array[Float32]
     hidden: Array[Float32]
     hidden_errors: Array[Float32]
@@ -113,7 +122,8 @@ class Learner(Struct):
         self.forward(head)
         put(self.hidden_errors, 0, all_floats(0.0))
         for player in range(self.players):
-            self.compare(head, player, samples.targets[number * self.players + player])
+            lead = samples.leads[number] * (1 - 2 * player)
+            self.compare(head, player, lead, samples.targets[number * self.players + player])
         self.backward(head)
 
     def use_row(self, row: int) -> None:
@@ -141,6 +151,10 @@ class Learner(Struct):
             put(activations, unit + LANES, clipped(b, 0.0, 1.0))
             put(activations, unit + 2 * LANES, clipped(c, 0.0, 1.0))
             put(activations, unit + 3 * LANES, clipped(d, 0.0, 1.0))
+        for unit in range(0, width, LANES):
+            activation = floats_at(activations, unit)
+            put(self.slopes, unit, activation + activation if self.is_squared else all_floats(1.0))
+            put(activations, unit, activation * activation if self.is_squared else activation)
         for hidden in range(HIDDEN):
             sums, row = all_floats(0.0), head + hidden * width
             for unit in range(0, width, LANES):
@@ -149,14 +163,15 @@ class Learner(Struct):
         sums = floats_at(self.hidden, 0) + floats_at(weights, head + HIDDEN * width)
         put(self.hidden, 0, clipped(sums, 0.0, LARGEST_HIDDEN))
 
-    def compare(self, head: int, player: int, target: float) -> None:
+    def compare(self, head: int, player: int, lead: float, target: float) -> None:
         """The error is not scaled by the squashing's slope: that is the cross-entropy loss."""
         outputs = head + HIDDEN * (self.width + 1)
         row, bias = outputs + player * HIDDEN, outputs + self.players * HIDDEN + player
         hidden, weights = floats_at(self.hidden, 0), floats_at(self.weights, row)
-        value = total(hidden * weights) + self.weights[bias]
+        value = total(hidden * weights) + self.weights[bias] + lead
         error = (squashed(value) if self.is_squashed else value) - target
         self.loss += error * error
+        error = min(max(error, -self.largest_error), self.largest_error)
         self.gradients[bias] += error
         put(self.gradients, row, floats_at(self.gradients, row) + all_floats(error) * hidden)
         passed = where_between(hidden, 0.0, LARGEST_HIDDEN, all_floats(error) * weights)
@@ -172,6 +187,7 @@ class Learner(Struct):
                 error, at = all_floats(self.hidden_errors[hidden]), head + hidden * width + unit
                 sums = sums + error * floats_at(weights, at)
                 put(gradients, at, floats_at(gradients, at) + error * activation)
+            sums = sums * floats_at(self.slopes, unit)
             put(errors, unit, where_between(activation, 0.0, 1.0, sums))
         for unit in range(0, width, 4 * LANES):
             a, b = floats_at(errors, unit), floats_at(errors, unit + LANES)
@@ -185,13 +201,17 @@ class Learner(Struct):
 
     def adam(self, start: int, end: int, rate: float) -> None:
         weights, gradients, means, squares = self.weights, self.gradients, self.means, self.squares
+        anchors, decay = self.anchors, all_floats(rate * self.weight_decay)
         for at in range(start, end, LANES):
             gradient = floats_at(gradients, at) + all_floats(TINY)
             mean, square = floats_at(means, at), floats_at(squares, at)
             mean = mean + (gradient - mean) * all_floats(1.0 - MOMENTUM)
             square = square + (gradient * gradient - square) * all_floats(1.0 - MEMORY)
             step = mean * all_floats(rate) / (roots(square) + all_floats(EPSILON))
-            weight = clipped(floats_at(weights, at) - step, -LARGEST_WEIGHT, LARGEST_WEIGHT)
+            weight = floats_at(weights, at)
+            if self.weight_decay:
+                step = step + decay * (weight - floats_at(anchors, at))
+            weight = clipped(weight - step, -LARGEST_WEIGHT, LARGEST_WEIGHT)
             put(weights, at, weight)
             put(means, at, mean)
             put(squares, at, square)

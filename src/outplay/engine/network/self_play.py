@@ -1,4 +1,4 @@
-"""Self-play that looks one move ahead, and the targets of TD(lambda) (Sutton, 1988; Tesauro, 1995).
+"""Games of self-play, and the targets of TD(lambda) (Sutton, 1988; Tesauro, 1995).
 
 A position's backed-up value is that of its mover's best move, or the mean over chance. Its target
 adds the later positions' errors, with weights that decay by lambda. Each error is measured against
@@ -9,44 +9,32 @@ Q(lambda) with off-policy corrections: Harutyunyan and others, 2016).
 import math
 
 from outplay.contract.hooks import CHANCE, EVERYONE, MAX_PLAYERS
-from outplay.engine.network.evaluator import NetworkEvaluator, squashed
-from outplay.engine.network.learner import Learner, Samples
-from outplay.engine.network.reader import MAX_ACTIVE
+from outplay.engine.network.evaluator import NetworkEvaluator
+from outplay.engine.network.learner import Learner
+from outplay.engine.network.lookahead import (
+    MAX_CHOICES,
+    MAX_DEPTH,
+    NO_SAMPLE,
+    SURVEY,
+    TRIAL,
+    Lookahead,
+)
+from outplay.engine.network.teacher import Teacher
 from outplay.engine.network.vocabulary import extended
-from outplay.native.rules import OVER, Rules
+from outplay.native.rules import OVER
 from outplay.native.structs import Array, Struct, atomic_add, struct
 from outplay.native.vectors import put_word
 
 MAX_LENGTH = 1900
-MAX_CHOICES = 256
+MAX_NODES = 2**16
+"""A tree that has outgrown this is begun anew."""
+MAX_EXPANSIONS = 16
+NODE_ROOM = MAX_NODES + (MAX_EXPANSIONS + 2) * MAX_CHOICES
 MAX_OUTCOMES = 12
-"""Of more moves, or more outcomes of chance, only a sample is looked at."""
+"""Of more outcomes of chance, only a sample is looked at."""
 LOOP_PLIES = 24
 JOINT_EXPLORATION = 0.25
-POSITION_COST = 16
-"""In evaluations, by which a round's work is counted."""
-
 START_PATCHES = 3
-
-SURVEY, LEARN, TRIAL = range(3)
-
-
-@struct
-class Settings(Struct):
-    purpose: int
-    """SURVEY plays at random. TRIAL sets one network against another, and keeps no samples."""
-    trace_decay: float
-    discount: float
-    exploration: float
-    """The share of moves that are random."""
-    temperature: float
-    opening: int
-    """Each game begins with up to so many random moves."""
-    longest: int
-    guidance: float
-    """The weight of the game's own `evaluate` beside the network's value."""
-    evaluate_centre: float
-    evaluate_scale: float
 
 
 @struct
@@ -59,90 +47,78 @@ class Patch(Struct):
 
 
 @struct
-class Player(Struct):
-    """Chooses moves. Its values are on the scale of the network's outputs."""
+class Step(Struct):
+    """What is kept of each position on the game's line."""
 
-    rules: Rules
-    settings: Settings
-    evaluators: Array[NetworkEvaluator]
-    """In a trial, the second is the rival's."""
-    values: Array[float]
+    turn: int
+    key: int
+    sample: int
+    has_value: bool
+    is_traced: bool
+    """Whether the later positions' errors count for it."""
+
+
+@struct
+class Player(Lookahead):
+    """Chooses the move at each kind of turn."""
+
+    teacher: Teacher
+    steps: Array[Step]
     backed: Array[float]
     taken: Array[float]
     """For each ply and player: the backed-up value, and that of the move that was made."""
-    work: int
+    root: int
+    """The node of the position at hand."""
 
-    def appraise(self, ply: int, evaluator: NetworkEvaluator) -> None:
-        rules, values, players = self.rules, self.values, self.rules.num_players
-        turn = rules.turn(ply)
-        self.work += 1
-        if turn == OVER:
-            for player in range(players):
-                values[player] = (rules.payoff(ply, player) - evaluator.centre) / evaluator.scale
-            return
-        evaluator.propagate(ply, turn)
-        for player in range(players):
-            values[player] = evaluator.output(player)
-        if self.settings.guidance:
-            self.heed_evaluate(ply)
+    def decide(self, ply: int, explores: bool) -> int:
+        rules, root = self.rules, self.root
+        if self.nodes[root].count == 0:
+            self.extend(root, ply, 0)
+        expansions = min(int(self.settings.expansions + rules.random_fraction()), MAX_EXPANSIONS)
+        while expansions and self.has_room() and self.extend(root, ply, MAX_DEPTH):
+            expansions -= 1
+        if rules.halted():
+            return 0
+        self.steps[ply].sample, child = self.nodes[root].sample, self.choose(root, explores)
+        self.recall(self.node_values, self.nodes[root].best)
+        self.keep(self.backed, ply)
+        self.recall(self.node_values, child)
+        self.keep(self.taken, ply)
+        is_kept = self.nodes[child].count > 0 and self.node_count < MAX_NODES
+        self.root = child if is_kept else self.new_root()
+        return self.nodes[child].move
 
-    def heed_evaluate(self, ply: int) -> None:
-        settings = self.settings
-        for player in range(self.rules.num_players):
-            lead = self.rules.evaluate(ply, player) - settings.evaluate_centre
-            guess = 0.8 * squashed(min(max(lead / settings.evaluate_scale, -9.0), 9.0))
-            self.values[player] += settings.guidance * (guess - self.values[player])
+    def consult(self, ply: int, turn: int, is_opening: bool, explores: bool) -> int:
+        """As `decide`, by alpha-beta. That gives no value for a random move."""
+        step, teacher = self.steps[ply], self.teacher
+        if is_opening or not self.ask(ply, self.evaluators[0]):
+            step.has_value = False
+            return self.any_move(ply, turn)
+        if teacher.is_quiet(self.rules, ply):
+            step.sample = self.record(ply, turn)
+        self.values[0], self.values[1], step.is_traced = teacher.value, -teacher.value, not explores
+        self.keep(self.backed, ply)
+        self.keep(self.taken, ply)
+        return self.any_move(ply, turn) if explores else teacher.move
 
-    def keep(self, target: Array[float], ply: int) -> None:
-        for player in range(self.rules.num_players):
-            target[ply * self.rules.num_players + player] = self.values[player]
+    def ask(self, ply: int, evaluator: NetworkEvaluator) -> bool:
+        has_move = self.teacher.think(self.rules, ply, self.settings.nodes, evaluator)
+        self.work += self.teacher.searches[0].nodes
+        return has_move
 
-    def decide(self, ply: int, mover: int, explores: bool, evaluator: NetworkEvaluator) -> int:
-        """Gumbel noise makes the choice a softmax."""
-        rules, temperature = self.rules, self.settings.temperature
-        is_joint = rules.has_moves_of and rules.turn(ply) == EVERYONE
-        count = rules.moves_of(ply, 0, mover) if is_joint else rules.moves(ply, 0)
-        moves, best, highest, chosen = rules.move_stack, -math.inf, -math.inf, 0
-        if count > MAX_CHOICES:
-            for place in range(MAX_CHOICES):
-                other = place + rules.random_below(count - place)
-                moves[place], moves[other] = moves[other], moves[place]
-            count = MAX_CHOICES
-        forced = rules.random_below(count) if explores else -1
-        luck = rules.luck_state
-        for place in range(count):
-            if rules.halted():
-                break
-            # All moves meet one luck, but not the one that the real move will.
-            move, rules.luck_state = moves[place], luck
-            self.try_move(ply, mover, move, is_joint)
-            self.appraise(ply + 1, evaluator)
-            value = self.values[mover]
-            if value > best:
-                best = value
-                self.keep(self.backed, ply)
-            if explores:
-                value = 1.0 if place == forced else 0.0
-            elif value > highest - 6 * temperature:
-                value -= temperature * math.log(-math.log(rules.random_fraction() + 1e-18))
-            if value > highest:
-                highest, chosen = value, move
-                self.keep(self.taken, ply)
-        return chosen
-
-    def try_move(self, ply: int, mover: int, move: int, is_joint: bool) -> None:
-        if is_joint:
-            self.rules.choose(ply, mover, move)
-            self.rules.play_all(ply, True)
-        else:
-            self.rules.play(ply, move)
+    def glance(self, ply: int, mover: int, explores: bool, evaluator: NetworkEvaluator) -> int:
+        """A move, after a look at the children alone."""
+        self.expand(self.new_root(), ply, mover, evaluator)
+        move = 0 if self.rules.halted() else self.nodes[self.choose(0, explores)].move
+        self.root = self.new_root()
+        return move
 
     def make(self, ply: int, turn: int, move: int) -> None:
         rules = self.rules
         rules.luck_state = extended(rules.random_state, rules.random_below(2))
         if turn == EVERYONE:
             rules.play_all(ply, True)
-        elif not rules.fault:
+        elif not rules.halted():
             rules.play(ply, move)
 
     def decide_all(self, ply: int, exploration: float, seat: int) -> None:
@@ -151,12 +127,14 @@ class Player(Struct):
         for player in range(players):
             self.any_move(ply, EVERYONE)
             evaluator = self.evaluators[1 if 0 <= seat != player else 0]
-            move = self.decide(ply, player, rules.random_fraction() < exploration, evaluator)
+            move = self.glance(ply, player, rules.random_fraction() < exploration, evaluator)
             rules.choose(ply + 1, player, move)  # out of the way of the later guesses
+        if rules.halted():
+            return
         for player in range(players):
             rules.choose(ply, player, rules.choices[(ply + 1) * MAX_PLAYERS + player])
         rules.play_all(ply, True)
-        self.appraise(ply + 1, self.evaluators[0])
+        self.appraise(ply + 1, rules.turn(ply + 1), self.evaluators[0])
         self.keep(self.backed, ply)
         self.keep(self.taken, ply)
 
@@ -171,7 +149,7 @@ class Player(Struct):
             if rules.halted() or weight <= 0:
                 continue
             rules.play(ply, rules.move_stack[place])
-            self.appraise(ply + 1, self.evaluators[0])
+            self.appraise(ply + 1, rules.turn(ply + 1), self.evaluators[0])
             weight_so_far += weight
             for player in range(players):
                 mean = self.backed[ply * players + player] if weight < weight_so_far else 0.0
@@ -222,14 +200,10 @@ class SelfPlay(Player):
     batches: int
     work_left: Array[int]
     """All threads draw on it."""
-    samples: Samples
-    sample_room: int
-    row_room: int
     starts: Array[Array[Patch]]
     start_count: int
     """With none, all games begin at the root."""
     start: int
-    keys: Array[int]
     game_limit: int
     games: int
     plies: int
@@ -251,11 +225,6 @@ class SelfPlay(Player):
                 self.play_game()
             spent += self.work
 
-    def has_room(self) -> bool:
-        samples = self.samples
-        has_rows = samples.starts[samples.count] + MAX_ACTIVE <= self.row_room
-        return has_rows and samples.count < self.sample_room
-
     def deal(self) -> None:
         if self.start_count:
             self.start = self.rules.random_below(self.start_count)
@@ -266,72 +235,72 @@ class SelfPlay(Player):
 
     def play_game(self) -> None:
         rules, settings, first = self.rules, self.settings, self.samples.count
-        opening = rules.random_below(settings.opening + 1)
+        opening, self.root = rules.random_below(settings.opening + 1), self.new_root()
         self.deal()
-        ply, move, turn = 0, 0, rules.turn(0)
+        if settings.nodes:
+            opening = max(opening, settings.opening // 2)
+            self.teacher.begin(self.evaluators[0], rules.random_state)
+        ply, turn = 0, rules.turn(0)
         while turn != OVER and ply < settings.longest and self.has_room() and not rules.halted():
-            self.record(ply, turn)
-            if settings.purpose == SURVEY:
-                move = self.any_move(ply, turn)
-            elif turn == CHANCE:
-                move = self.roll(ply)
-            elif turn == EVERYONE:
-                self.decide_all(ply, max(settings.exploration, JOINT_EXPLORATION), -1)
-            else:
-                is_random = ply < opening or rules.random_fraction() < settings.exploration
-                move = self.decide(ply, turn, self.goes_round(ply) or is_random, self.evaluators[0])
-            self.make(ply, turn, move)
+            self.make(ply, turn, self.next_move(ply, turn, ply < opening))
             ply += 1
-            turn = rules.turn(ply)
+            turn = OVER if self.is_adjudicated(ply - 1) else rules.turn(ply)
         if rules.halted():
             self.samples.count = first
             return
-        self.set_targets(first, ply)
+        self.set_targets(ply)
         self.games += 1
         self.plies += ply
 
+    def next_move(self, ply: int, turn: int, is_opening: bool) -> int:
+        settings, step = self.settings, self.steps[ply]
+        step.turn, step.key, step.sample = turn, self.rules.key(ply), NO_SAMPLE
+        step.has_value = step.is_traced = True
+        if settings.nodes:
+            self.teacher.note(ply)
+        if turn >= 0 and settings.purpose != SURVEY:
+            explores = self.rules.random_fraction() < settings.exploration or self.goes_round(ply)
+            if settings.nodes:
+                return self.consult(ply, turn, is_opening, explores)
+            return self.decide(ply, is_opening or explores)
+        step.sample = self.record(ply, turn)
+        if settings.purpose == SURVEY:
+            return self.any_move(ply, turn)
+        if turn == CHANCE:
+            return self.roll(ply)
+        self.decide_all(ply, max(settings.exploration, JOINT_EXPLORATION), -1)
+        return 0
+
     def goes_round(self, ply: int) -> bool:
         """Two players who both wait would teach nothing. After chance, a repeat is no fault."""
-        self.keys[ply] = key = self.rules.key(ply)
-        heads, now = self.samples.heads, self.samples.count - 1
         for back in range(1, min(ply, LOOP_PLIES) + 1):
-            if heads[now - back] == self.rules.num_players:
+            if self.steps[ply - back].turn < 0:
                 break
-            if self.keys[ply - back] == key:
+            if self.steps[ply - back].key == self.steps[ply].key:
                 return True
         return False
 
-    def record(self, ply: int, turn: int) -> None:
-        samples, evaluator = self.samples, self.evaluators[0]
-        if not evaluator.is_ready:
-            evaluator.propagate(ply, turn)
-        evaluator.inputs.viewer = max(turn, 0)
-        evaluator.inputs.list_all(ply)
-        reader, start = evaluator.inputs.reader, samples.starts[samples.count]
-        for place in range(reader.count):
-            samples.rows[start + place] = reader.rows[place]
-        samples.heads[samples.count] = evaluator.weights.head(turn)
-        samples.count += 1
-        samples.starts[samples.count] = start + reader.count
-        self.work += POSITION_COST
+    def is_adjudicated(self, ply: int) -> bool:
+        """The rest of a game that is as good as won teaches little."""
+        settings, players, highest = self.settings, self.rules.num_players, 0.0
+        for player in range(players if self.steps[ply].has_value else 0):
+            highest = max(highest, self.taken[ply * players + player])
+        return highest > settings.decisive and self.rules.random_fraction() < settings.adjudication
 
-    def set_targets(self, first: int, length: int) -> None:
-        """A discount draws values towards a draw, or for a lone player towards the worst."""
-        settings, players = self.settings, self.rules.num_players
-        limit = 1.0 if self.evaluators[0].weights.is_squashed else math.inf
+    def set_targets(self, length: int) -> None:
+        players = self.rules.num_players
         for ply in range(length - 1, -1, -1):
-            at, rest = ply * players, 0.0
-            for player in range(players):
-                later = self.backed[at + players + player] - self.taken[at + player]
-                self.backed[at + player] += settings.trace_decay * later if ply < length - 1 else 0
-                rest += self.backed[at + player] / players
-            rest = rest if players > 1 else -1.0
-            for player in range(players):
-                target = rest + settings.discount * (self.backed[at + player] - rest)
-                self.backed[at + player] = target
-                self.samples.targets[first * players + at + player] = min(
-                    max(target, -limit), limit
-                )
+            is_traced = (
+                ply < length - 1 and self.steps[ply].is_traced and self.steps[ply + 1].has_value
+            )
+            self.recall(self.backed, ply)
+            for player in range(players if is_traced else 0):
+                later = self.backed[(ply + 1) * players + player]
+                error = later - self.taken[ply * players + player]
+                self.values[player] += self.settings.trace_decay * error
+            self.delay()
+            self.keep(self.backed, ply)
+            self.aim(self.steps[ply].sample, self.backed, ply)
 
     # Trials
 
@@ -360,12 +329,18 @@ class SelfPlay(Player):
             turn = rules.turn(ply)
             if turn == OVER or rules.halted():
                 return ply
+            evaluator = self.evaluators[0 if turn == seat else 1]
+            if settings.nodes:
+                self.teacher.begin(evaluator, rules.random_state + ply)
+                self.teacher.note(ply)
             if turn == CHANCE or ply < opening:
                 move = self.any_move(ply, turn)
             elif turn == EVERYONE:
                 self.decide_all(ply, 0.0, seat)
+            elif settings.nodes and self.ask(ply, evaluator):
+                move = self.teacher.move
             else:
-                move = self.decide(ply, turn, False, self.evaluators[0 if turn == seat else 1])
+                move = self.glance(ply, turn, False, evaluator)
             self.make(ply, turn, move)
         return 0
 

@@ -22,8 +22,7 @@ class Mirror(Struct):
         rules, reader, turn = self.rules, self.inputs.reader, self.rules.turn(ply)
         if rules.fault:
             return 0
-        self.inputs.viewer = max(turn, 0)
-        self.inputs.list_all(ply)
+        self.inputs.list_all(ply, turn)
         digest = turn
         for place in range(reader.count):
             digest += self.salts[reader.rows[place]]

@@ -103,7 +103,7 @@ class DepthFirst(Struct):
         search.evaluator.function = game.rules.evaluate_hook
         search.evaluator.context = address_of(search.rules)
         if plan.evaluates and plan.uses_network:
-            task.lend_network(search.evaluator, search.rules)
+            task.lend_network(search.evaluator, search.rules, self.kind < manifest.EXPECTIMAX)
         search.limits, search.player = task.limits, max(task.turn, 0)
         search.max_depth = min(plan.depth, MAX_PLY) if plan.depth else MAX_PLY
         search.max_nodes = plan.nodes if plan.nodes else UNLIMITED

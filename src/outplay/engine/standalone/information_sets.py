@@ -87,7 +87,7 @@ class InformationSets(Struct):
         own.decisions = pointer_to(task.array((MAX_PLY + 1) * players, DECISION_BYTES))
         own.selection.shares = pointer_to(task.array(game.program.most_moves, WORD))
         own.selection.values = pointer_to(task.array(game.program.most_moves, WORD))
-        task.lend_network(own.evaluator.network, own.rules)
+        task.lend_network(own.evaluator.network, own.rules, False)
         if game.rules.has_secrets:
             self.add_worlds(task, own.worlds)
         self.add_tree(task, own.tree)

@@ -84,7 +84,7 @@ class Sampler(Struct):
         copy_struct(own.selection.config, options.config)
         copy_struct(own.expansion.config, options.config)
         copy_struct(own.evaluator.config, options.config)
-        task.lend_network(own.evaluator.network, own.rules)
+        task.lend_network(own.evaluator.network, own.rules, False)
         has_priors = options.priors or task.has_network
         own.tree.has_rave_stats = options.rave or has_priors or options.selection == UCB1_TUNED
         self.add_tree(task, own.tree)

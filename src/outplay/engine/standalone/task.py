@@ -89,11 +89,12 @@ class Task(Struct):
         game = self.game[0]
         return game.program.prefers_tree if self.has_network else game.rules.has_evaluate
 
-    def lend_network(self, evaluator: Evaluator, rules: Rules) -> None:
+    def lend_network(self, evaluator: Evaluator, rules: Rules, is_duel: bool) -> None:
         if self.has_network:
             game = self.game[0]
             network = network_at(game.network)
             network.inputs.rules, network.is_ready = pointer_to(as_number(address_of(rules))), False
+            network.is_in_own_units = is_duel and network.evaluate_gain != 0
             evaluator.is_present = evaluator.is_learned = True
             evaluator.function = pointer_to(game.function(NETWORK))
             evaluator.context = pointer_to(game.network)

@@ -8,7 +8,7 @@ from outplay.errors import IllegalMoveError
 from outplay.game import Game
 from outplay.games.chess import fen as fens
 from outplay.games.chess import san
-from outplay.games.chess.bitboards import DARK_SQUARES, PAWN_ATTACKS, piece_attacks
+from outplay.games.chess.bitboards import DARK_SQUARES, PAWN_ATTACKS, piece_attacks, squares
 from outplay.games.chess.drawing import drawing
 from outplay.games.chess.evaluation import evaluate
 from outplay.games.chess.exchange import loses_material
@@ -113,6 +113,13 @@ class Chess(Position, Game):
         if self.clock > CLOCK_IN_SIGHT:
             lead *= max(FIFTY_MOVES - self.clock, 0) / (FIFTY_MOVES - CLOCK_IN_SIGHT)
         return lead if player == WHITE else -lead
+
+    def outplay_features(self, player: int) -> Iterator[int]:
+        """Each piece on its square, as that player sees the board with their king on the left."""
+        flip = 56 * player + (7 if self.king(player) & 4 else 0)
+        for side in range(2):
+            for square in squares(self.sides[side ^ player]):
+                yield 64 * (2 * self.kind_at[square] + side) + (square ^ flip)
 
     def move_priority(self, move: int) -> int:
         """The greatest victim first, by the least attacker. Quiet moves get 0, blunders less."""
