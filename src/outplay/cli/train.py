@@ -45,7 +45,7 @@ def train(
     width: Annotated[
         int | None,
         typer.Option(
-            help="Of the first layer: a multiple of 64. By default: 256, or 128 to correct."
+            help="Of the first layer: a multiple of 64. By default: 256, or 64 to correct."
         ),
     ] = None,
     from_scratch: Annotated[

@@ -91,7 +91,7 @@ class Network:
     """None if no match has been played."""
     source: str | None = None
     is_squared: bool = True
-    """Whether the first layer's activation is SCReLU. In version 1 it is a clipped ReLU."""
+    """Whether the first layer's activation is SCReLU, and not a plain clipped ReLU."""
     notices: set[object] = field(default_factory=set, init=False)
     """What has been said of it, so that nothing is said at every move."""
 

@@ -15,7 +15,15 @@ from outplay.compiler.types import layout, logs
 from outplay.compiler.types.layout import size_of
 from outplay.contract.hooks import FEATURE_RANGE, MAX_FEATURES
 from outplay.engine.network import reader
-from outplay.engine.network.inputs import FEATURE_MEMO, MEMO, NO_ARENA, Inputs, Part
+from outplay.engine.network.inputs import (
+    FEATURE_MEMO,
+    MEMO,
+    NO_ARENA,
+    RECALL_BITS,
+    Inputs,
+    Part,
+    Recall,
+)
 from outplay.engine.network.reader import MAX_ACTIVE, VARIES, Shape
 from outplay.engine.network.vocabulary import MAX_TOKENS
 from outplay.native.structs import Int16
@@ -78,6 +86,7 @@ class Schema:
             for part, size in itertools.islice(pieces, MAX_PARTS - len(parts)):
                 self.owners[part.offset : part.offset + size] = len(parts)
                 self.masks[part.offset : part.offset + size] = 255
+                part.size = size
                 parts.append(part)
         self.parts_in_place = len(parts)
         parts += [
@@ -109,7 +118,7 @@ class Schema:
 
         own.reader.shapes, own.reader.vocabulary = self.shapes, inputs.vocabulary(tables)
         own.reader.tokens, own.reader.rows = tables.zeros(int, MAX_TOKENS), shorts(MAX_ACTIVE)
-        own.position_size, own.last = positions.size, tables.zeros(int, positions.size // 8)
+        own.position_size, own.last = positions.size, tables.zeros(int, positions.size // 8 + 1)
         own.parts = tables.of(Part, self._parts)
         own.parts_in_place, own.part_count = self.parts_in_place, len(self._parts)
         own.owners, own.masks = tables.of(Int16, self.owners), tables.of(int, self.masks)
@@ -117,6 +126,8 @@ class Schema:
         own.features_shape = self._features
         own.memo_size = self.parts_in_place * MEMO + FEATURE_MEMO * bool(self._features)
         own.memo = shorts(own.memo_size)
+        own.recall_count = any(not part.is_integer for part in self._parts) << RECALL_BITS
+        own.recalls = tables.zeros(Recall, own.recall_count + 1)
         own.held, own.balances = shorts(MAX_ACTIVE), shorts(MAX_INPUTS)
         own.saved_arenas = room.saved
         own.added, own.removed = shorts(self._changes), shorts(self._changes)
@@ -154,7 +165,7 @@ class Schema:
             self._known[key] = self._store([self._shape(type_, path)])
         number, indexes = self._known[key], indexes[:MAX_TOKENS]
         is_integer = self._shapes[number].kind in (reader.INTEGER, reader.SYMBOL, reader.BITS)
-        return Part(offset, number, self.tables.of(int, indexes), len(indexes), is_integer)
+        return Part(offset, 0, number, self.tables.of(int, indexes), len(indexes), is_integer)
 
     def _store(self, shapes: list[Shape]) -> int:
         self._shapes += shapes

@@ -88,7 +88,7 @@ class Harvest(NamedTuple):
 class _Actor:
     def __init__(self, task: Task) -> None:
         players = task.game.num_players
-        self._arrays = (
+        self._arrays: tuple[Any, ...] = (
             np.zeros(SAMPLE_ROOM + 1, np.int32),
             np.empty(ROW_ROOM, np.int16),
             np.empty(SAMPLE_ROOM, np.int8),

@@ -8,6 +8,8 @@ class Config(NamedTuple):
     """For a network that learns from scratch."""
 
     width: int = 256
+    is_squared: bool = True
+    """Of the activation. Under weight decay, squares are too small for the network's integers."""
 
     expansions: float = 3.0
     """The most that self-play's search makes for a move, beside that of its position."""
@@ -50,6 +52,8 @@ class Config(NamedTuple):
     most_replays: float = 12.0
     """How often a position is learned. The dearer it was to make, the more often."""
     evaluations_a_replay: float = 8.0
+    waits_for_positions: bool = False
+    """Whether replays grow from none over the run, so that its first games are not memorised."""
 
     round_work: int = 100_000
     """For each thread, in evaluations."""
@@ -61,17 +65,18 @@ class Config(NamedTuple):
 
 
 CORRECTING = Config(
-    width=128,
+    width=64,
+    is_squared=False,
     nodes=250,
     haste=0.0,
     random_moves=0.5,
     adjudication=0.1,
-    learning_rate=1e-3,
-    largest_error=0.05,
+    learning_rate=1.5e-3,
+    largest_error=0.08,
     prior_positions=1.4e6,
     replay_positions=20_000_000,
     replay_share=1.0,
-    most_replays=16.0,
+    waits_for_positions=True,
     round_work=2_000_000,
     trial_share=0.02,
 )

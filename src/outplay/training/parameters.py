@@ -14,6 +14,7 @@ from outplay.native.random import first_state
 from outplay.native.structs import Float32, Int8, Int16
 from outplay.networks.inputs import MAX_INPUTS
 from outplay.networks.network import Layers, Network, layer_forms
+from outplay.networks.tables import aligned
 from outplay.training.config import Config
 
 FIRST_SPREAD, THIRD_SPREAD = 0.25, 0.1
@@ -106,6 +107,4 @@ class Parameters:
 
 
 def _aligned(count: int) -> Any:
-    """A vector that straddles two cache lines costs twice as much."""
-    block = np.zeros(count + 16, np.float32)
-    return block[-block.ctypes.data % 64 // 4 :][:count]
+    return aligned(count, np.float32)

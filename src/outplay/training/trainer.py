@@ -22,7 +22,8 @@ from outplay.training.survey import LONGEST, RandomGames
 
 SURVEY_ROUNDS = 3
 SURVEY_WORK = 100_000
-LARGEST_DECAY = 6.0
+LARGEST_DECAY = 1.0
+"""A stronger weight decay silences most units for good."""
 LEAST_CONTESTS = 8
 LARGEST_SCORE = 0.98
 """A trial's score counts as no more than this, or a clean sweep would be worth infinite Elo."""
@@ -35,9 +36,11 @@ def _untrained(game: Any, games: RandomGames, width: int | None, from_scratch: b
     is_duel = game.num_players == 2 and games.has_constant_sum and not games.has_chance
     if is_duel and margin and scale.is_squashed and games.evaluate_scale() and not from_scratch:
         scale = scale._replace(evaluate_gain=CORRECTING.margin_gain / margin)
-    width = width or (CORRECTING if scale.evaluate_gain else Config()).width
-    layers = blank_layers(len(inputs), width, game.num_players)
-    return Network(games.subject(inputs, scale), inputs, layers, scale)
+    config = CORRECTING if scale.evaluate_gain else Config()
+    layers = blank_layers(len(inputs), width or config.width, game.num_players)
+    return Network(
+        games.subject(inputs, scale), inputs, layers, scale, is_squared=config.is_squared
+    )
 
 
 class Trainer:
@@ -150,6 +153,7 @@ class Trainer:
         self._remember(harvest)
         replays = (harvest.work / count - POSITION_COST) / config.evaluations_a_replay
         replays = min(max(replays, config.least_replays), config.most_replays)
+        replays *= progress if config.waits_for_positions else 1
         # With many threads, the one that learns must not keep the others waiting.
         learned = min(replays * count, config.round_work / 3)
         self._batches = max(math.ceil(learned / config.batch_size), config.least_batches)

@@ -145,16 +145,17 @@ class NetworkEvaluator(Struct):
     def activate_hidden(self) -> None:
         weights, pairs = self.weights, self.pairs
         second, start = weights.second, self.head * weights.width * HIDDEN
-        even, odd = ints_at(weights.second_biases, self.head * HIDDEN), all_ints(0)
-        for pair in range(0, weights.width >> 1, 2):
+        # Four sums, since each product must wait for the last one of its own.
+        a = ints_at(weights.second_biases, self.head * HIDDEN)
+        b = c = d = all_ints(0)
+        for pair in range(0, weights.width >> 1, 4):
             at = start + pair * SHORT_LANES
-            even = even + pair_products(pairs[pair], shorts_at(second, at))
-            odd = odd + pair_products(pairs[pair + 1], shorts_at(second, at + SHORT_LANES))
-        put(
-            self.hidden,
-            0,
-            clipped(shifted(even + odd, FIRST_BITS), 0, LARGEST_HIDDEN << LATER_BITS),
-        )
+            a = a + pair_products(pairs[pair], shorts_at(second, at))
+            b = b + pair_products(pairs[pair + 1], shorts_at(second, at + SHORT_LANES))
+            c = c + pair_products(pairs[pair + 2], shorts_at(second, at + 2 * SHORT_LANES))
+            d = d + pair_products(pairs[pair + 3], shorts_at(second, at + 3 * SHORT_LANES))
+        sums = shifted(a + b + (c + d), FIRST_BITS)
+        put(self.hidden, 0, clipped(sums, 0, LARGEST_HIDDEN << LATER_BITS))
 
     def output(self, player: int) -> float:
         return squashed(self.logit(player)) if self.weights.is_squashed else self.logit(player)

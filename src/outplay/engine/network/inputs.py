@@ -4,8 +4,9 @@ What lies in place is cut into parts, such as one for each cell. They are compar
 position a word at a time, and only those that differ are read. The arena is read whole.
 """
 
+from outplay.engine.core.hashing import fibonacci_hash
 from outplay.engine.network.reader import BITS, MAX_ACTIVE, Reader, Shape
-from outplay.engine.network.vocabulary import NO_ROW
+from outplay.engine.network.vocabulary import NO_ROW, extended
 from outplay.native.rules import Rules
 from outplay.native.structs import Array, Int16, Struct, struct
 from outplay.native.vectors import as_number, int_at, put_word, trailing_zeros, word_at
@@ -13,6 +14,8 @@ from outplay.native.vectors import as_number, int_at, put_word, trailing_zeros, 
 MEMO = 256
 """Each part remembers the rows of so many small values, or of its bits."""
 FEATURE_MEMO = 4096
+RECALL_BITS, RECALL_BYTES, RECALL_ROWS = 10, 16, 4
+"""The rows of another small part, such as a player's pieces, are cached by its bytes."""
 UNKNOWN = -1
 NO_ARENA = -1
 
@@ -20,6 +23,7 @@ NO_ARENA = -1
 @struct
 class Part(Struct):
     offset: int
+    size: int
     shape: int
     tokens: Array[int]
     depth: int
@@ -28,6 +32,17 @@ class Part(Struct):
     """Whether one small integer, or each bit, decides an input."""
     seen: int
     """The last update that has read it."""
+
+
+@struct
+class Recall(Struct):
+    """A part's bytes, and the rows that they gave."""
+
+    part: int
+    low: int
+    high: int
+    rows: int
+    """Sixteen bits for each."""
 
 
 @struct
@@ -45,6 +60,9 @@ class Inputs(Struct):
     memo: Array[Int16]
     """MEMO rows for each part in place, and then FEATURE_MEMO for any features."""
     memo_size: int
+    recalls: Array[Recall]
+    recall_count: int
+    """Zero if no part needs them."""
     arena_header: int
     features_shape: int
     """If there is one, the game's `outplay_features` are read, and none of its fields."""
@@ -69,6 +87,8 @@ class Inputs(Struct):
         """The vocabulary has changed."""
         for slot in range(self.memo_size):
             self.memo[slot] = UNKNOWN
+        for slot in range(self.recall_count):
+            self.recalls[slot].part = UNKNOWN
 
     def position(self, ply: int) -> int:
         return as_number(self.rules[0].positions) + ply * self.position_size
@@ -125,13 +145,33 @@ class Inputs(Struct):
     def list_part(self, number: int, position: int) -> None:
         part, reader = self.parts[number], self.reader
         shape, address = reader.shapes[part.shape], position + part.offset
-        if not part.is_integer:
+        if not part.is_integer and 0 < part.size <= RECALL_BYTES:
+            self.list_small(number, address)
+        elif not part.is_integer:
             reader.read(self.enter(part), address)
         elif shape.kind == BITS:
             for word in range(1 + (shape.size > 8)):
                 self.list_bits(number, shape.bits(address, word), word)
         else:
             reader.add(self.row_of_value(number, address))
+
+    def list_small(self, number: int, address: int) -> None:
+        part, reader = self.parts[number], self.reader
+        low = word_at(address) << max(64 - 8 * part.size, 0)
+        high = word_at(address + 8) << (128 - 8 * part.size) if part.size > 8 else 0
+        slot = self.recalls[fibonacci_hash(extended(low + number, high), RECALL_BITS)]
+        if slot.part == number and slot.low == low and slot.high == high:
+            rows = slot.rows
+            while rows:
+                reader.add(rows & 0xFFFF)
+                rows >>= 16
+            return
+        first = reader.count
+        reader.read(self.enter(part), address)
+        if reader.count - first <= RECALL_ROWS:
+            slot.part, slot.low, slot.high, slot.rows = number, low, high, 0
+            for place in range(first, reader.count):
+                slot.rows = slot.rows << 16 | reader.rows[place]
 
     def row_of_value(self, number: int, address: int) -> int:
         part = self.parts[number]
