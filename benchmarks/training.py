@@ -1,7 +1,7 @@
 """How strong `outplay train` makes a bot, and how fast networks are.
 
 Networks and matches are kept in --folder, so the same command goes on after an interruption. With
-the default options the whole takes some ten hours, of which `chess` is seven.
+the default options the whole takes some three hours.
 """
 
 import argparse
@@ -33,7 +33,6 @@ KINDS = {
     "Yacht, for one": f"{BLIND / 'round3' / 'pocket_yacht.py'}",
     "Hearts": f"{ROOT / 'examples' / 'hearts.py'}",
 }
-CHESS_MINUTES, PIECE_MINUTES = 360, 30
 SPIEL_FACTOR = 100
 
 
@@ -50,22 +49,10 @@ def count_processor_time():
 
 
 def trained(options, name, game, minutes):
-    """In pieces, of which the last picks the search."""
     path = options.folder / f"{name} {minutes:g}.net"
-    network = outplay.Network.load(path) if path.exists() else None
-    while not (network and network.strength):
-        left = max(minutes - (network.history.seconds / 60 if network else 0), minutes / 100)
-        is_last = left < 1.5 * PIECE_MINUTES
-        network = outplay.train(
-            game,
-            left if is_last else PIECE_MINUTES,
-            seed=1,
-            jobs=options.jobs or 1,
-            resume=network,
-            match_games=200 * is_last,
-        )
-        network.save(path)
-    return network
+    if not path.exists():
+        outplay.train(game, minutes, seed=1, jobs=options.jobs or 1).save(path)
+    return outplay.Network.load(path)
 
 
 def bot(network):
@@ -80,7 +67,6 @@ def score(options, name, game, bots, games=None, seconds=None):
     result = outplay.match(game, bots, games, seed=2, seconds=seconds, jobs=options.jobs, log=log)
     [each] = result.pairings
     return (
-        each.score,
         f"+{each.wins} ={each.draws} -{each.losses}",
         f"{each.score:.0%}",
         f"{each.elo:+.0f} ± {each.elo_error:.0f}",
@@ -88,17 +74,21 @@ def score(options, name, game, bots, games=None, seconds=None):
 
 
 def against_no_network(options, games):
-    title = f"After {options.minutes:g} minutes, against auto at {options.seconds:g} s a move"
-    heading(title, "game", "its evaluate", "positions", "search", "games", "score", "Elo")
+    """The figure is that of training's own closing match."""
+    columns = "evaluate", "positions", "search", "games", "s a move", "score"
+    heading(f"After {options.minutes:g} minutes, against auto with no network", "game", *columns)
     for name, game in games.items():
         if not options.game or any(word in name for word in options.game):
             network = trained(options, name, game, options.minutes)
-            share, *cells = score(
-                options, f"{name} {options.minutes:g}", game, [bot(network), bot(None)]
-            )
-            has_evaluate = hooks.defines(outplay.load_game(game), "evaluate")
+            share, error, played, pace = network.strength
             row(
-                name, "yes" * has_evaluate, f"{network.history.positions:,}", network.search, *cells
+                name,
+                "yes" * hooks.defines(outplay.load_game(game), "evaluate"),
+                f"{network.history.positions:,}",
+                network.search,
+                str(played),
+                f"{pace:g}",
+                f"{share:.0%} ± {error:.0%}",
             )
             yield share
 
@@ -114,9 +104,9 @@ def kinds(options):
 
 def longer(options):
     heading("Six times the training", "game", "games", "score", "Elo")
-    for name in ("Hex 9x9", "Reversi 8x8"):
-        bots = [bot(trained(options, name, DUELS[name], n * options.minutes)) for n in (6, 1)]
-        row(name, *score(options, f"{name} {options.minutes:g} longer", DUELS[name], bots)[1:])
+    name = "Reversi 8x8"
+    bots = [bot(trained(options, name, DUELS[name], n * options.minutes)) for n in (6, 1)]
+    row(name, *score(options, f"{name} {options.minutes:g} longer", DUELS[name], bots))
 
 
 def spiel(options):
@@ -198,8 +188,7 @@ def cores(_):
 
 def chess(options):
     heading("Chess with its network, against chess without", "games", "score", "Elo")
-    bots = [bot(trained(options, "chess", "chess", CHESS_MINUTES)), bot(None)]
-    row(*score(options, "chess", "chess", bots, 400, 0.1)[1:])
+    row(*score(options, "chess", "chess", ["auto", "auto:network=none"]))
 
 
 def main():

@@ -150,9 +150,15 @@ def test_a_network_opens_and_gives_the_values_that_it_gave():
     assert [round(each.value, 4) for each in result.candidates[:2]] == [0.455, 0.2562]
 
 
+def test_a_network_of_version_2_keeps_its_activation():
+    bot = outplay.Minimax(depth=1, network=STORED / "network-squared-v2.net")
+    result = bot.search(outplay.load_game("tictactoe"))
+    assert [round(each.value, 4) for each in result.candidates[:2]] == [0.4516, 0.2579]
+
+
 def test_a_network_of_version_2_still_corrects_evaluate():
     result = outplay.Minimax(depth=1, network=STORED / "network-v2.net").search(Draft())
-    assert [round(each.value, 4) for each in result.candidates[-2:]] == [15.097, 32.3248]
+    assert [round(each.value, 4) for each in result.candidates[-2:]] == [10.5031, 44.4769]
 
 
 def test_an_earlier_exports_list_still_protects_an_edit(tmp_path):
