@@ -21,6 +21,8 @@ def pytest_configure(config):
     signal.signal(signal.SIGINT, signal.default_int_handler)
     os.environ["OUTPLAY_RAISE_COMPILER_BUGS"] = "1"
     os.environ["OUTPLAY_SECRET_KEY"] = "the key of the tests, and of no real server"
+    # Or each process that loads NumPy starts threads, which spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Each run compiles into a cache of its own, which its workers and subprocesses share.
     if "OUTPLAY_CACHE_DIR" not in os.environ:
         folder = tempfile.TemporaryDirectory(prefix="outplay-tests-", ignore_cleanup_errors=True)

@@ -7,7 +7,7 @@ import signal
 import pytest
 
 import outplay
-from tests.support.commands import finish, run, run_json, start
+from tests.support.commands import call, call_json, finish, run, run_json, start
 from tests.support.shared import EXAMPLES
 
 NIM = "examples/nim.py"
@@ -38,18 +38,18 @@ def test_solve_gives_every_field_of_the_result_with_moves_as_text():
 
 def test_best_takes_a_position_moves_and_a_bot():
     arguments = "--position", "4455", "--moves", "1 1", "--bot", "alphabeta:depth=3,compile=false"
-    result = run_json("best", "connect4", *arguments)
+    result = call_json("best", "connect4", *arguments)
     assert (result["move"] in "36", result["plies_to_end"], result["compiled"]) == (True, 3, False)
 
 
 def test_json_stays_valid_for_moves_that_were_never_reached():
-    result = run_json("best", "connect4", "--bot", "uct:simulations=1")
+    result = call_json("best", "connect4", "--bot", "uct:simulations=1")
     assert [each["value"] for each in result["candidates"]].count(None) == 6
 
 
 def test_perft_prints_the_count_alone():
-    assert run("perft", "connect4", "--depth", 7).stdout == "823536\n"
-    assert run_json("perft", "tictactoe", "--depth", 0).items() >= {"nodes": 1}.items()
+    assert call("perft", "connect4", "--depth", 7).stdout == "823536\n"
+    assert call_json("perft", "tictactoe", "--depth", 0).items() >= {"nodes": 1}.items()
 
 
 def test_check_exits_with_its_verdict(tmp_path):
@@ -74,7 +74,7 @@ def test_check_exits_with_its_verdict(tmp_path):
     ],
 )
 def test_bad_input_gets_one_message_and_status_2(arguments, cause):
-    done = run(*arguments)
+    done = call(*arguments)
     assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1)
     assert cause in done.stderr
 
@@ -111,7 +111,7 @@ def test_play_asks_again_and_offers_a_hint_and_undo():
 
 
 def test_play_runs_to_the_end_between_bots():
-    record = run_json("play", NIM, "--player", "auto", "--player", "random")
+    record = call_json("play", NIM, "--player", "auto", "--player", "random")
     assert (record["moves"][0], record["is_over"], record["payoffs"]) == ("0,2", True, [1, -1])
 
 
@@ -124,7 +124,7 @@ def test_play_is_coloured_on_a_terminal_and_ends_with_its_input():
 
 def test_a_games_text_stays_text(tmp_path):
     extra = "    def __str__(self):\n        return '[bold]:smile:[/red]'\n\n    def payoff"
-    assert "[bold]:smile:[/red]" in run("play", nim_with(tmp_path, "    def payoff", extra)).stdout
+    assert "[bold]:smile:[/red]" in call("play", nim_with(tmp_path, "    def payoff", extra)).stdout
 
 
 def test_what_a_game_prints_does_not_spoil_the_json(tmp_path):

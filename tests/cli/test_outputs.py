@@ -23,7 +23,7 @@ COMMANDS = {
     "e.svg": ("explain", TREE, "--svg"),
     "f.dot": ("explain", TREE, "--dot"),
     "g.svg": ("analyse", "tictactoe", GAME, "--bot=alphabeta:depth=2,compile=false", "--plot"),
-    "h.svg": ("territory", "go:size=3", "--moves=B2 pass pass", "--svg"),
+    "h.svg": ("territory", "go:size=5", "--moves=B2 pass pass", "--svg"),
 }
 
 

@@ -2,7 +2,7 @@
 
 import json
 
-from tests.support.commands import run, run_json
+from tests.support.commands import call, call_json, run, run_json
 from tests.support.hidden_games import EXAMPLES
 
 TRICKS, KUHN = "tests.support.hidden_games:SetTricks", f"{EXAMPLES}/kuhn_poker.py"
@@ -27,7 +27,7 @@ def test_a_person_is_shown_no_secret_and_a_saved_game_keeps_its_deal(tmp_path):
 
 
 def test_two_people_pass_the_device():
-    done = run("play", KUHN, "--player=human", "--player=human", typed="\nbet\n\ncall\n")
+    done = call("play", KUHN, "--player=human", "--player=human", typed="\nbet\n\ncall\n")
     before, first, second = done.stdout.split("Pass the device to ")
     assert "in the pot" not in before
     assert ("player 2: ?" in first, "player 1: ?" in first) == (True, False)
@@ -36,20 +36,20 @@ def test_two_people_pass_the_device():
 
 def test_a_match_is_replayed_and_saved_with_its_deals(tmp_path):
     log, file = tmp_path / "log", tmp_path / "games.json"
-    run_json("match", GOOFSPIEL, "random", "random", "--games=4", "--jobs=1", f"--log={log}")
-    replayed = run_json("replay", GOOFSPIEL, log, f"--save={file}")["games"]
+    call_json("match", GOOFSPIEL, "random", "random", "--games=4", "--jobs=1", f"--log={log}")
+    replayed = call_json("replay", GOOFSPIEL, log, f"--save={file}")["games"]
     saved = json.loads(file.read_text())["games"]
     assert [each["deal"] for each in saved] == [each["deal"] for each in replayed]
 
 
 def test_best_needs_a_player_where_all_choose_at_once():
-    assert "--player 1" in run("best", GOOFSPIEL).stderr
-    result = run_json("best", GOOFSPIEL, "--player=2", "--bot=random")
+    assert "--player 1" in call("best", GOOFSPIEL).stderr
+    result = call_json("best", GOOFSPIEL, "--player=2", "--bot=random")
     assert [each["probability"] for each in result["candidates"]] == [0.5, 0.5]
 
 
 def test_explain_chooses_ismcts():
-    found = run_json("explain", f"{KUHN}:seed=1", "--simulations=3", "--seed=1")
+    found = call_json("explain", f"{KUHN}:seed=1", "--simulations=3", "--seed=1")
     assert found["algorithm"] == "ismcts"
     assert {step["kind"] for step in found["steps"]} == {
         "deal",
@@ -58,4 +58,4 @@ def test_explain_chooses_ismcts():
         "backup",
         "choose",
     }
-    assert "The algorithm for it is ismcts" in run("explain", KUHN, "--algorithm=minimax").stderr
+    assert "The algorithm for it is ismcts" in call("explain", KUHN, "--algorithm=minimax").stderr

@@ -1,10 +1,17 @@
-"""Runs outplay in a process of its own, as a user would."""
+"""Runs outplay in a process of its own, as a user would, or in this one, which is far quicker."""
 
+import contextlib
+import gc
+import io
 import json
+import logging
 import os
 import subprocess
 import sys
 
+import pytest
+
+from outplay.cli import app
 from tests.support.shared import ROOT
 
 
@@ -35,6 +42,38 @@ def run(*arguments, typed="", **options):
 
 
 def run_json(*arguments, **options):
-    done = run(*arguments, "--json", **options)
+    return _json_of(run(*arguments, "--json", **options))
+
+
+def call(*arguments, typed="", cwd=ROOT):
+    """As `run`, in this process. Each command also needs a test that gives it one of its own."""
+    given = typed if isinstance(typed, bytes) else typed.encode()
+    streams = {
+        name: io.TextIOWrapper(io.BytesIO(data), "utf-8", write_through=True)
+        for name, data in (("stdin", given), ("stdout", b""), ("stderr", b""))
+    }
+    words, notices = ["outplay", *map(str, arguments)], logging.getLogger("outplay")
+    with pytest.MonkeyPatch.context() as patch, contextlib.chdir(cwd):
+        for name, value in {**streams, "argv": words}.items():
+            patch.setattr(sys, name, value)
+        # The program sets up its logger and its heap for good, which other tests must not inherit.
+        patch.setattr(notices, "handlers", [])
+        patch.setattr(notices, "propagate", True)
+        patch.setattr(gc, "freeze", lambda: None)
+        level = notices.level
+        try:
+            with pytest.raises(SystemExit) as ending:
+                app.main()
+        finally:
+            notices.setLevel(level)
+    out, err = (streams[name].buffer.getvalue().decode() for name in ("stdout", "stderr"))
+    return subprocess.CompletedProcess(words, ending.value.code, out, err)
+
+
+def call_json(*arguments, **options):
+    return _json_of(call(*arguments, "--json", **options))
+
+
+def _json_of(done):
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)

@@ -95,7 +95,8 @@ class _Subject:
         if "so long a line" in check.what:
             return self.grow(arenas=room.arenas * MARGIN)
         if any(phrase in check.what for phrase in ("scratch memory", "a huge list")):
-            return self.grow(heap=room.heap * MARGIN)
+            # It needs more than it had, so the margin would soon ask for one more doubling.
+            return self.grow(heap=room.heap * MARGIN * 2)
         if not check.widens <= wishes.wide:
             self.wishes = wishes._replace(wide=wishes.wide | check.widens)
         elif self._rules and self._rules.unit.use.is_general and check.refusal:

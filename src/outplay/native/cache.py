@@ -94,9 +94,9 @@ def _header(key: str, payload: bytes) -> bytes:
 
 def _drop_oldest(home: Path) -> None:
     with contextlib.suppress(OSError):
-        entries = list(home.glob(f"*{_SUFFIX}"))
-        if len(entries) > MAX_ENTRIES:
-            entries.sort(key=lambda entry: entry.stat().st_mtime)
+        names = [name for name in os.listdir(home) if name.endswith(_SUFFIX)]
+        if len(names) > MAX_ENTRIES:
+            entries = sorted(map(home.joinpath, names), key=lambda entry: entry.stat().st_mtime)
             for entry in entries[: len(entries) - MAX_ENTRIES * 3 // 4]:
                 entry.unlink(missing_ok=True)
 

@@ -1,20 +1,15 @@
 import json
-import subprocess
-import sys
 
 import pytest
 
 from outplay import explain
-
-
-def bandit(*arguments):
-    command = [sys.executable, "-m", "outplay", "bandit", *arguments]
-    return subprocess.run(command, capture_output=True, text=True)
+from tests.support.commands import call, run
 
 
 def test_the_json_has_pulls_and_regret_and_the_plot_has_the_bound(tmp_path):
     plot = tmp_path / "regret.svg"
-    done = bandit("--arms=90%, 4/5, .5", "--pulls=2000", "--seed=1", "--json", f"--plot={plot}")
+    options = "--arms=90%, 4/5, .5", "--pulls=2000", "--seed=1", "--json", f"--plot={plot}"
+    done = run("bandit", *options)
     data, expected = json.loads(done.stdout), explain.bandit([0.9, 0.8, 0.5], pulls=2000, seed=1)
     assert (data["format"], data["version"]) == ("outplay.bandit", 1)
     assert (data["pulls"], data["regret"]) == (expected.pulls, expected.regret)
@@ -31,7 +26,7 @@ def test_the_json_has_pulls_and_regret_and_the_plot_has_the_bound(tmp_path):
     ],
 )
 def test_bad_input_gets_one_message_and_exit_status_2(option, message):
-    done = bandit(option)
+    done = call("bandit", option)
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
     assert done.stderr.count("\n") == 1

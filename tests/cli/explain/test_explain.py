@@ -1,6 +1,4 @@
-import io
 import json
-import logging
 import os
 import pty
 import select
@@ -11,26 +9,19 @@ from pathlib import Path
 
 import pytest
 
-from outplay.cli.app import main
+from tests.support.commands import call
 
 TREE = "[[3,5],[1,9]]"
 PROGRAM = [sys.executable, "-m", "outplay", "explain"]
 
 
 @pytest.fixture
-def run(monkeypatch, capsys, tmp_path):
+def run(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    # The program sets up its logger for good, which other tests must not inherit.
-    notices = logging.getLogger("outplay")
-    for setting, value in (("handlers", []), ("propagate", True), ("level", notices.level)):
-        monkeypatch.setattr(notices, setting, value)
 
     def run(line, typed=b""):
-        monkeypatch.setattr(sys, "argv", ["outplay", "explain", *shlex.split(line)])
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed)))
-        with pytest.raises(SystemExit) as ending:
-            main()
-        return ending.value.code, *capsys.readouterr()
+        done = call("explain", *shlex.split(line), typed=typed, cwd=tmp_path)
+        return done.returncode, done.stdout, done.stderr
 
     return run
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.arena.support import SAMPLES
-from tests.support.commands import run
+from tests.support.commands import call, run
 
 
 def test_calibrate_saves_rising_strengths_that_play_can_use(tmp_path):
@@ -29,7 +29,7 @@ def test_calibrate_saves_rising_strengths_that_play_can_use(tmp_path):
 )
 def test_bad_input_gets_one_message_and_nothing_is_overwritten(option, message, tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
-    done = run("calibrate", "tictactoe", option, cwd=tmp_path)
+    done = call("calibrate", "tictactoe", option, cwd=tmp_path)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert message in done.stderr
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]

@@ -5,7 +5,7 @@ import psutil
 import pytest
 
 from tests.arena.support import SAMPLES, lines_in, logged_games, wait_until
-from tests.support.commands import run, start
+from tests.support.commands import call, run, start
 
 BOTS = """
 import time
@@ -26,11 +26,11 @@ class Sleeper:
 
 def test_the_json_the_table_the_csv_and_the_plot_tell_one_result(tmp_path):
     arguments = "match", "connect4", "random", "alphabeta: depth=4", "--games=10", "--seed=1"
-    data = json.loads(run(*arguments, "--json").stdout)
+    data = json.loads(call(*arguments, "--json").stdout)
     best = data["standings"][0]
     assert (data["games"], best["bot"], best["score"]) == (10, "alphabeta: depth=4", 1)
     assert best["elo"] > 0 < best["elo_error"] < 1000
-    done = run(*arguments, "--jobs=0", "--csv=a.csv", "--plot=a.svg", cwd=tmp_path)
+    done = call(*arguments, "--jobs=0", "--csv=a.csv", "--plot=a.svg", cwd=tmp_path)
     assert f"100.0%  +{best['elo']:.0f}" in done.stdout
     assert f"alphabeta: depth=4,1.0,{best['elo']:.4f}" in (tmp_path / "a.csv").read_text()
     assert "alphabeta: depth=4" in (tmp_path / "a.svg").read_text("utf-8")
@@ -40,19 +40,19 @@ def test_a_match_starts_from_the_given_position_and_can_be_replayed(tmp_path):
     (tmp_path / "mine.py").write_text(BOTS)
     start = "--position", "1212", "--moves", "1 2"
     bots = "mine.py:Leftmost", "mine.py:Leftmost:skip=1"
-    run("match", "connect4", *bots, *start, "--games=2", "--log=log", "--jobs=1", cwd=tmp_path)
+    call("match", "connect4", *bots, *start, "--games=2", "--log=log", "--jobs=1", cwd=tmp_path)
     assert logged_games(tmp_path / "log")[0]["moves"] == ["1"]
     listing = run("replay", "connect4", "log", *start, cwd=tmp_path).stdout
     assert listing.startswith(f"game 1: {bots[0]} 1, {bots[1]} 0 (1 move)\ngame 2: {bots[1]} ")
-    shown = run("replay", "connect4", "log", "--game=1", *start, cwd=tmp_path).stdout
+    shown = call("replay", "connect4", "log", "--game=1", *start, cwd=tmp_path).stdout
     assert f"1. {bots[0]} plays 1" in shown
-    assert "began at another position" in run("replay", "connect4", "log", cwd=tmp_path).stderr
+    assert "began at another position" in call("replay", "connect4", "log", cwd=tmp_path).stderr
 
 
 def test_a_bot_of_ones_own_can_be_played_against(tmp_path):
     (tmp_path / "mine.py").write_text(BOTS)
     players = "--player=mine.py:Leftmost", "--player=hard"
-    done = run("play", "tictactoe", *players, "--json", cwd=tmp_path)
+    done = call("play", "tictactoe", *players, "--json", cwd=tmp_path)
     assert json.loads(done.stdout)["payoffs"] == [-1, 1]
 
 
@@ -73,7 +73,7 @@ def test_after_a_stop_the_same_command_resumes_with_nothing_lost_or_counted_twic
     resumed = json.loads(run(*arguments, cwd=tmp_path).stdout)
     assert log.read_bytes().startswith(before[: before.rindex(b"\n")])
     assert [each["game"] for each in logged_games(log)] == list(range(1, 501))
-    assert resumed == json.loads(run(*arguments[:-1], f"--seed={resumed['seed']}").stdout)
+    assert resumed == json.loads(call(*arguments[:-1], f"--seed={resumed['seed']}").stdout)
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
@@ -111,7 +111,7 @@ def test_a_worker_does_not_outlive_the_command_even_in_mid_search(how, tmp_path)
 )
 def test_bad_input_gets_one_message_and_exit_status_2(arguments, message, tmp_path):
     (tmp_path / "mine.py").write_text(BOTS)
-    done = run("match", "tictactoe", "random", *arguments, cwd=tmp_path)
+    done = call("match", "tictactoe", "random", *arguments, cwd=tmp_path)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert message in done.stderr
     assert (tmp_path / "mine.py").read_text() == BOTS

@@ -3,7 +3,7 @@ import shlex
 
 import pytest
 
-from tests.support.commands import run
+from tests.support.commands import call, run
 
 # Each player names a number, and the one nearer to 14 wins. A bot believes in `guess`.
 GUESSING = """
@@ -34,14 +34,14 @@ class Believer:
 """
 
 
-def tune(folder, *arguments, game="guessing.py"):
+def tune(folder, *arguments, game="guessing.py", by=call):
     (folder / "guessing.py").write_text(GUESSING)
-    return run("tune", game, "guessing.py", "--games=2", "--seed=1", *arguments, cwd=folder)
+    return by("tune", game, "guessing.py", "--games=2", "--seed=1", *arguments, cwd=folder)
 
 
 def test_a_games_option_is_tuned_to_its_best_value_wherever_the_games_run(tmp_path):
     arguments = "--game-option", "guess = 0 .. 20", "--steps=40", "--check=4", "--json"
-    data = json.loads(tune(tmp_path, *arguments).stdout)
+    data = json.loads(tune(tmp_path, *arguments, by=run).stdout)
     [option] = data["options"]
     assert (option["start"], option["value"]) == (3, pytest.approx(14, abs=1.5))
     assert data["game"] == f"guessing.py:guess={option['value']}"

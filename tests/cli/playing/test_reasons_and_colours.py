@@ -5,7 +5,7 @@ import pytest
 import outplay
 from outplay.contract.display import board
 from outplay.games.tictactoe import TicTacToe
-from tests.support.commands import run, run_json
+from tests.support.commands import call, call_json
 from tests.support.shared import EXAMPLES
 
 HOOK = """
@@ -21,9 +21,9 @@ def test_play_and_best_give_the_reasons_of_the_position_before_the_move(tmp_path
     path.write_text((EXAMPLES / "nim.py").read_text() + HOOK)
     game = f"{path}:heaps=(1,)"
     best = "best", game, "--bot", "random"
-    assert run_json(*best)["reasons"] == ["Takes [1] of 1.", "That is all."]
-    assert "why:   Takes [1] of 1.\n       That is all.\n" in run(*best).stdout
-    played = run("play", game, "--player", "random", "--player", "random").stdout
+    assert call_json(*best)["reasons"] == ["Takes [1] of 1.", "That is all."]
+    assert "why:   Takes [1] of 1.\n       That is all.\n" in call(*best).stdout
+    played = call("play", game, "--player", "random", "--player", "random").stdout
     assert "plays 0,1\n  Takes [1] of 1.\n  That is all.\n" in played
     assert "Player 1 (random) wins" in played
 

@@ -6,7 +6,7 @@ import pytest
 import sgfmill.sgf
 import sgfmill.sgf_moves
 
-from tests.support.commands import finish, run, run_json, start
+from tests.support.commands import call, finish, run_json, start
 from tests.support.files import load, write
 
 HUMANS = ("--player", "human", "--player", "human")
@@ -32,9 +32,9 @@ class Bot:
 )
 def test_a_game_is_saved_and_resumed_with_its_players_and_its_undo(game, name, moves, tmp_path):
     path = tmp_path / name
-    run("play", game, *HUMANS, "--save", path, "--moves", moves[0], typed=f"{moves[1]}\n")
+    call("play", game, *HUMANS, "--save", path, "--moves", moves[0], typed=f"{moves[1]}\n")
     game = game.partition(":")[0]
-    done = run("play", game, "--resume", path, typed=f"undo\n{moves[1]}\n{moves[2]}\n")
+    done = call("play", game, "--resume", path, typed=f"undo\n{moves[1]}\n{moves[2]}\n")
     assert f"Took back: {moves[1]}" in done.stdout
     assert load(game, path).texts == moves
 
@@ -52,7 +52,7 @@ def test_each_move_is_on_disk_before_the_next_is_asked_for(tmp_path):
 def test_save_at_the_prompt_spares_other_files_and_records_the_result(tmp_path):
     other, path = write(tmp_path, "notes", "mine"), tmp_path / "My Game.pgn"
     typed = f"save\nsave {other}\nsave {path}.sgf\nf3\nsave {path}\ne5\ng4\nQh4\n"
-    out = run("play", "chess", *HUMANS, typed=typed).stdout
+    out = call("play", "chess", *HUMANS, typed=typed).stdout
     assert all(part in out for part in ("Name the file", "already there", "SGF is for go"))
     assert (tmp_path / "notes").read_text() == "mine"
     with path.open() as file:
@@ -62,17 +62,17 @@ def test_save_at_the_prompt_spares_other_files_and_records_the_result(tmp_path):
 def test_a_file_from_elsewhere_is_replaced_only_on_request(tmp_path):
     text = "1. e4 {my note} e5 *"
     path = write(tmp_path, "a.pgn", text)
-    assert run("play", "chess", "--resume", path, "--save", path).returncode == 2
-    assert "not be changed" in run("play", "chess", *HUMANS, "--resume", path, typed="d4\n").stderr
+    assert call("play", "chess", "--resume", path, "--save", path).returncode == 2
+    assert "not be changed" in call("play", "chess", *HUMANS, "--resume", path, typed="d4\n").stderr
     assert (tmp_path / "a.pgn").read_text() == text
-    run("play", "chess", *HUMANS, "--resume", path, "--save", path, "--overwrite", typed="d4\n")
+    call("play", "chess", *HUMANS, "--resume", path, "--save", path, "--overwrite", typed="d4\n")
     assert load("chess", path).texts == ("e4", "e5", "d4")
 
 
 @pytest.mark.parametrize("player", ["mine.py", "uci:cmd=1", "hard:calibration=x"])
 def test_a_file_cannot_seat_a_bot_that_loads_or_runs_anything(player, tmp_path):
     text = f'[Event "outplay play"] [White "{player}"] [Black "human"] *'
-    done = run("play", "chess", "--resume", write(tmp_path, "a.pgn", text))
+    done = call("play", "chess", "--resume", write(tmp_path, "a.pgn", text))
     assert done.returncode == 2
     assert "Give each seat with --player" in done.stderr
 
@@ -81,23 +81,23 @@ def test_a_match_is_saved_with_names_results_and_reasons(tmp_path):
     bot = write(tmp_path, "bad.py", BOT.format('raise ValueError("} 1-0 {")'))
     path, log = tmp_path / "a.pgn", tmp_path / "log"
     command = ("match", "chess", "random", bot, *QUICK, "--moves", "e4", "--log", log)
-    assert run(*command, "--save", path).returncode == 0
+    assert call(*command, "--save", path).returncode == 0
     with path.open() as file:
         games = [chess.pgn.read_game(file) for _ in range(2)]
     for game, seat, result in zip(games, ("White", "Black"), ("1-0", "0-1"), strict=True):
         assert (game.headers[seat], game.headers["Result"]) == ("random", result)
         assert game.next().san() == "e4"
         assert "raised ValueError" in str(game.end())
-    assert run(*command, "--save", path).returncode == 0  # a resumed match owns its file
-    run("replay", "chess", log, "--moves", "e4", "--save", tmp_path / "b.pgn")
+    assert call(*command, "--save", path).returncode == 0  # a resumed match owns its file
+    call("replay", "chess", log, "--moves", "e4", "--save", tmp_path / "b.pgn")
     assert (tmp_path / "b.pgn").read_text() == path.read_text()
-    other = run("match", "chess", "random", "random:seed=1", *QUICK, "--save", path)
+    other = call("match", "chess", "random", "random:seed=1", *QUICK, "--save", path)
     assert "already there" in other.stderr
 
 
 def test_a_match_of_go_is_saved_with_its_scores(tmp_path):
     path = tmp_path / "a.sgf"
-    run("match", "go:size=4,komi=0.5", "random", "random:seed=1", *QUICK, "--save", path)
+    call("match", "go:size=4,komi=0.5", "random", "random:seed=1", *QUICK, "--save", path)
     record = sgfmill.sgf.Sgf_game.from_bytes(path.read_bytes())
     board, moves = sgfmill.sgf_moves.get_setup_and_moves(record)
     for colour, point in moves:

@@ -38,9 +38,14 @@ def site(tmp_path_factory):
         yield folder, url
 
 
+@pytest.fixture(scope="module")
+def connect4(site):
+    export("connect4", site[0] / "connect4")
+
+
+@pytest.mark.usefixtures("connect4")
 @pytest.mark.parametrize("screen", ["wide", "narrow"])
 def test_connect_four_is_drawn_and_played(open_page, site, screen):
-    export("connect4", site[0] / "connect4")
     with open_page(screen, site[1]) as page:
         page.goto("/connect4/")
         press(page.locator(".cell").last)
@@ -78,8 +83,8 @@ def test_a_games_text_stays_text_and_its_secrets_hidden(open_page, site):
         assert "?" not in page.locator(".fields").inner_text()
 
 
+@pytest.mark.usefixtures("connect4")
 def test_the_manuals_page_works_as_it_is_and_through_vite(open_page, site):
-    export("connect4", site[0] / "connect4")
     (site[0] / "index.html").write_text('<link rel="icon" href="data:,">' + recipe("html"))
     program(node_tool("vite"), "build", "--base=./", cwd=site[0])
     for path in ("/", "/dist/"):

@@ -30,8 +30,6 @@ DEEP_DATA = "data that nests"
 """As `Check.widens`: lists whose type holds itself do hold each other."""
 _MOST_NESTINGS = 4
 
-_LIKELY = (2000, 1)
-
 
 class DeadEnd(Exception):
     """Control does not go on from here: the code returned, jumped, or is sure to fail."""
@@ -294,7 +292,8 @@ class Code:
             self._exits[fault] = self.new_block()
             ir.IRBuilder(self._exits[fault]).ret(I32(fault))
         onward = self.new_block()
-        self.builder.cbranch(condition, onward, self._exits[fault]).set_weights(_LIKELY)
+        branch = self.builder.cbranch(condition, onward, self._exits[fault])
+        branch.set_metadata("prof", self.unit.likely)
         self.resume(onward)
 
     def split(self, condition: IR) -> tuple[Any, Any]:

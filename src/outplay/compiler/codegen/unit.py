@@ -2,6 +2,7 @@
 
 import copy
 from dataclasses import dataclass
+from functools import cached_property
 from types import ModuleType
 from typing import Any
 
@@ -37,6 +38,7 @@ ARITHMETIC = "*"
 
 Foreign = dict[Any, tuple[int, Any, list[int]]]
 """Functions of this process: a place in the pool, their owner, and their addresses."""
+_LIKELY = (2000, 1)
 
 
 @dataclass(frozen=True)
@@ -96,6 +98,11 @@ class Unit:
         self.in_progress: set[Any] = set()
         self._orders: dict[str, bool] = {}
         self._tables: dict[bytes, Any] = {}
+
+    @cached_property
+    def likely(self) -> Any:
+        """The weights of a check's branch. llvmlite would build them again for each."""
+        return self.module.add_metadata(["branch_weights", *map(ir.IntType(32), _LIKELY)])
 
     def sample(self) -> Sample:
         use = self.use
