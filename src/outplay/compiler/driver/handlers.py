@@ -2,7 +2,6 @@
 
 # ruff: noqa: F401
 
-from outplay.compiler import numpy
 from outplay.compiler.library import (
     copying,
     function_tools,
@@ -25,4 +24,17 @@ from outplay.compiler.library.containers import (
 from outplay.compiler.library.iterators import folds, iteration, iterator_tools, slicing, sorting
 from outplay.compiler.library.numeric import averages
 from outplay.compiler.library.text import formatting, regular_expressions, string_methods
+from outplay.compiler.numpy import dtype_queries, plain_data
+from outplay.compiler.numpy.computing import (
+    derived,
+    extremes,
+    neighbourhoods,
+    products,
+    reductions,
+    searching,
+    statistics,
+    ufuncs,
+)
+from outplay.compiler.numpy.computing import sorting as array_sorting
+from outplay.compiler.numpy.making import creation, joining, padding, repeating, shapes
 from outplay.compiler.syntax.statements import control, exceptions, imports, patterns

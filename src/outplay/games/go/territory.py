@@ -28,9 +28,8 @@ def ownership(
     compile: bool | Literal["auto"] = "auto",
 ) -> dict[Place, float]:
     """For each row and column: from 1 if Black owns it after every playout, to -1 for White."""
-    from outplay.bots.queries.playouts import (
-        playouts as final_values,
-    )  # the rules alone need no engine
+    # The rules alone need no engine.
+    from outplay.bots.queries.playouts import playouts as final_values
 
     start = game.copy()
     start.playouts, start.passes = "heavy", 0  # light playouts cannot tell life from death

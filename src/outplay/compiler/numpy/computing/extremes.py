@@ -7,8 +7,8 @@ import numpy as np
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.words import integer
 from outplay.compiler.numpy.arguments import function_and_method
-from outplay.compiler.numpy.reductions import of_any_dtype, prepared, reduce, size_along
-from outplay.compiler.numpy.scalars import ordered
+from outplay.compiler.numpy.computing.reductions import of_any_dtype, prepared, reduce, size_along
+from outplay.compiler.numpy.computing.scalars import ordered
 from outplay.compiler.operations import views
 from outplay.compiler.operations.arrays import array_memory as memory
 from outplay.compiler.operations.arrays import sums

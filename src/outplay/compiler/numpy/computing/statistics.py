@@ -8,7 +8,7 @@ import numpy as np
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.numpy import arguments
 from outplay.compiler.numpy.arguments import function_and_method
-from outplay.compiler.numpy.reductions import prepared, size_along
+from outplay.compiler.numpy.computing.reductions import prepared, size_along
 from outplay.compiler.operations import comparison, views
 from outplay.compiler.operations.arrays import array_memory as memory
 from outplay.compiler.operations.arrays.building import as_array

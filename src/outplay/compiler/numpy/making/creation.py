@@ -10,7 +10,7 @@ from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.flow import choose
 from outplay.compiler.codegen.words import narrow
 from outplay.compiler.numpy import arguments
-from outplay.compiler.numpy.shapes import DIAGONAL, diagonal
+from outplay.compiler.numpy.making.shapes import DIAGONAL, diagonal
 from outplay.compiler.operations import arrays, comparison, views
 from outplay.compiler.operations.arrays import array_memory as memory
 from outplay.compiler.operations.arrays import casting, storing

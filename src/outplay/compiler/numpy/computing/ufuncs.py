@@ -10,7 +10,7 @@ import numpy as np
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.numpy import arguments
 from outplay.compiler.numpy.arguments import function_and_method
-from outplay.compiler.numpy.reductions import folded, prepared, truth_test
+from outplay.compiler.numpy.computing.reductions import folded, prepared, truth_test
 from outplay.compiler.operations import arrays, operators, views
 from outplay.compiler.operations.arrays import array_memory as memory
 from outplay.compiler.operations.arrays import indexing, reshaping

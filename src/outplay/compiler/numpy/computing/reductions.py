@@ -11,7 +11,7 @@ from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.words import integer
 from outplay.compiler.numpy import arguments
 from outplay.compiler.numpy.arguments import function_and_method
-from outplay.compiler.numpy.shapes import diagonal
+from outplay.compiler.numpy.making.shapes import diagonal
 from outplay.compiler.operations import comparison, views
 from outplay.compiler.operations.arrays import array_memory as memory
 from outplay.compiler.operations.arrays import reshaping, sums

@@ -7,8 +7,8 @@ import numpy as np
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.numpy import arguments
 from outplay.compiler.numpy.arguments import function_and_method
-from outplay.compiler.numpy.joining import concatenate
-from outplay.compiler.numpy.shapes import sliding_windows
+from outplay.compiler.numpy.making.joining import concatenate
+from outplay.compiler.numpy.making.shapes import sliding_windows
 from outplay.compiler.operations import arrays, views
 from outplay.compiler.operations.arrays import array_memory as memory
 from outplay.compiler.operations.arrays.building import (

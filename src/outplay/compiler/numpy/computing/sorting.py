@@ -8,7 +8,7 @@ from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.words import bits_of, integer
 from outplay.compiler.numpy import arguments
 from outplay.compiler.numpy.arguments import function_and_method
-from outplay.compiler.numpy.scalars import ordered
+from outplay.compiler.numpy.computing.scalars import ordered
 from outplay.compiler.operations import comparison, looping, views
 from outplay.compiler.operations.arrays import array_memory as memory
 from outplay.compiler.operations.arrays import reshaping, sums

@@ -1,0 +1,1 @@
+"""Functions of an array's values: arithmetic, reductions, sorting and searching."""

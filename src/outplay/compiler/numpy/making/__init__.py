@@ -1,0 +1,1 @@
+"""Functions that make an array, or give it another shape."""
