@@ -133,6 +133,7 @@ def test_a_game_may_name_its_own_network(network, file, caplog):
     game = edited(file.parent, "    def moves", '    outplay_network = "hex.net"\n\n    def moves')
     plain = values(f"{HEX}:size=4", None)
     assert values(game, "auto") == values(game, network) != plain
+    assert "changed" not in caplog.text
     assert values(game, "none") == values(game, "auto", compile=False) == plain
     assert len(set(values(game.replace("size=4", "size=3"), "auto"))) == 1
     assert "is not used: it is for size=4" in caplog.text

@@ -1,5 +1,6 @@
 """The game that a network is for, and how another differs from it."""
 
+import re
 import zlib
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from outplay.runtime.sources import source_of
 
 EVALUATE = "evaluate"
 _LONGEST_OPTION = 200
+_NAMING = re.compile(r"\n +outplay_network\b.*")
 
 
 class Subject(NamedTuple):
@@ -76,4 +78,6 @@ def form_of(value: Any) -> str:
 
 
 def rules_digest(game: Any) -> str:
-    return f"{zlib.crc32(ascii(source_of(type(game))).encode()):08x}"
+    """The line that names a game's own network is written after the training, and is no rule."""
+    texts = [_NAMING.sub("", text) for text in source_of(type(game))]
+    return f"{zlib.crc32(ascii(texts).encode()):08x}"
