@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 PYTEST_ARGS ?=
 LOCK_ARGS ?= --upgrade
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
-BENCHMARKS ?= peers compiled_rules compiling blind_games callbacks latency memory explain_speed arena arena_statistics \
+BENCHMARKS ?= peers compiled_rules plain_c compiling blind_games callbacks latency memory explain_speed arena arena_statistics \
 	balance levels levels_strength chess_engine connect_four checkers startup uct uct_leaves go chance hidden_information \
 	pinpoint server_load training export readers soak
 

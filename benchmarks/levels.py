@@ -10,6 +10,7 @@ GAMES = (
     "connect4",
     *(CASES / f"{name}.py" for name in ("breakthrough", "gomoku", "kalah", "penguins", "skirmish")),
     ROOT / "examples" / "domineering.py",
+    ROOT / "benchmarks" / "merchants.py",
 )
 POSITIONS = 40
 

@@ -25,14 +25,14 @@ COLOURS = [gem for gem in Gem if gem is not Gem.GOLD]
 
 
 def priced(counts):
-    return tuple((gem, count) for gem, count in zip(COLOURS, counts, strict=True) if count)
+    return Counter({gem: count for gem, count in zip(COLOURS, counts, strict=True) if count})
 
 
 @dataclass(frozen=True)
 class Card:
     bonus: Gem
     points: int
-    cost: tuple[tuple[Gem, int], ...]
+    cost: Counter
 
 
 @dataclass(frozen=True)
@@ -56,25 +56,16 @@ class Reserve:
 @dataclass
 class Player:
     tokens: Counter = field(default_factory=Counter)
-    cards: list[Card] = field(default_factory=list)
+    bonuses: Counter = field(default_factory=Counter)
     reserved: list[Card] = field(default_factory=list)
-    nobles: int = 0
+    points: int = 0
 
-    @property
-    def bonuses(self):
-        return Counter(card.bonus for card in self.cards)
+    def shortfall(self, card):
+        gaps = (count - self.bonuses[gem] - self.tokens[gem] for gem, count in card.cost.items())
+        return sum(max(gap, 0) for gap in gaps)
 
-    @property
-    def points(self):
-        return sum(card.points for card in self.cards) + 3 * self.nobles
-
-    def payment(self, card):
-        """None if the card is too dear."""
-        price = Counter(dict(card.cost)) - self.bonuses
-        short = (price - self.tokens).total()
-        if short > self.tokens[Gem.GOLD]:
-            return None
-        return (price & self.tokens) + Counter({Gem.GOLD: short})
+    def can_afford(self, card):
+        return self.shortfall(card) <= self.tokens[Gem.GOLD]
 
 
 class Merchants(outplay.Game):
@@ -107,12 +98,12 @@ class Merchants(outplay.Game):
         moves += [Take((gem, gem)) for gem in offered if self.bank[gem] >= 4 and room >= 2]
         for tier, row in enumerate(self.market):
             for place, card in enumerate(row):
-                if me.payment(card) is not None:
+                if me.can_afford(card):
                     moves.append(Buy(tier, place))
                 if len(me.reserved) < MOST_RESERVED:
                     moves.append(Reserve(tier, place))
         for place, card in enumerate(me.reserved):
-            if me.payment(card) is not None:
+            if me.can_afford(card):
                 moves.append(Buy(-1, place))
         return moves
 
@@ -141,14 +132,15 @@ class Merchants(outplay.Game):
         return card
 
     def buy(self, me, card):
-        paid = me.payment(card)
+        paid = ((card.cost - me.bonuses) & me.tokens) + Counter({Gem.GOLD: me.shortfall(card)})
         me.tokens -= paid
         self.bank += paid
-        me.cards.append(card)
+        me.bonuses[card.bonus] += 1
+        me.points += card.points
         for wishes in self.nobles:
-            if all(me.bonuses[gem] >= count for gem, count in wishes):
+            if me.bonuses >= wishes:
                 self.nobles.remove(wishes)
-                me.nobles += 1
+                me.points += 3
                 break
 
     def payoff(self, player):

@@ -112,3 +112,14 @@ def test_counters_combine_in_pythons_order(sign):
     calls = [(rng.choices(range(4), k=rng.randrange(7)), rng.randrange(-1, 4)) for _ in range(60)]
     body = f"{COUNTS}c = a {sign} b; b {sign}= a; return list(c.items()), list(b.items())"
     assert outcomes(function_of(body), calls) == (60, 60)
+
+
+@pytest.mark.parametrize(
+    "keys", ['"a", "b", None, "c"', '"ad", "dc", "ae", "dd"', "0, 1, 2, 3", '1, True, "1", None']
+)
+def test_a_few_possible_keys_are_told_apart_whether_or_not_their_tags_collide(keys):
+    body = (
+        f"ks = ({keys}); c = Counter(ks[x % 4] for x in xs); c.pop(ks[n % 4], 0);;"
+        "return [(c[k], c.get(k, 0), k in c) for k in ks]"
+    )
+    assert outcomes(function_of(body), CALLS) == (len(CALLS), len(CALLS))

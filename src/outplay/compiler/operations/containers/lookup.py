@@ -35,6 +35,7 @@ from outplay.compiler.types.catalog import (
     Record,
     Set,
     Static,
+    Symbol,
     Tuple,
     Value,
     View,
@@ -179,6 +180,8 @@ def _unless_refused(code: Code, write: Callable[[], None]) -> None:
 
 def tag_of(code: Code, key: Value) -> Value:
     mixed = code.builder.mul(hash_of(code, key).ir, I64(STEP))
+    if isinstance(key.type, Symbol):  # one look in a table, and the hash is dead code
+        return Value(TAG, (bits_of(code, atoms.tabulate(code, key_hash.tag, key)),))
     return Value(TAG, (code.builder.lshr(mixed, I64(TAG_SHIFT)),))
 
 
@@ -193,6 +196,16 @@ def find(code: Code, container: Value, key: Value, tag: Value | None = None) -> 
     builder, exits, matches = code.builder, Exits(code), code.local(mask)
     wanted = builder.trunc((tag or tag_of(code, key)).ir, I8)
     first, length = sequences.item_address(code, tags, I64(0)), sequences.length_of(code, tags).ir
+
+    def first_match() -> Value:
+        found = code.call(f"llvm.cttz.i{lanes}", mask, _equal_bytes(code, first, wanted), I1(0))
+        place = builder.zext(found, I64)
+        is_inside = builder.icmp_signed("<", place, length)
+        return Value(Int(*SIGNED), (builder.select(is_inside, place, I64(ABSENT)),))
+
+    if _have_perfect_tags(code, keys.type.cell.type, key.type):
+        has_keys = builder.icmp_signed(">", length, I64(0))
+        return bits_of(code, choose(code, has_keys, first_match, lambda: lift(ABSENT)))
 
     def examine(start: IR) -> None:
         left = code.read(mask, matches)
@@ -218,6 +231,22 @@ def find(code: Code, container: Value, key: Value, tag: Value | None = None) -> 
         return lift(ABSENT)
 
     return bits_of(code, exits.finish(scan))
+
+
+def _have_perfect_tags(code: Code, stored: Any, sought: Any) -> bool:
+    """Whether the keys fit in one block of tags, and equal tags always mean equal keys."""
+    domains = [_few_values(each, code.unit.room.lanes) for each in (stored, sought)]
+    methods = itertools.product((stored, sought), ("__eq__", "__hash__"))
+    if not all(domains) or any(likeness.has_own(code, *each) for each in methods):
+        return False
+    tagged = ([(key_hash.tag(each), each) for each in domain] for domain in domains)
+    return all(x == y or a != b for (a, x), (b, y) in itertools.product(*tagged))
+
+
+def _few_values(type_: Any, most: int) -> list[Any]:
+    if isinstance(type_, Int):
+        return list(range(type_.low, type_.high + 1)) if type_.high - type_.low < most else []
+    return found if len(found := atoms_of(type_)) <= most else []
 
 
 def _require_comparable(code: Code, stored: Any, sought: Any) -> None:
