@@ -14,7 +14,7 @@ HANG_SECONDS = 10
 LONGEST_INPUT = 1024
 # Their loops are the rules', or are run by the compiler. Counting their branches would only slow
 # the fuzzer down.
-NOT_FOLLOWED = ("native", "compiler", "engine", "contract.copying", "contract.contents")
+NOT_FOLLOWED = ("native", "compiler", "engine", "contract.values")
 NOT_FOLLOWED += ("games.go.board", "games.go.grid", "games.pinpoint.evaluation")
 NOT_FOLLOWED += tuple(f"games.chess.{name}" for name in ("bitboards", "movegen", "position"))
 EVERYWHERE = ("\N{EN DASH}", "\u201c", "\u201d", "\xa0", "\ufeff", "\r\n", "nan", "1e999", "\u0663")
