@@ -124,6 +124,8 @@ def spiel(options):
         ("Hex 7x7", f"{ROOT / 'examples' / 'hex.py'}:size=7", "hex(board_size=7)", 7),
         ("Reversi 8x8", DUELS["Reversi 8x8"], "othello", 8),
     ):
+        if options.game and not any(word in name for word in options.game):
+            continue
         ours, rules = bot(trained(options, name, game, options.minutes)), pyspiel.load_game(theirs)
         ours.seconds, results = options.seconds, []
 
