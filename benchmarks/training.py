@@ -1,7 +1,7 @@
 """How strong `outplay train` makes a bot, and how fast networks are.
 
 Networks and matches are kept in --folder, so the same command goes on after an interruption. With
-the default options the whole takes some three hours.
+the default options the whole takes some four hours.
 """
 
 import argparse
@@ -33,6 +33,7 @@ KINDS = {
     "Yacht, for one": f"{BLIND / 'round3' / 'pocket_yacht.py'}",
     "Hearts": f"{ROOT / 'examples' / 'hearts.py'}",
 }
+CHESS_MINUTES = 68
 SPIEL_FACTOR = 100
 
 
@@ -189,8 +190,9 @@ def cores(_):
 
 
 def chess(options):
-    heading("Chess with its network, against chess without", "games", "score", "Elo")
-    row(*score(options, "chess", "chess", ["auto", "auto:network=none"]))
+    heading("Chess with a network, against chess without", "games", "score", "Elo")
+    bots = [bot(trained(options, "chess", "chess", CHESS_MINUTES)), bot(None)]
+    row(*score(options, "chess", "chess", bots))
 
 
 def main():
