@@ -1,5 +1,6 @@
 """The table of commands, and how the program starts and ends."""
 
+import contextlib
 import gc
 import io
 import logging
@@ -102,6 +103,15 @@ def _set_encodings() -> None:
             stream.reconfigure(encoding="utf-8" if wants_utf8 else None, errors="replace")
 
 
+def _flush_open_files() -> None:
+    """At exit, Python may drop what a game has written to a file that its class keeps open."""
+    buffered = {io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom}
+    for file in [each for each in gc.get_objects() if type(each) in buffered]:
+        with contextlib.suppress(OSError, ValueError):
+            if file.writable():
+                file.flush()
+
+
 def main() -> None:
     _set_encodings()
     notices = logging.getLogger("outplay")
@@ -113,3 +123,5 @@ def main() -> None:
     except OutplayError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT)
+    finally:
+        _flush_open_files()
