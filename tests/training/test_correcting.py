@@ -71,7 +71,8 @@ def test_a_game_that_has_lost_its_evaluate_is_refused(network):
 def test_a_fault_that_only_the_search_meets_is_raised_as_python_raises_it():
     class Rare(Draft):
         def move_priority(self, card):
-            return 1 // (4 - self.owners[:4].count(1))
+            is_greedy = -1 not in self.owners[8:] and self.owners[:6].count(-1) == 6
+            return 1 // (1 - is_greedy)  # random games seldom take just the best cards
 
     with pytest.raises(ZeroDivisionError):
         quick(Rare(), 500)
