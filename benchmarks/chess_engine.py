@@ -1,7 +1,7 @@
-"""Chess: counts, speed, tactics and strength. Most parts need `stockfish` on the PATH.
+"""Chess: counts, speed, tactics and strength. It needs `stockfish` and the rivals on the PATH.
 
 `python -m benchmarks.chess_engine [PART ...]`. At the default sizes, on two cores, in minutes:
-counts 1, perft 0.5, nodes 0.5, tactics 2.5, match 24, threads 12, switches 15.
+counts 1, perft 0.5, nodes 0.5, tactics 2.5, rivals 90, threads 12, switches 15.
 """
 
 import argparse
@@ -151,14 +151,6 @@ def engine(seconds, *settings):
     return ",".join([f"alphabeta:seconds={seconds},reuse=true,compile=true", *settings])
 
 
-def match(options):
-    seconds, path = options.seconds or 0.1, stockfish_path()
-    duel_heading(f"Chess against Stockfish, at {seconds:g} s a move", "UCI_Elo")
-    for elo in options.elo:
-        rival = f"uci:cmd={path},UCI_Elo={elo},seconds={seconds}"
-        duel(str(elo), [engine(seconds), rival], options.games or 200)
-
-
 def rivals(options):
     """Debian's builds, at full strength. At this speed `UCI_Elo` is a poor yardstick."""
     seconds = options.seconds or 0.1
@@ -189,10 +181,9 @@ def main():
     parser.add_argument("--positions", type=int, help="of the tactics; all by default")
     parser.add_argument("--seconds", type=float, help="for each move or position")
     parser.add_argument("--games", type=int, help="in each match")
-    parser.add_argument("--elo", type=int, nargs="+", default=[2200], help="Stockfish's levels")
     parser.add_argument("--engine", nargs="+", default=["glaurung", "toga2", "ethereal-chess"])
     parser.add_argument("--switch", nargs="+", choices=SWITCHES, default=SWITCHES)
-    everything = [counts, perft, nodes, tactics, match, rivals, threads, switches]
+    everything = [counts, perft, nodes, tactics, rivals, threads, switches]
     options, parts = read_command(parser, everything)
     for part in parts:
         try:
