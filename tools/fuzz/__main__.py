@@ -13,11 +13,18 @@ from pathlib import Path
 HANG_SECONDS = 10
 LONGEST_INPUT = 1024
 # Their loops are the rules', or are run by the compiler. Counting their branches would only slow
-# the fuzzer down.
+# the fuzzer down, and code that atheris has rewritten does not compile.
 NOT_FOLLOWED = ("native", "compiler", "engine", "contract.values")
-NOT_FOLLOWED += ("games.go.board", "games.go.grid", "games.pinpoint.evaluation")
+NOT_FOLLOWED += ("games.tictactoe", "games.go.board", "games.go.grid", "games.pinpoint.evaluation")
 NOT_FOLLOWED += tuple(f"games.chess.{name}" for name in ("bitboards", "movegen", "position"))
 EVERYWHERE = ("\N{EN DASH}", "\u201c", "\u201d", "\xa0", "\ufeff", "\r\n", "nan", "1e999", "\u0663")
+
+
+def not_followed() -> list[str]:
+    """Atheris takes whole names of modules, and no packages."""
+    root = Path(__file__).parents[2] / "src" / "outplay"
+    names = (".".join(path.relative_to(root).with_suffix("").parts) for path in root.rglob("*.py"))
+    return [f"outplay.{x.removesuffix('.__init__')}" for x in names if x.startswith(NOT_FOLLOWED)]
 
 
 def main() -> None:
@@ -28,8 +35,7 @@ def main() -> None:
 
     import atheris
 
-    excluded = [f"outplay.{name}" for name in NOT_FOLLOWED]
-    with atheris.instrument_imports(include=["outplay"], exclude=excluded):
+    with atheris.instrument_imports(include=["outplay"], exclude=not_followed()):
         from tools.fuzz.targets import FOUND, all_targets, inputs_for
 
         targets = all_targets()
