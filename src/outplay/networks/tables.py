@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from outplay.engine.standalone.memory import CACHE_LINE
 from outplay.native.memory import shared_array, small_array
 from outplay.native.structs import c_type
-
-CACHE_LINE = 64
 
 
 def aligned(count: int, dtype: Any) -> Any:

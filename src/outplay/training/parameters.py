@@ -34,7 +34,7 @@ class Parameters:
         self._head_size = HIDDEN * (width + 1 + players + 1)
         self._first_layer = (players + 1) * self._head_size
         size = self._first_layer + ROWS * width
-        self.weights, self._average, self._anchors = _aligned(size), _aligned(size), _aligned(size)
+        self.weights, self._average, self._anchors = (aligned(size, np.float32) for _ in range(3))
         self.learner: Any = Learner(
             width=width,
             players=players,
@@ -56,7 +56,7 @@ class Parameters:
         sizes |= dict.fromkeys(("activations", "slopes", "errors"), width)
         sizes |= dict.fromkeys(("hidden", "hidden_errors"), HIDDEN)
         for name, count in sizes.items():
-            setattr(self.learner, name, shared_array(Float32, _aligned(count)))
+            setattr(self.learner, name, shared_array(Float32, aligned(count, np.float32)))
 
     def _views(self, flat: Any, inputs: int) -> Layers:
         """In the order of a network's layers, but with each head's second layer by hidden unit."""
@@ -104,7 +104,3 @@ class Parameters:
         learner = self.learner
         learner.replay, learner.replay_count = small_array(Samples, replay), len(replay)
         learner.images, learner.symmetries = shared_array(Int16, images), len(images)
-
-
-def _aligned(count: int) -> Any:
-    return aligned(count, np.float32)
