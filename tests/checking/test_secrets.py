@@ -125,6 +125,7 @@ def test_a_planted_fault_is_named(cls, words):
             {"dekc": NOBODY},
             "'dekc', which is no attribute that this Bad holds. Did you mean 'deck'?",
         ),
+        ({"hand": OWNER}, "Did you mean 'players.hand'?"),
         ({"players.cards": OWNER}, "no attribute that this Player holds"),
         ({"deck": OWNER}, "needs one entry for each of the 2 players, but it has 5"),
         ({"aside": OWNER}, "in a list, but it is of the class Role"),

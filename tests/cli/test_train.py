@@ -3,6 +3,7 @@ import signal
 import time
 
 import outplay
+from outplay.cli.train import _how_to_use
 from tests.support.commands import finish, run, run_json, start
 
 
@@ -22,6 +23,12 @@ def test_a_network_is_trained_described_used_and_trained_further(tmp_path):
     assert (refused.returncode, "--resume" in refused.stderr) == (2, True)
     assert (tmp_path / "tictactoe.net").read_bytes() == before
     assert run_json(*train, "--match-games=0", "--resume", cwd=tmp_path)["games"] == 200
+
+
+def test_it_says_how_to_use_the_file_from_the_games_own_folder(tmp_path):
+    advice = _how_to_use(str(tmp_path / "nets" / "my.net"), str(tmp_path / "mine.py"))
+    assert advice.endswith('outplay_network = "nets/my.net"')
+    assert "outplay_network" not in _how_to_use("chess.net", "chess")
 
 
 def test_it_saves_as_it_goes_and_at_ctrl_c(tmp_path):

@@ -77,6 +77,12 @@ def test_the_bare_values_may_be_typed_where_they_are_clear():
         game.parse_move("0")
 
 
+def test_last_fields_that_are_none_may_be_left_out():
+    game = Holder(options=[Jump(4, None), Jump(4, 5), Jump(3, None), Buy(3)])
+    typed = ["4", "jump 4", "Jump(3)", "3"]
+    assert [game.parse_move(text) for text in typed] == [game.options[at] for at in (0, 0, 2, 3)]
+
+
 def test_a_games_own_parser_gets_the_text_that_it_was_written_for():
     class Parsed(Holder):
         def parse_move(self, text):

@@ -49,12 +49,18 @@ int main(void) {
     printf("%d\n", !open_in(100));
     if (connect4_search(small, &options, &result) == CONNECT4_LIMIT) puts(connect4_error(small));
     if (connect4_from_fields(game, "{") == CONNECT4_BAD_FIELDS) puts(connect4_error(game));
+    /* Windows-1252, an overlong form, a surrogate, too high a code, two good ones, half of one. */
+    const char *text = "\xe9 \xc0\xaf \xed\xa0\x80 \xf4\x90\x80\x80 é🂡\xe2\x99";
+    connect4_options named = {.level = text};
+    if (connect4_from_fields(game, text)) puts(connect4_error(game));
+    if (connect4_play(game, text)) puts(connect4_error(game));
+    if (connect4_search(game, &named, &result)) puts(connect4_error(game));
 }
 """
 
 
 def built_and_run(source, folder, tmp_path, compiler=("cc",), emulator=()):
-    (tmp_path / "main.c").write_text(source)
+    (tmp_path / "main.c").write_text(source, "utf-8")
     files = "main.c", f"-I{folder}", *folder.glob("*.o")
     program(*compiler, *STRICT, *files, "-lm", "-pthread", "-o", "main", cwd=tmp_path)
     return program(*emulator, tmp_path / "main").splitlines()
@@ -67,7 +73,8 @@ def test_c_gives_pythons_counts_stops_and_reports_errors(exported, tmp_path, tar
     lines = built_and_run(COUNTS, folder, tmp_path, *(cross if target else ()))
     game = outplay.load_game("connect4").after(3)
     result = outplay.AlphaBeta(depth=7).search(game)
-    assert lines == [
+    assert ["? ?? ??? ???? é🂡??" in line for line in lines[5:]] == [True] * 3
+    assert lines[:5] == [
         f"{outplay.perft(game, 5)} {result.move} {result.nodes}",
         "stopped",
         "1",

@@ -50,7 +50,8 @@ def test_moves_and_fields_are_json(row):
     script = """
         const game = rules.newGame(), before = game.copy();
         game.play({ cell: 2, colour: "BLUE", type: "Put" });
-        return [game.moves()[0], rules.fromFields(game.fields()).fields(), before.turn];
+        const saved = JSON.parse(JSON.stringify(game));
+        return [game.moves()[0], rules.fromFields(saved).fields(), before.turn];
     """
     fields = {"cells": [None, None, "BLUE", None], "last": [2, 0], "order": [2], "turn": 1}
     assert in_node(row, script) == [

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import outplay
+from outplay.loading.options import parse_choices
 from outplay.playtesting.playtest import PILOT_GAMES
 from tests.arena.support import Duel, Faulty, First, logged_games
 from tests.playtesting.planted import Purse, Whim
@@ -194,6 +195,20 @@ def test_the_command_gives_the_contracts_json_whatever_the_jobs(tmp_path):
     page.write_text("my notes")
     assert run(*command).returncode == 2
     assert page.read_text() == "my notes"
+
+
+def test_values_to_vary_are_read_as_people_type_them():
+    for text in ("size=3..5", "size = 3 .. 4, 5", "size=3\N{HORIZONTAL ELLIPSIS}5", "size=3,4,5,"):
+        assert parse_choices(text) == ("size", [3, 4, 5])
+    assert parse_choices("name='3..5'") == ("name", ["3..5"])
+    for slip in ("3-5", "3;4", "[3,4]", "range(3,5)"):
+        with pytest.raises(outplay.InputError, match=r"is one value.*rows=3\.\.5"):
+            balance("docs/chomp.py", "random", 2, vary=dict([parse_choices(f"rows={slip}")]))
+
+
+def test_an_opening_of_a_few_games_is_not_called_the_best():
+    assert "best opening" not in str(balance("tictactoe", "random", 9, ladder=0))
+    assert "best opening" in str(balance("tictactoe", "random", 100, ladder=0))
 
 
 def test_a_match_gives_the_score_by_seat():

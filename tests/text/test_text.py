@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 import outplay
 from outplay.text import decode, read_limited, read_text, suggestion
 from outplay.text.decoding import WORLDWIDE
+from outplay.text.files import file_suggestion
 from outplay.text.stored import StoredFormat, json_in
 from tests.support.files import write
 
@@ -96,3 +97,10 @@ def test_json_with_curly_quotes_keeps_what_is_in_its_strings(table):
 
     pairs = (f"{curly(key)}:\xa0{curly(value)}" for key, value in table.items())
     assert json_in(f"[\u22121, {{{', '.join(pairs)}}}]") == [-1, table]
+
+
+def test_a_name_with_no_extension_suggests_each_file_that_has_it(tmp_path):
+    for name in ("eights.py", "eights.net"):
+        (tmp_path / name).touch()
+    both = f"{tmp_path / 'eights.net'} or {tmp_path / 'eights.py'}"
+    assert file_suggestion(tmp_path / "eights") == f"Did you mean {both}?"

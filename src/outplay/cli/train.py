@@ -1,8 +1,10 @@
 """The commands `train` and `network`."""
 
 import contextlib
+import json
 import os
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -11,6 +13,7 @@ import outplay
 from outplay.cli.common import GameArgument, JsonOption, console, print_json
 from outplay.cli.matches import arena
 from outplay.cli.outputs import OutputFile, require_distinct
+from outplay.cli.quoting import quoted
 from outplay.explain.pictures.saving import plot_format
 from outplay.loading.games import split_spec
 from outplay.text.files import named_path
@@ -111,6 +114,8 @@ def train(
     if saved:
         draw(saved)
         _describe(saved, path, as_json)
+        if not as_json and not saved.has_lost:
+            console(stderr=True).print(_how_to_use(path, split_spec(game)[0]))
     if is_interrupted:
         raise typer.Exit(INTERRUPTED)
 
@@ -126,6 +131,17 @@ def network(
     draw = _plotter(plot, "network", overwrite)
     draw(found := outplay.Network.load(path))
     _describe(found, path, as_json)
+
+
+def _how_to_use(path: str, source: str) -> str:
+    advice = f"To play against it: --player {quoted(f'expert:network={path}')}"
+    if not source.lower().endswith(".py"):
+        return advice
+    file = Path(path).resolve()
+    with contextlib.suppress(ValueError):  # it lies elsewhere
+        file = file.relative_to(Path(source).expanduser().resolve().parent)
+    line = f"outplay_network = {json.dumps(file.as_posix(), ensure_ascii=False)}"
+    return f"{advice}\nFor every bot, on the page too, put this in the class: {line}"
 
 
 def _describe(found: "Network", path: str, as_json: bool) -> None:

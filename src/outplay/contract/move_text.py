@@ -93,6 +93,15 @@ def _values(move: Any) -> Any:
     return None if overrides(move, "__repr__", "__str__") else list(fields_of(move).values())
 
 
+def self_written(move: Any) -> Iterator[Any]:
+    """The move itself, or those of its parts, that are objects with a text of their own."""
+    if (values := _values(move)) is not None:
+        for value in values:
+            yield from self_written(value)
+    elif fields_of(move) and not isinstance(move, Enum | type):
+        yield move
+
+
 def _is_point(move: Any) -> bool:
     return type(move) is tuple and len(move) > 1 and all(type(each) is int for each in move)
 

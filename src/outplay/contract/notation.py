@@ -70,9 +70,9 @@ def match_text(game: Any, text: str) -> Any:
         with move_text.writing_bare() if is_bare else nullcontext():
             return [str(game.format_move(move)) for move in moves]
 
-    tidiers: tuple[Callable[[str], str], ...] = str.strip, _loose, _caseless
+    tidiers: tuple[Callable[[str], str], ...] = str.strip, _loose, _caseless, _shortened
     for tidy, is_bare in product(tidiers, (False, True)):
-        typed = tidy(text)
+        typed = _caseless(text) if tidy is _shortened else tidy(text)
         places = [at for at, name in enumerate(texts(is_bare)) if tidy(name) == typed]
         matches = {(type(moves[at]), moves[at]): at for at in places}
         if len(matches) == 1:
@@ -178,6 +178,11 @@ def _loose(text: str) -> str:
 
 def _caseless(text: str) -> str:
     return _loose(text).casefold()
+
+
+def _shortened(text: str) -> str:
+    """Without the last fields of a move, where those are None."""
+    return re.sub(rf"(?:,(?:none|{move_text.PASS}))+$", "", _caseless(text))
 
 
 def _shape(text: str) -> str:

@@ -1,7 +1,7 @@
 """From a game to code that has been checked. It is built again until its guesses hold."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -11,8 +11,8 @@ from outplay.compiler.driver import building, precedents
 from outplay.compiler.unsupported import Unsupported
 from outplay.contract import hooks
 from outplay.contract.guards import quiet
-from outplay.contract.hidden import declaration
 from outplay.contract.hidden.deals import Dealing
+from outplay.contract.values.fields import overrides
 from outplay.errors import CompileError
 from outplay.export import comparison, lineup, linking, manifests, rules, survey, targets, wasm
 from outplay.export.hosts import MOST_TEXT, Failure, Host, NativeHost, WasmHost
@@ -73,9 +73,10 @@ class _Subject:
 
     def do_without(self, hook: str, reason: str) -> None:
         self.notices.append(f"The page does without {hook}().\n  {reason}")
-        self.wishes = self.wishes._replace(
-            showing=tuple(x for x in self.wishes.showing if x != hook)
-        )
+        showing = tuple(x for x in self.wishes.showing if x != hook)
+        if hook in rules.PICTURES and set(showing).isdisjoint(rules.PICTURES):
+            showing += _defined(self.game, rules.TEXTS)
+        self.wishes = self.wishes._replace(showing=showing)
 
     def grow(self, **more: int) -> bool:
         room = self.wishes.room
@@ -147,6 +148,12 @@ def build(
     )
 
 
+def _defined(game: Any, wanted: Iterable[str]) -> tuple[str, ...]:
+    # An adapter's `__str__` only passes on what its library prints.
+    has_text = overrides(game, "__str__") and not hasattr(game, "_outplay_library")
+    return tuple(x for x in wanted if (has_text if x == "__str__" else hooks.defines(game, x)))
+
+
 def _power_of_two(least: int) -> int:
     return 1 << (least - 1).bit_length()
 
@@ -157,9 +164,10 @@ def _subjects(
     room = LEAST_ROOM._replace(
         moves=min(max(LEAST_ROOM.moves, MARGIN * found.most_moves), ROOM.moves)
     )
-    # A picture may show every hand.
-    wanted = (rules.LABEL,) if declaration.secrets_of(game).places else rules.SHOWING
-    showing = tuple(hook for hook in wanted if target.is_web and hooks.defines(game, hook))
+    showing: tuple[str, ...] = ()
+    if target.is_web:
+        drawings = _defined(game, rules.PICTURES) or _defined(game, rules.TEXTS)
+        showing = (*_defined(game, [rules.LABEL]), *drawings)
     positions = found.spread(SAMPLES)
     ends = [steps[-1].position for steps in found.games[:SAMPLES]]
     wishes = rules.Wishes(room, survey.keyed_attributes(game), showing)

@@ -14,7 +14,7 @@ from outplay.errors import CompileError, OutplayError
 from outplay.export.data import json_text, plain
 from outplay.export.hosts import Failure, Host
 from outplay.export.lineup import Player
-from outplay.export.rules import LABEL, PICTURE, Rules
+from outplay.export.rules import DRAWINGS, LABEL, VIEWS, Rules
 from outplay.export.survey import Step, Survey
 
 SEED = 1
@@ -118,9 +118,12 @@ def _require_distinct(moves: list[Any]) -> None:
 
 def _compare_showing(host: Host, rules: Rules, step: Step, is_ordered: bool) -> None:
     position = hooks.copy_of(step.position)
+    viewer = max(hooks.turn_of(position), 0) if step.choices else 0
     for hook in rules.wishes.showing:
+        if hook in VIEWS and not step.choices:
+            continue
         try:
-            ours = host.json("picture") if hook == PICTURE else host.json("labels", 0)
+            ours = host.json("labels", 0) if hook == LABEL else host.json(DRAWINGS[hook], viewer)
         except Failure as failure:
             raise CannotShow(hook, failure) from None
         if hook == LABEL:
@@ -128,7 +131,8 @@ def _compare_showing(host: Host, rules: Rules, step: Step, is_ordered: bool) -> 
                 [position.format_move(move) for moves in step.choices[:1] for move in moves]
             )
         else:
-            theirs = plain(position.outplay_picture(), marks_dicts=True)
+            given = [viewer] if hook in VIEWS else []
+            theirs = plain(getattr(position, hook)(*given), marks_dicts=True)
         if _unordered(ours) != _unordered(theirs) or (
             is_ordered and hook == LABEL and ours != theirs
         ):

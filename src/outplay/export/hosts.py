@@ -68,7 +68,7 @@ class Host:
     def _text(self, address: int) -> str:
         length = self.field("text", "top") - address
         self.longest_text = max(self.longest_text, length)
-        return self.read(address, length).decode(errors="replace")  # an error quotes its input
+        return self.read(address, length).decode()
 
     def ask(self, name: str, *arguments: int) -> None:
         if status := self._call(name, self._game, *arguments):

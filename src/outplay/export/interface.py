@@ -24,12 +24,16 @@ CALLS: dict[str, tuple[Any, ...]] = {
     "perft": (session.PERFT, "i32", "ptr"),
     "search": (session.SEARCH, "ptr", "ptr"),
     "moves_of": (session.MOVES_OF, "i32", "ptr"),
-    "picture": (session.PICTURE, "ptr"),
+    "picture": (session.PICTURE, "i32", "ptr"),
+    "view_picture": (session.VIEW_PICTURE, "i32", "ptr"),
+    "text": (session.TEXT, "i32", "ptr"),
+    "view": (session.VIEW, "i32", "ptr"),
+    "scramble": (session.SCRAMBLE, "i32", "i64"),
     "labels": (session.LABELS, "i32", "ptr"),
     "saved": (session.SAVED, "ptr"),
 }
 """Each with its request, and its arguments after the game."""
-FOR_THE_WEB = ("picture", "labels", "saved")
+FOR_THE_WEB = ("picture", "view_picture", "text", "view", "scramble", "labels", "saved")
 ALIGNMENT = 64
 
 

@@ -30,7 +30,7 @@ from outplay.errors import CompileError
 from outplay.export import fields, lineup, network
 from outplay.export.data import Data, movable
 from outplay.export.forms import FormTable
-from outplay.export.rules import DESCRIBE, LABEL, PICTURE, Rules
+from outplay.export.rules import DESCRIBE, DRAWINGS, LABEL, Rules
 from outplay.native import rules as abi
 from outplay.native.forms import OPTIONAL
 from outplay.networks.network import TREE
@@ -193,7 +193,7 @@ def _describe(data: Data, program: Program, first_hook: int, is_model: bool) -> 
         fields_form=of_fields(FormTable(data, True), unit, program.samples),
         move_form=trees.of(answers[DESCRIBE]),
         label_form=trees.of(answers[LABEL]) if LABEL in answers else 0,
-        picture_form=trees.of(answers[PICTURE]) if PICTURE in answers else 0,
+        drawing_forms=data.words([trees.of(answers[x]) if x in answers else 0 for x in DRAWINGS]),
         lowest=known.lowest,
         highest=known.highest,
         has_plain_payoffs=known.is_plain,

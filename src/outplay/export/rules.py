@@ -8,6 +8,7 @@ from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.heap import Room
 from outplay.compiler.codegen.memory import in_memory, store
 from outplay.compiler.codegen.unit import Unit
+from outplay.compiler.codegen.words import integer
 from outplay.compiler.driver import precedents, shipped
 from outplay.compiler.driver.translation import Translation
 from outplay.compiler.hooks import secrets
@@ -17,21 +18,20 @@ from outplay.compiler.reading import source
 from outplay.compiler.syntax.calling import functions
 from outplay.compiler.syntax.calling.game_calls import SELF, call_hook
 from outplay.compiler.types import layout
-from outplay.compiler.types.catalog import RNG, Deferred, Value
+from outplay.compiler.types.catalog import RNG, Deferred, Int, Value
 from outplay.compiler.types.llvm import I64, IR
 from outplay.compiler.types.traversal import holds
 from outplay.compiler.unsupported import Unsupported
 from outplay.native import rules as abi
 from outplay.native.forms import HOOKS
 
-DESCRIBE, LABEL, PICTURE, MOVER, RANKS = (
-    "move_value",
-    "format_move",
-    "outplay_picture",
-    "mover",
-    "ranks",
-)
-SHOWING = (LABEL, PICTURE)
+DESCRIBE, LABEL, MOVER, RANKS = "move_value", "format_move", "mover", "ranks"
+PICTURES, TEXTS = ("outplay_picture", "outplay_view_picture"), ("__str__", "outplay_view")
+"""Of the whole position, and as one player sees it."""
+DRAWINGS = dict(zip((*PICTURES, *TEXTS), ("picture", "view_picture", "text", "view"), strict=True))
+"""With the host's call for each."""
+VIEWS = PICTURES[1], TEXTS[1]
+SHOWING = (LABEL, *DRAWINGS)
 """The page can do without these."""
 _IN_THE_TABLE = sorted(HOOKS, key=lambda hook: getattr(abi.Rules, f"{hook}_hook").offset)
 
@@ -51,7 +51,7 @@ class Wishes(NamedTuple):
         """In the order of the export's table of functions."""
         own = (f"shortlist{n}" for n in range(len(self.shortlists)))
         usual = ("play" if hook == "play_once" else hook for hook in _IN_THE_TABLE)
-        return [*usual, DESCRIBE, LABEL, PICTURE, MOVER, RANKS, *own]
+        return [*usual, DESCRIBE, *SHOWING, MOVER, RANKS, *own]
 
 
 class Rules(NamedTuple):
@@ -114,7 +114,10 @@ class _Writer(HookWriter):
             raise Unsupported(f"{hook}(), which changes the position", "let it only read")
 
     def _answer(self, hook: str, code: Code, stack: IR, packed: IR, _: IR) -> IR:
-        given = [] if hook == PICTURE else [self._unpack(code, packed)]
+        if hook in DRAWINGS:
+            given = [integer(code, packed, Int(0, self.players - 1))] if hook in VIEWS else []
+        else:
+            given = [self._unpack(code, packed)]
         value = in_memory(code, given[0] if hook == DESCRIBE else call_hook(code, hook, *given))
         if holds(value.type, Deferred):
             raise Unsupported(f"an iterator that {hook}() returns", "make it a list", code.place)

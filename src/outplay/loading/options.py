@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from outplay.errors import InputError
@@ -11,6 +11,9 @@ from outplay.text.typography import ONE_FOR_ONE, unquoted, visible
 
 MAX_LENGTH = 10_000
 MAX_VALUE_DIGITS = 1000
+LONGEST_RANGE = 1000
+"""A longer one is cut, and is still more than `balance` or `serve` takes."""
+_RANGE = re.compile(r"(-?[0-9]{1,18}) *\.{2,3} *(-?[0-9]{1,18})")
 _WORDS = {"true": True, "false": False, "none": None}
 _NOT_FINITE = re.compile(r"[-+]?(?:inf|infinity|nan)", re.IGNORECASE)
 _KEY = re.compile(r"\s*+([^\W\d][\w-]*+)\s*+=")
@@ -42,7 +45,7 @@ def parse_options(text: str) -> dict[str, Any]:
 
 
 def parse_choices(text: str) -> tuple[str, list[Any]]:
-    """`size=7,9` or `heaps=(1,2),(3,4)`: an option's name, and the values that it may take."""
+    """`size=7,9`, `size=7..9` or `heaps=(1,2),(3,4)`: an option's name, and its values."""
     if len(text) > MAX_LENGTH:
         raise InputError(f"The options are longer than {MAX_LENGTH:,} characters, the limit.")
     text = visible(text)
@@ -50,7 +53,17 @@ def parse_choices(text: str) -> tuple[str, list[Any]]:
     items = list(_items(text[match.end() :], _ANYTHING)) if match else []
     if not match or not items or any(_KEY.match(item) for item in items):
         raise InputError(f"Cannot read {shown(text)}: write one option and its values: size=7,9.")
-    return match[1].replace("-", "_"), [_value(match[1], item) for item in items]
+    return match[1].replace("-", "_"), [x for item in items for x in _values(match[1], item)]
+
+
+def _values(key: str, text: str) -> Iterable[Any]:
+    """One, or all of a range such as `3..6`, with both its ends."""
+    if not (span := _RANGE.fullmatch(plain_typography(text))):
+        return [_value(key, text)]
+    first, last = map(int, span.groups())
+    if first > last:
+        raise InputError(f"Cannot read {shown(text)}: a range runs from low to high.")
+    return range(first, last + 1)[:LONGEST_RANGE]
 
 
 def _items(text: str, start_of_item: re.Pattern[str] = _KEY) -> Iterator[str]:

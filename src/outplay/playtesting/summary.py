@@ -9,6 +9,9 @@ from outplay.playtesting.variants import label_of
 WIDTH = 100
 SIDE_BY_SIDE = 4
 
+LEAST_GAMES = 10
+"""For an opening to be called the best. A dealt game has many that were each played a few times."""
+
 
 def title_of(report: Report) -> str:
     games = sum(each.games for each in report.variants)
@@ -36,7 +39,7 @@ def figures_of(variant: Variant) -> dict[str, str]:
             figures["decided after"] = f"{lead.decided:.0%} of the moves"
     for step in variant.skill:
         figures[f"{step.bot} against {step.opponent}"] = f"{step.score:.0%} of {step.games:,} games"
-    for best in variant.openings[:1]:
+    for best in [each for each in variant.openings if each.games >= LEAST_GAMES][:1]:
         figures["best opening"] = f"{best.move:.24} ({best.score:.0%} of {best.games:,})"
     return figures
 

@@ -38,8 +38,17 @@ def starts_of(game: Any, vary: Mapping[str, Iterable[Any]] | None) -> list[Start
         except (OutplayError, ValueError, TypeError) as error:
             if not options:
                 raise
-            raise InputError(f"With {label_of(options)}: {error}") from error
+            raise InputError(f"With {label_of(options)}: {error}{_advice(choices)}") from error
     return starts
+
+
+def _advice(choices: dict[str, list[Any]]) -> str:
+    """For `3-5`, `3;4` or `[3,4]`, which were most likely meant as several values."""
+    for name, (first, *others) in choices.items():
+        if not others and isinstance(first, str | list | tuple):
+            several = f"{name}=3,4,5 or {name}=3..5"
+            return f"\n{shown(first)} is one value. Write several as --vary {several}."
+    return ""
 
 
 def label_of(options: Mapping[str, Any]) -> str:

@@ -55,8 +55,11 @@ def file_suggestion(missing: str | os.PathLike[str]) -> str:
             names = [entry.name for entry in islice(entries, _NEIGHBOURS_COMPARED)]
     except (OSError, ValueError):
         return ""
-    found = nearest(name, names, likeness=0.8)
-    return f"Did you mean {os.path.join(folder, found)}?" if found and found != name else ""
+    # With its extension left out, a name may fit a game, its network and its saved files alike.
+    found = sorted(each for each in names if os.path.splitext(each)[0] == name)[:4]
+    found = found or [nearest(name, names, likeness=0.8) or name]
+    paths = " or ".join(os.path.join(folder, each) for each in found)
+    return "" if name in found else f"Did you mean {paths}?"
 
 
 def is_stream(path: str | os.PathLike[str]) -> bool:

@@ -13,8 +13,6 @@ from outplay.web.serving.limits import MAX_OPTIONS
 MAX_VARIANTS = 256
 """Of a game, by the options that `serve` is told to allow. Each may have to be compiled."""
 
-_SPAN = re.compile(r"\s*([\w-]+)\s*=\s*(-?\d{1,18})\s*\.\.\s*(-?\d{1,18})\s*")
-
 
 class Range(NamedTuple):
     default: float
@@ -62,12 +60,8 @@ def read_allowed(texts: Iterable[str]) -> dict[str, list[Any]]:
     """Each is NAME=LOW..HIGH, in whole numbers, or NAME=A,B."""
     allowed: dict[str, list[Any]] = {}
     for text in texts:
-        if span := _SPAN.fullmatch(text):
-            name = span[1].replace("-", "_")
-            values: list[Any] = list(range(int(span[2]), int(span[3]) + 1)[: MAX_VARIANTS + 1])
-        else:
-            name, values = parse_choices(text)
-        if not values or not all(map(_is_plain, values)):
+        name, values = parse_choices(text)
+        if not all(map(_is_plain, values)):
             raise InputError(
                 f"Cannot allow {text!r:.80}: give whole numbers from low to high, as in "
                 "players=2..4, or a list of numbers, words, true and false, as in board=small,big."

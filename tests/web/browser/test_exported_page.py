@@ -1,5 +1,7 @@
 """What `outplay export --to web` writes, from a plain static host."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -72,15 +74,26 @@ def test_a_games_text_stays_text_and_its_secrets_hidden(open_page, site):
     export(site[0] / "cups.py", site[0] / "cups")
     with open_page("wide", site[1]) as page:
         page.goto("/cups/")
+        cups = page.locator(".piece text")
         expect(page.locator("h1")).to_have_text("</title><b>Cups")
-        expect(page.locator(".fields")).to_contain_text(", ?]")
+        expect(cups).to_have_text([re.compile("111|222"), "?"])
         page.get_by_label("Player 2").select_option("person")
         press(button(page, "New game"))
-        expect(page.locator(".fields")).to_contain_text("[?, ?]")
+        expect(cups).to_have_text(["?", "?"])
         press(button(page, "Pass the device to Player 1, and press"))
         press(button(page, "<img src=x onerror=alert(1)>"))
         expect(page.locator(".status")).to_contain_text("Game over")
-        assert "?" not in page.locator(".fields").inner_text()
+        assert sorted(cups.all_text_contents()) == ["111", "222"]
+
+
+def test_with_no_drawing_that_compiles_the_fields_hide_secrets(open_page, site, capsys):
+    rules = HOSTILE.partition("def outplay_picture")[0] + "def __str__(self): return repr(object())"
+    (site[0] / "fields.py").write_text(rules)
+    export(site[0] / "fields.py", site[0] / "fields")
+    assert "The page does without __str__()" in capsys.readouterr().err
+    with open_page("wide", site[1]) as page:
+        page.goto("/fields/")
+        expect(page.locator(".fields")).to_contain_text(", ?]")
 
 
 @pytest.mark.usefixtures("connect4")

@@ -116,7 +116,8 @@ def validate(game: Any) -> Secrets:
             places.entries_of(game, place)
         except Unreachable as error:
             problem, *sought = error.args
-            near = difflib.get_close_matches(sought[0], sought[1], 1) if sought else ()
+            near = _meant(*sought) if sought else []
+            near = [each for each in near if "." not in each or len(place.path) == 1]
             hint = f" Did you mean {near[0]!r}?" if near else " Set it in __init__." * bool(sought)
             raise RulesError(
                 f"{name}.outplay_hidden names {place.name!r}, which {problem}.{hint}"
@@ -124,6 +125,16 @@ def validate(game: Any) -> Secrets:
     if sum(_validate_pool(game, pool) for pool in secrets.pools) > MAX_ITEMS:
         raise LimitError(f"{name} has more than {MAX_ITEMS:,} hidden items, the limit.")
     return secrets
+
+
+def _meant(name: str, fields: Mapping[str, Any]) -> list[str]:
+    """Attributes with a similar name. A part's own comes first, such as `players.hand`."""
+    holders = {
+        key: value[0] if isinstance(value, places.ROWS) and len(value) else value
+        for key, value in fields.items()
+    }
+    inner = [f"{key}.{name}" for key, holder in holders.items() if name in fields_of(holder)]
+    return inner + difflib.get_close_matches(name, fields, 1)
 
 
 def _validate_pool(game: Any, pool: tuple[Place, ...]) -> int:

@@ -14,7 +14,7 @@ PROBE, PERFT, UCT, MINIMAX, ALPHABETA, SELECTIVE, SOLVER, EXPECTIMAX, MAXN, ISMC
 NETWORK, CLOCK, REPORT, FIRST_HOOK = range(10, 14)
 
 # The hooks that only an export has come after those of `Rules`. A level's shortlist comes last.
-DESCRIBE, LABEL, PICTURE, MOVER, RANKS, FIRST_SHORTLIST = range(6)
+DESCRIBE, LABEL, PICTURE, VIEW_PICTURE, TEXT, VIEW, MOVER, RANKS, FIRST_SHORTLIST = range(9)
 
 # What a bot does.
 RANDOM, AUTO, LEVEL, DUEL, PRUNING, EACH_ALONE, SOLVE, SAMPLE = range(8)
@@ -61,7 +61,8 @@ class Program(Struct):
     fields_form: int
     move_form: int
     label_form: int
-    picture_form: int
+    drawing_forms: int
+    """A word for each hook from PICTURE to VIEW: its form, or zero if the export lacks it."""
     network: int
     """Its evaluator and its tables, in the same form as a first position. Zero for none."""
     network_bytes: int

@@ -185,6 +185,31 @@ class Position(Struct):
             return self.rules.moves_of(0, 0, player)
         return 0 if turn == abi.OVER else self.rules.moves(0, 0)
 
+    def scramble(self, viewer: int, seed: int) -> None:
+        """Save a world with any of a pool's items in each slot that the viewer cannot see.
+
+        It is for drawing, as `Worlds.scrambled` is in Python. The viewer's own items are among
+        them, or a hand that could be worked out would be drawn face up.
+        """
+        rules, first = self.rules, 0
+        order, rules.luck_state = rules.arrangement, seed
+        for slot in range(self.program.most_slots):
+            order[slot] = slot
+        slots = rules.deal(abi.NO_VIEWER)
+        for slot in range(slots):
+            if rules.holders[slot] // abi.POOL != rules.holders[first] // abi.POOL:
+                first = slot
+            other = first + (mixed(seed, slot) >> 16 & 0xFFFFFFFF) % (slot + 1 - first)
+            order[slot], order[other] = order[other], slot
+        for slot in range(slots):
+            if rules.holders[slot] % abi.POOL == viewer:
+                order[slot] = slot
+        rules.deal(abi.NO_VIEWER)
+        if rules.has_redeal:
+            rules.redeal(viewer)
+        if not rules.fault:
+            self.save(1)
+
     def explain(self, fault: int, text: Text) -> None:
         if fault >= abi.FIRST_CHECK:
             checks = words_at(self.data + self.program.checks)
@@ -201,6 +226,9 @@ class Position(Struct):
             )
 
     # JSON
+
+    def drawing_form(self, drawing: int) -> int:
+        return words_at(self.data + self.program.drawing_forms)[drawing]
 
     def write_answer(self, writer: Writer, hook: int, first: int, form: int) -> None:
         address = self.call(hook, first)

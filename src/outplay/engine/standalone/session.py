@@ -30,7 +30,9 @@ from outplay.native.structs import (
 )
 
 OPEN, NEW_GAME, FROM_FIELDS, FIELDS, COPY, MOVES, MOVE_COUNT, MOVE, PLAY = range(9)
-TURN, IS_OVER, PAYOFF, PERFT, SEARCH, PICTURE, LABELS, SAVED, MOVES_OF = range(9, 18)
+TURN, IS_OVER, PAYOFF, PERFT, SEARCH, LABELS, SAVED, MOVES_OF, SCRAMBLE = range(9, 18)
+PICTURE, VIEW_PICTURE, TEXT, VIEW = range(18, 22)
+"""The drawings, in the order of their hooks."""
 LEAST_TABLE = 2**19
 
 
@@ -132,6 +134,9 @@ class Session(Referee):
             self.play(game, given)
         elif request == COPY:
             self.copy(game, session_at(self.first).programs[0])
+        elif request == SCRAMBLE:
+            if game.rules.has_secrets:
+                game.scramble(self.first, self.second)
         elif request == SEARCH:
             self.search(options_at(self.first), result_at(self.second))
         elif request == PAYOFF:
@@ -140,7 +145,7 @@ class Session(Referee):
             else:
                 self.text.fail(text.BAD_ARGUMENT, phrases.NO_SUCH_PLAYER)
         elif request > NEW_GAME:
-            has_argument = request in (MOVE, PERFT, MOVES_OF, LABELS)
+            has_argument = request in (MOVE, PERFT, MOVES_OF, LABELS) or request >= PICTURE
             words_at(self.second if has_argument else self.first)[0] = self.answer(game)
 
     def answer(self, game: Position) -> int:
@@ -167,8 +172,9 @@ class Session(Referee):
                 self.write_moves(game, self.first, manifest.DESCRIBE, program.move_form)
         elif request == LABELS and program.label_form:
             self.write_moves(game, self.first, manifest.LABEL, program.label_form)
-        elif request == PICTURE and program.picture_form:
-            game.write_answer(self.writer, manifest.PICTURE, 0, program.picture_form)
+        elif request >= PICTURE and game.drawing_form(request - PICTURE):
+            form = game.drawing_form(request - PICTURE)
+            game.write_answer(self.writer, manifest.PICTURE + request - PICTURE, self.first, form)
         elif request != MOVE:
             self.text.add(phrases.NULL)
         elif 0 <= self.first < game.legal_moves(0):

@@ -3,17 +3,20 @@
 import html
 import json
 from importlib import resources
+from itertools import chain
 from string import Template
 from typing import Any
 
-from outplay.contract import hooks
+from outplay.contract import hooks, move_text
+from outplay.contract.hidden.sight import POOL_WORLDS, REDEALT_WORLDS
 from outplay.engine.standalone.manifest import MAX_PLY
 from outplay.export import wasm
 from outplay.export.building import Build
-from outplay.export.data import json_text
+from outplay.export.data import json_text, plain
 from outplay.export.outputs import typescript
-from outplay.export.rules import DESCRIBE
+from outplay.export.rules import DESCRIBE, LABEL
 
+MOST_NAMES = 1000
 _FROM_THE_PAGE = ("base.css", "dom.js")
 
 
@@ -61,6 +64,8 @@ def _about(build: Build, module: wasm.Module) -> dict[str, Any]:
         "bots": [each.name for each in build.players if not each.is_level],
         "hidden": [[place.path, place.is_owned] for place in hidden],
         "hidesMoves": bool(hidden) and build.survey.has_face_down_moves(),
+        "names": _names(build),
+        "worlds": REDEALT_WORLDS if build.rules.unit.secrets.redeals else POOL_WORLDS,
         "chance": hooks.CHANCE,
         "everyone": hooks.EVERYONE,
         "maxDepth": MAX_PLY,
@@ -70,6 +75,18 @@ def _about(build: Build, module: wasm.Module) -> dict[str, Any]:
         "searchMemory": contents.search_memory,
         "usualMemory": contents.usual_memory,
     }
+
+
+def _names(build: Build) -> dict[str, str]:
+    """For the page's default notation: the text of each object, such as a card, by its JSON."""
+    listed = (move for step in build.survey.steps for moves in step.choices for move in moves)
+    parts = () if LABEL in build.rules.answers else chain(*map(move_text.self_written, listed))
+    names = {
+        json.dumps(plain(part), separators=(",", ":"), sort_keys=True, ensure_ascii=False): text
+        for part in parts
+        if " at 0x" not in str(part) and (text := move_text.bare(part))
+    }
+    return dict(sorted(names.items())) if len(names) <= MOST_NAMES else {}
 
 
 def _package(name: str) -> dict[str, Any]:

@@ -5,17 +5,35 @@ import math
 from outplay.engine.standalone import phrases
 from outplay.engine.standalone.json.decimals import Decimals
 from outplay.engine.standalone.memory import bytes_at
-from outplay.native.structs import Int128, Struct, low_word, struct
+from outplay.native.structs import Int128, Struct, low_word, native, struct
 from outplay.native.vectors import byte_at
 
 QUOTE, BACKSLASH, COMMA, COLON, MINUS, PLUS, POINT, ZERO, SPACE = b'"\\,:-+.0 '
-OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT, LETTER_E = b"[]{}e"
+OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT, LETTER_E, QUESTION_MARK = b"[]{}e?"
 LARGEST_EXACT = 2**53
 """JavaScript rounds a larger integer, so that is written as a string."""
 LONGEST_QUOTE = 200
 
 # What a request returns.
 OK, ILLEGAL_MOVE, BAD_FIELDS, BAD_ARGUMENT, GAME_OVER, RULES_FAILED, LIMIT, UNSUPPORTED = range(8)
+
+
+@native
+def character_size(address: int, end: int) -> int:
+    """In bytes, or zero for what is not well-formed UTF-8 (RFC 3629, section 4)."""
+    lead = byte_at(address)
+    if lead < 0x80:
+        return 1
+    size = 2 if lead < 0xE0 else 3 if lead < 0xF0 else 4
+    if not 0xC2 <= lead <= 0xF4 or address + size > end:
+        return 0
+    lowest = 0xA0 if lead == 0xE0 else 0x90 if lead == 0xF0 else 0x80
+    highest = 0x9F if lead == 0xED else 0x8F if lead == 0xF4 else 0xBF
+    for at in range(1, size):
+        if not lowest <= byte_at(address + at) <= highest:
+            return 0
+        lowest, highest = 0x80, 0xBF
+    return size
 
 
 @struct
@@ -46,12 +64,18 @@ class Text(Struct):
             address += 1
 
     def quote(self, start: int, end: int) -> None:
-        """Some of the caller's own text. It is cut between characters."""
-        for address in range(start, end):
-            if address - start >= LONGEST_QUOTE and byte_at(address) >> 6 != 2:
+        """Some of the caller's own text, cut between characters. What is not UTF-8 becomes `?`."""
+        address = start
+        while address < end:
+            if address - start >= LONGEST_QUOTE:
                 self.add(phrases.MORE)
                 return
-            self.put(byte_at(address))
+            size = character_size(address, end)
+            for at in range(size):
+                self.put(byte_at(address + at))
+            if not size:
+                self.put(QUESTION_MARK)
+            address += max(size, 1)
 
     def separate(self, index: int) -> None:
         if index:

@@ -79,8 +79,20 @@ export interface Game {
   play(move: $played): void;
   copy(): Game;
   fields(): Fields;
-  /** What `outplay_picture` gives, with each dict as `{ entries }`, or null if there is none. */
-  picture(): unknown;
+  /** The same, so that `JSON.stringify(game)` saves it. */
+  toJSON(): Fields;
+  /**
+   * What `outplay_picture` gives, with each dict as `{ entries }`, or null if there is none. For a
+   * viewer, `outplay_view_picture` comes first. Nothing is covered: see `scrambled`.
+   */
+  picture(viewer?: number): unknown;
+  /** The same for `__str__` and `outplay_view`, in a game that has no picture. */
+  text(viewer?: number): string | null;
+  /**
+   * A copy with any of the hidden items in each place that the viewer cannot see. It is for drawing,
+   * not for play: what differs between the drawings of many such copies is a secret.
+   */
+  scrambled(viewer: number, options?: { seed?: number | bigint }): Game;
   /** The number of move sequences of this length. It runs on the caller's thread. */
   perft(depth: number): number;
   /** It runs in a worker. Searches that are asked for together take turns. */

@@ -56,8 +56,26 @@ class Game {
     return this.#instance.json(this.#position, "fields");
   }
 
-  picture() {
-    return this.#instance.json(this.#position, "picture");
+  toJSON() {
+    return this.fields();
+  }
+
+  picture(viewer) {
+    return this.#drawing("picture", "view_picture", viewer);
+  }
+
+  text(viewer) {
+    return this.#drawing("text", "view", viewer);
+  }
+
+  #drawing(whole, view, viewer) {
+    const own = viewer === undefined ? null : this.#instance.json(this.#position, view, playerOf(viewer));
+    return own ?? this.#instance.json(this.#position, whole, 0);
+  }
+
+  scrambled(viewer, options = {}) {
+    const position = this.#instance.scrambled(this.#position, playerOf(viewer), seedOf(known(options, ["seed"]).seed));
+    return new Game(this.#instance, this.#thinker, position);
   }
 
   perft(depth) {

@@ -114,6 +114,11 @@ export class Instance {
     return this.#take();
   }
 
+  scrambled(position, viewer, seed) {
+    this.#ask(position, "scramble", viewer, seed);
+    return this.#take();
+  }
+
   /** The position after a request that takes a JSON value. */
   give(position, name, value, code) {
     let text;

@@ -37,7 +37,7 @@ export function searchOptions(given, turn) {
   const { level, bot, seconds, player, signal, onProgress } = options;
   if (level !== undefined) demand(about.levels.includes(level), "level", `one of ${about.levels.join(", ")}`, level);
   if (bot !== undefined) demand(about.bots.includes(bot), "bot", `one of ${about.bots.join(", ")}`, bot);
-  if (seconds !== undefined) demand(typeof seconds === "number" && seconds >= 0, "seconds", "0 or more", seconds);
+  if (seconds !== undefined) demand(typeof seconds === "number" && seconds >= 0, "seconds", "a number, 0 or more", seconds);
   for (const name of LIMITS.filter((each) => each in options)) {
     whole(name, options[name], 1, name === "depth" ? about.maxDepth : undefined);
   }

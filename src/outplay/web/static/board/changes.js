@@ -18,8 +18,10 @@ export function changesBetween(before, move, after) {
   after.cells.forEach((cell, index) => {
     const [was, is] = [pieces.get(placeOf(cell)), cell.piece];
     if (samePiece(was, is)) return;
+    // Another text is another piece, as when a hand of cards closes up.
+    const isTurned = was && is && was.colour !== is.colour && was.text === is.text;
     if (!is) changes.gone.push({ index, piece: was });
-    else if (was && was.colour !== is.colour && !route.includes(index)) changes.turned.push(index);
+    else if (isTurned && !route.includes(index)) changes.turned.push(index);
     else changes.arrived.push(index);
   });
   // A placement may fill more cells than were clicked, and one made by a button has no route.

@@ -4,6 +4,9 @@ export const UNIT = 100;
 const HEXAGON_ROWS = Math.sqrt(3) / 2;
 /** From a hexagon to its label, which leaves room for a line along the edge. */
 const LABEL_CELLS = 1.25;
+const LETTER_EMS = 0.65;
+/** In letters. A row's label gets room for no more. */
+const LONGEST_LABEL = 20;
 
 export class Layout {
   constructor(picture, isFlipped) {
@@ -24,9 +27,10 @@ export class Layout {
     /** Labels keep their size on the screen, whatever the number of cells. */
     this.fontSize = Math.min(span / 34, 46);
     const rim = isSlanted ? 18 : span / 60;
-    const margin = (labels) => (labels.length && !isSlanted ? 1.6 * this.fontSize : rim);
+    const margin = (labels, ems) => (labels.length && !isSlanted ? ems * this.fontSize : rim);
+    const letters = Math.max(2, ...picture.rows.map((text) => Math.min(text.length, LONGEST_LABEL)));
     // A frame looks best when it is even, but on a phone each pixel of width is wanted for cells.
-    const [before, below] = [margin(picture.rows), margin(picture.columns)];
+    const [before, below] = [margin(picture.rows, 1.6 + LETTER_EMS * (letters - 2)), margin(picture.columns, 1.6)];
     this.box = {
       x: left - before,
       y: top - rim,
@@ -40,7 +44,7 @@ export class Layout {
   #straightLabels() {
     const { picture, inner, fontSize } = this;
     return [
-      ...picture.rows.map((text, row) => ({ x: inner.left - 0.8 * fontSize, y: this.point(row, 0).y, text })),
+      ...picture.rows.map((text, row) => ({ x: (this.box.x + inner.left) / 2, y: this.point(row, 0).y, text })),
       ...picture.columns.map((text, column) => ({ x: this.point(0, column).x, y: inner.bottom + 0.8 * fontSize, text })),
     ];
   }

@@ -5,14 +5,30 @@ import { html } from "./dom.js";
 
 const HIDDEN = "?";
 
+const inOrder = (_, value) => (value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value);
+/** What the object's own `__str__` gave, if export met it in a move. */
+const nameOf = (object) => about.names[JSON.stringify(object, inOrder)];
+
 export function textOf(value) {
   if (Array.isArray(value)) return `[${value.map(textOf).join(", ")}]`;
   if (value === null || typeof value !== "object") return value === null ? "-" : String(value);
+  if (nameOf(value)) return nameOf(value);
   const { type = "", ...rest } = value;
   return `${type}(${Object.entries(rest).map(([name, item]) => `${name}: ${textOf(item)}`).join(", ")})`;
 }
 
-export const moveText = (move) => (move === null ? "pass" : Array.isArray(move) ? textOf(move).slice(1, -1) : textOf(move));
+function partText(value, isField) {
+  if (value === null || typeof value !== "object") return String(value ?? "None");
+  if (Array.isArray(value)) {
+    const text = value.map((each) => partText(each, isField)).join();
+    return isField || !text ? `(${text})` : text;
+  }
+  const { type = "", ...rest } = value;
+  return nameOf(value) ?? `${type}(${Object.values(rest).map((each) => partText(each, true)).join()})`;
+}
+
+/** As in outplay's default notation. */
+export const moveText = (move) => (move === null ? "pass" : partText(move, false));
 
 const covered = (value) => (Array.isArray(value) ? value.map((item) => item === null ? null : HIDDEN) : value === null ? null : HIDDEN);
 

@@ -5,7 +5,7 @@ import { CHANCE, EVERYONE, load } from "../index.js";
 import { pieceIcon } from "./board/pieces.js";
 import { fill, html } from "./dom.js";
 import { moveText } from "./fields.js";
-import { readPicture } from "./picture.js";
+import { sightOf } from "./sight.js";
 import { Table } from "./table.js";
 
 const PERSON = "person";
@@ -117,12 +117,12 @@ class Page {
   /** With no seat, the game is over. */
   draw(seat, isPerson = false) {
     const { game, move, before } = this.steps.at(-1);
-    const moves = seat === undefined || seat === CHANCE ? [] : game.moves(seat);
+    const moves = seat === undefined || seat === CHANCE || (HAS_SECRETS && !isPerson) ? [] : game.moves(seat);
     const people = this.people();
     const viewer = isPerson ? seat : people.length === 1 ? people[0] : null;
-    const picture = pictureOf(game, moves);
+    const { picture, text } = sightOf(game, viewer, moves);
     const offered = isPerson ? { moves, labels: game.labels(seat) } : { moves: [] };
-    this.table.show({ game, viewer, picture, before, move, ...offered });
+    this.table.show({ game, viewer, picture, text, before, move, ...offered });
     this.seats.forEach(({ about, element }, each) => {
       const { piece, score, hand = [] } = picture?.players[each] ?? {};
       fill(about, piece && pieceIcon(piece), ` ${this.nameOf(each)} `, score !== undefined && html("b", {}, `${score} `), hand.map(pieceIcon));
@@ -140,16 +140,6 @@ class Page {
     const winners = payoffs.flatMap((payoff, seat) => (payoff === Math.max(...payoffs) ? [this.nameOf(seat)] : []));
     if (winners.length === payoffs.length) return "Game over: a draw.";
     return `Game over: ${winners.join(" and ")} ${winners.length > 1 ? "win" : "wins"}.`;
-  }
-}
-
-/** A position whose picture fails a check still has its fields. */
-function pictureOf(game, moves) {
-  try {
-    return readPicture(game.picture(), moves);
-  } catch (error) {
-    console.warn(error.message);
-    return null;
   }
 }
 

@@ -1,4 +1,4 @@
-// The board or the fields, and below them a tray for whatever is not a click on a cell.
+// The board, as a picture, as text or as fields, and below them a tray for whatever is not a click on a cell.
 
 import { Board } from "./board/board.js";
 import { cellName } from "./board/layout.js";
@@ -18,11 +18,11 @@ export class Table {
   }
 
   /** `moves` are those that the person may make now. `before` is the picture in which `move` was made. */
-  show({ game, viewer, picture, before, move, moves, labels }) {
+  show({ game, viewer, picture, text, before, move, moves, labels }) {
     this.#names = new Map(moves.map((each, at) => [JSON.stringify(each), labels?.[at] ?? moveText(each)]));
     this.picture = picture;
     if (!picture) {
-      fill(this.#frame, fieldList(game, viewer));
+      fill(this.#frame, text ? html("pre", { class: "card text" }, text) : fieldList(game, viewer));
       return this.#drawTray();
     }
     if (this.board.element.parentNode !== this.#frame) fill(this.#frame, this.board.element);
