@@ -48,6 +48,7 @@ def test_rules_that_need_python_are_refused(payoff, cause, tmp_path):
     rules = (EXAMPLES / "nim.py").read_text().replace("import outplay", "import math, outplay")
     rules = rules.replace("-1 if player == self.turn else 1", payoff)
     (tmp_path / "a.py").write_text(rules)
-    with pytest.raises(CompileError, match=cause.replace("16", str(rules.count("\n")))):
+    cause = cause.replace("16", str(rules.count("\n")))
+    with pytest.raises(CompileError, match=f"(?s)^Nim cannot be exported.*{cause}"):
         export(tmp_path / "a.py", tmp_path / "out")
     assert not (tmp_path / "out").exists()

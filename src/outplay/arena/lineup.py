@@ -1,5 +1,6 @@
 """All that a process needs in order to play a match's games."""
 
+import contextlib
 import dataclasses
 import math
 import os
@@ -12,10 +13,11 @@ from outplay.arena.defaults import MAX_MOVES, TIMEOUT
 from outplay.arena.records import derived_seed
 from outplay.bots import options
 from outplay.bots.bot import Bot
+from outplay.bots.network_options import own_network
 from outplay.contract import fingerprints, hooks
 from outplay.contract.hidden.deals import Dealing
 from outplay.contract.values.fields import fields_of
-from outplay.errors import InputError
+from outplay.errors import InputError, RulesError
 from outplay.game import Game
 from outplay.loading.bots import NamedLevel, is_bot, load_bot
 from outplay.runtime.sources import source_of
@@ -141,7 +143,11 @@ def start_label(game: Any) -> str:
 
 
 def rules_digest(game: Game) -> str:
-    return f"{derived_seed(source_of(type(game))):016x}"
+    """With the game's own network, since bots play otherwise once it has been trained again."""
+    learned = []
+    with contextlib.suppress(RulesError):  # a bot that wants it will say so
+        learned = [own.checksum] if (own := own_network(game)) else []
+    return f"{derived_seed(source_of(type(game)), *learned):016x}"
 
 
 def _plain_fields(bot: Any) -> list[tuple[str, Any]]:

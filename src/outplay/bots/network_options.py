@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from outplay.bots import options
 from outplay.compiler.hooks.program import Program
 from outplay.errors import InputError, RulesError, UnsupportedGameError
+from outplay.runtime.sources import source_of
 from outplay.text import shown
 from outplay.text.files import named_path
 
@@ -54,7 +55,8 @@ class Wish(NamedTuple):
             network.notices.add(edition)
             if network.source and not network.strength:
                 self._tell(f"{title} has not been measured in a match, so it may be weak.")
-            if rules_digest(game) != network.subject.rules:
+            # A frozen application has no source to compare.
+            if source_of(type(game)) and rules_digest(game) != network.subject.rules:
                 self._tell(f"the rules of {name} have changed since {title} was trained.")
         return network
 
@@ -84,8 +86,8 @@ class NetworkOptions:
             return None
         if self.network != GAMES_OWN:
             return Wish(as_network(self.network), True, self.force_network)
-        has_own = getattr(game, "outplay_network", None) is not None
-        return Wish(_games_own(game), False, self.force_network) if has_own else None
+        own = own_network(game)
+        return Wish(own, False, self.force_network) if own else None
 
 
 def as_network(value: Any, option: str = "network") -> "Network":
@@ -98,8 +100,10 @@ def as_network(value: Any, option: str = "network") -> "Network":
     return value
 
 
-def _games_own(game: Any) -> "Network":
-    file, cls = game.outplay_network, type(game)
+def own_network(game: Any) -> "Network | None":
+    file, cls = getattr(game, "outplay_network", None), type(game)
+    if file is None:
+        return None
     if not isinstance(file, str | os.PathLike):
         raise RulesError(f"{cls.__name__}.outplay_network must name a file, but is {shown(file)}.")
     owner = next((base for base in cls.__mro__ if "outplay_network" in vars(base)), cls)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from outplay.bots import options
+from outplay.bots.network_options import own_network
 from outplay.checking import hook_checks, independence, leaks, move_order, timing
 from outplay.checking.bounds import BoundsCheck
 from outplay.checking.keys import KeyCheck
@@ -26,7 +27,7 @@ from outplay.contract.notation import play
 from outplay.contract.values import contents
 from outplay.contract.values.fields import fields_of
 from outplay.engine.core.payoffs import differ
-from outplay.errors import OutplayError
+from outplay.errors import OutplayError, RulesError
 from outplay.game import Game
 from outplay.native.random import Random, first_state
 from outplay.native.rules import MAX_PLAYOUT
@@ -62,11 +63,22 @@ def check(game: Game, *, games: int = 100, seconds: float = 10.0, seed: int = 0)
             for each in outcome.checks.values()
             if each.refusal and not each.is_of_order
         )
+        problems += tuple(Problem("warning", x, ()) for x in _network_faults(start, outcome))
         return Report(problems, True, None, checker.positions, (), times)
     refusals = translation.all_refusals(start, outcome) if outcome.place else [outcome]
     obstacles = tuple(map(_obstacle, refusals))
     why_not, times = "\n  ".join(map(str, refusals)), timing.of_methods(start, None, seed)
     return Report(problems, False, why_not, checker.positions, obstacles, times)
+
+
+def _network_faults(game: Any, program: Program) -> list[str]:
+    """Only a warning, since the class may name its network before that is trained."""
+    try:
+        own = own_network(game)
+    except RulesError as error:
+        return [str(error)]
+    difference = own and own.subject.difference(game, program)
+    return [f"{type(game).__name__}.outplay_network is not used: {difference}."] * bool(difference)
 
 
 def _deferred(check: Check) -> Problem:

@@ -76,6 +76,8 @@ def kind_of(game: Any) -> probing.Kind:
         raise GameOver(
             f"This game of {type(game).__name__} is over, so there is nothing to export."
         )
+    if isinstance(outcome := choice.attempt(hooks.copy_of(game)), Unsupported):
+        raise refusal(game, outcome)
     if not declaration.is_open(game):
         return probing.Kind(game.num_players, shows_chance(game))
     task.require_searchable(None, ANY_GAME)

@@ -46,7 +46,7 @@ class Sealer:
         from cryptography.exceptions import InvalidTag
 
         try:
-            data = base64.urlsafe_b64decode(sealed.removeprefix(MARK) + "==")
+            data = base64.urlsafe_b64decode(sealed.strip().removeprefix(MARK) + "==")
             return str(self._cipher.decrypt(data, [context]).rstrip(b"\0")[:-1].decode())
         except (InvalidTag, ValueError):
             return None

@@ -25,7 +25,7 @@ _WHAT_DIFFERS = {
     "fields": "other options for the game",
     "variants": "other options for the game, or another starting position",
     "deals": "another way of dealing: a GAME string is built again, and a position is redealt",
-    "rules": "other rules: the game's code has changed",
+    "rules": "other rules: the game's code has changed, or its network",
     "bots": "other bots, or bots whose code or settings have changed",
 }
 

@@ -77,7 +77,9 @@ def export(
     if to is not Platform.C and (target or cpu):
         raise InputError("--target and --cpu are for --to c.")
     if to is Platform.PYTHON and (network or calibration):
-        raise InputError("--to python holds only the rules. Give your bot the file as an option.")
+        raise InputError(
+            "--to python holds only the game's own files. Give your bot the file as an option."
+        )
     machine = targets.for_c(target, cpu) if to is Platform.C else targets.WEB
     folder, name = ExportFolder(output, overwrite), name_for(game)
     levels = read_calibration(calibration) if calibration else None
@@ -89,7 +91,7 @@ def export(
     try:
         if to is Platform.PYTHON:
             files, notices = frozen.files(dealing), []
-            [code] = files.values()
+            code = next(iter(files.values()))
         else:
             prefix = f"{name}_" if to is Platform.C else ""
             built = building.build(dealing, machine, prefix, levels, **learning)

@@ -4,12 +4,15 @@ import gc
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import Any
 
 from outplay.bots.bot import Bot
 from outplay.bots.depth_first import AlphaBeta
 from outplay.bots.levels import Level
+from outplay.bots.network_options import GAMES_OWN
 from outplay.games.chess import Chess
 from outplay.native.rules import MAX_PLY
+from outplay.protocols.uci.options import EMPTY
 from outplay.protocols.uci.position import Position
 from outplay.protocols.uci.request import Request, read_request
 from outplay.protocols.uci.search import Search
@@ -37,7 +40,8 @@ class Player:
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="outplay")
         self._searches: deque[tuple[Future[None], Search]] = deque()
         """Those under way: one, unless a script has sent several without waiting."""
-        self._bot = _new_bot()
+        self._network: Any = GAMES_OWN
+        self._bot = _new_bot(self._network)
         self._is_prepared = False
 
     def prepare(self) -> None:
@@ -50,7 +54,15 @@ class Player:
         gc.freeze()  # a full collection of the compiler's objects would take many moves' time
 
     def forget(self) -> None:
-        self._bot = _new_bot()
+        self._bot = _new_bot(self._network)
+
+    def use_network(self, file: str) -> None:
+        """It is tried at once, so that one for another game is refused before any `go`."""
+        bot = _new_bot(GAMES_OWN if file == EMPTY else file)
+        bot.nodes = REHEARSAL_NODES
+        bot.search(Chess())
+        self._network = bot.network
+        self.forget()
 
     def go(self, words: list[str], settings: Settings) -> None:
         self.prepare()
@@ -88,16 +100,18 @@ class Player:
         self._thread.shutdown()
 
 
-def _new_bot() -> AlphaBeta:
-    return AlphaBeta(reuse=True)
+def _new_bot(network: Any) -> AlphaBeta:
+    # An interface shows no notice, so a network that was asked for is used even if it is weak.
+    return AlphaBeta(reuse=True, network=network, force_network=network != GAMES_OWN)
 
 
 def _bot_for(request: Request, settings: Settings, kept: AlphaBeta) -> Bot:
     """Only the kept bot has a table from earlier moves."""
+    learning: dict[str, Any] = {"network": kept.network, "force_network": kept.force_network}
     if settings[LIMIT_STRENGTH] and not request.mate:
-        return Level(strength=strength_for(settings[ELO]), memory_mb=settings[HASH])
+        return Level(strength=strength_for(settings[ELO]), memory_mb=settings[HASH], **learning)
     # A search for a mate leaves no move out, so if it finds none there is none.
-    bot = AlphaBeta() if request.mate else kept
+    bot = AlphaBeta(**learning) if request.mate else kept
     bot.selective = not request.mate and (request.depth or MAX_PLY) > EXACT_DEPTH
     bot.depth = min(request.depth or MAX_PLY, 2 * (request.mate or MAX_PLY) - 1, MAX_PLY)
     bot.memory_mb, bot.threads = settings[HASH], settings[THREADS]

@@ -92,6 +92,8 @@ class Server:
 
     def _set_option(self, words: list[str]) -> None:
         option, value = settings.read_setting(words)
+        if option is settings.EVAL_FILE:
+            self._player.use_network(value)
         self._settings = self._settings | {option: value}
         if option is settings.CLEAR_HASH and self._has_player:
             self._player.forget()

@@ -19,7 +19,9 @@ OVERHEAD = Option("Move Overhead", "spin", 10, 0, 10_000)
 CLEAR_HASH = Option("Clear Hash", "button")
 LIMIT_STRENGTH = Option("UCI_LimitStrength", "check", False)
 ELO = Option("UCI_Elo", "spin", 1500, ELO_SCALE[0][0], ELO_SCALE[-1][0])
-OPTIONS = (HASH, THREADS, MULTI_PV, PONDER, OVERHEAD, CLEAR_HASH, LIMIT_STRENGTH, ELO)
+EVAL_FILE = Option("EvalFile", "string", options.EMPTY)
+OPTIONS = (HASH, THREADS, MULTI_PV, PONDER, OVERHEAD, CLEAR_HASH, LIMIT_STRENGTH, ELO, EVAL_FILE)
+LONGEST_PATH = 4096
 
 Settings = dict[Option, Any]
 
@@ -36,7 +38,7 @@ def read_setting(words: list[str]) -> tuple[Option, Any]:
     if not (option := options.find(name, OPTIONS)):
         name, known = name.strip()[:40], [each.name for each in OPTIONS]
         raise InputError(f"There is no option {name!r}. {suggestion(name, known)}")
-    return option, option.checked(value.strip()[:40])
+    return option, option.checked(value.strip()[: LONGEST_PATH if option is EVAL_FILE else 40])
 
 
 def strength_for(elo: int) -> float:
