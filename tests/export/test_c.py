@@ -83,6 +83,43 @@ def test_c_gives_pythons_counts_stops_and_reports_errors(exported, tmp_path, tar
     ]
 
 
+SLIPS = r"""
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include "connect4.h"
+#define TRY(call) puts((call) ? connect4_error(game) : "ok")
+
+int main(void) {
+    connect4_game *game = connect4_open(malloc(CONNECT4_LEAST_MEMORY), CONNECT4_LEAST_MEMORY);
+    connect4_options options = {.level = "", .bot = "random"};
+    connect4_result result;
+    const char *fields;
+    char saved[1000], *huge = memset(calloc(CONNECT4_MEMORY + 1, 1), '[', CONNECT4_MEMORY);
+    TRY(connect4_from_fields(game, huge));
+    connect4_fields(game, &fields);
+    snprintf(saved, sizeof saved, "\xef\xbb\xbf%s\r\n", fields);
+    TRY(connect4_from_fields(game, saved));
+    strcpy(strrchr(saved, '}'), ", \"padding\": [0, 0, 0, 0, 0, 0, 0, 0], 'a quote of Python'}");
+    TRY(connect4_from_fields(game, saved));
+    TRY(connect4_play(game, NULL));
+    TRY(connect4_search(game, &options, &result));
+    TRY(connect4_search(game, NULL, &result));
+}
+"""
+
+
+def test_c_reads_what_editors_save_and_other_languages_pass(exported, tmp_path):
+    huge, marked, slip, null, unnamed, unset = built_and_run(
+        SLIPS, exported("connect4", "c"), tmp_path
+    )
+    assert huge.endswith("[[[...")
+    assert (marked, unnamed) == ("ok", "ok")
+    assert "nested: ..." in slip and slip.endswith("'a quote of Python'}")
+    assert null.startswith('"" is not a legal move')
+    assert unset == "There is too little memory for a search."
+
+
 def test_the_manuals_program_and_the_example_run(exported, tmp_path):
     folder = exported("connect4", "c")
     expected = outplay.load_bot("hard:seed=1").search(outplay.load_game("connect4").after(3))

@@ -115,7 +115,8 @@ def train(
         draw(saved)
         _describe(saved, path, as_json)
         if not as_json and not saved.has_lost:
-            console(stderr=True).print(_how_to_use(path, split_spec(game)[0]))
+            is_adapted = hasattr(dealing.start, "_outplay_library")  # its class has no hooks
+            console(stderr=True).print(_how_to_use(path, "" if is_adapted else split_spec(game)[0]))
     if is_interrupted:
         raise typer.Exit(INTERRUPTED)
 

@@ -61,6 +61,13 @@ class Options(Struct):
     player: int
     stop: int
 
+    def drop_empty_names(self) -> None:
+        """Many languages that call C have an empty string more readily than a null pointer."""
+        if self.level and not byte_at(self.level):
+            self.level = 0
+        if self.bot and not byte_at(self.bot):
+            self.bot = 0
+
     def choose_bot(self, thinker: Thinker, data: int, out: Text) -> bool:
         known, is_level = thinker.task.manifest, self.level != 0
         name = self.level if is_level else self.bot

@@ -15,6 +15,9 @@ from outplay.native.structs import (
     copy_bytes,
     struct,
 )
+from outplay.native.vectors import byte_at
+
+CONTEXT_BYTES = 40
 
 
 @struct
@@ -43,20 +46,39 @@ class Referee(Struct):
 
     def parse(self, address: int) -> int:
         """The text may be an earlier answer, so it is copied. Zero if it is no JSON."""
-        size = text_length(address) + 1
-        if not self.memory.has(size):
+        if address and byte_at(address) == 0xEF and byte_at(address + 1) == 0xBB:
+            address += 3 * (byte_at(address + 2) == 0xBF)  # a byte order mark
+        size = text_length(address) if address else 0
+        self.given = self.reader.parser.at = address
+        if not self.memory.has(size + 1):
             return 0
         copy_bytes(self.memory.top, address, size)
-        self.given = self.memory.take(size)
+        self.given = self.memory.take(size + 1)
+        store(self.given + size, 1, 0)
         return self.reader.parser.parse(self.given)
 
     def quote_given(self) -> None:
-        self.text.quote(self.given, self.given + text_length(self.given))
+        self.quote_from(self.given)
+
+    def quote_from(self, start: int) -> None:
+        if start > self.given:
+            self.text.add(phrases.MORE)
+        self.text.quote(start, start + text_length(start))
+        if not byte_at(self.given):
+            self.text.put(text.QUOTE)
+            self.text.put(text.QUOTE)
+
+    def quote_fault(self) -> None:
+        """From a little before where the text stopped being JSON."""
+        start = max(self.given, self.reader.parser.at - CONTEXT_BYTES)
+        while start > self.given and byte_at(start) >> 6 == 2:
+            start -= 1
+        self.quote_from(start)
 
     def from_fields(self, game: Position, token: int) -> None:
         if not token:
             self.text.fail(text.BAD_FIELDS, phrases.NOT_JSON)
-            self.quote_given()
+            self.quote_fault()
             return
         size = WORD + words_at(game.saved)[0]
         if not self.memory.has(size):

@@ -78,6 +78,9 @@ class Session(Referee):
     programs: Array[Position]
     limits: Limits
     thinker: Thinker
+    options: Options
+    no_options: Options
+    """It stays all zeros, and stands for a null pointer."""
 
     def run(self) -> None:
         if self.request == OPEN:
@@ -138,7 +141,9 @@ class Session(Referee):
             if game.rules.has_secrets:
                 game.scramble(self.first, self.second)
         elif request == SEARCH:
-            self.search(options_at(self.first), result_at(self.second))
+            copy_struct(self.options, options_at(self.first) if self.first else self.no_options)
+            self.options.drop_empty_names()
+            self.search(self.options, result_at(self.second))
         elif request == PAYOFF:
             if 0 <= self.first < game.rules.num_players:
                 floats_at(self.second)[0] = game.rules.payoff(0, self.first)

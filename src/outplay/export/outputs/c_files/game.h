@@ -45,7 +45,8 @@ enum {
 
 typedef struct ${name}_game ${name}_game;
 
-/* Start from all zeros, which stand for what is not given. With no limit, a bot takes a second. */
+/* Start from all zeros, which stand for what is not given, as do "" and a NULL for the whole.
+ * With no limit, a bot takes a second. */
 typedef struct {
     const char *level; /* $levels */
     const char *bot;   /* $bots */
