@@ -9,6 +9,7 @@ opponents learn from those alone. That is what lets a bluff work.
 """
 
 from outplay.contract.hooks import CHANCE, EVERYONE
+from outplay.engine.core.evaluator import SAME_POSITION
 from outplay.engine.core.hashing import mixed
 from outplay.engine.ismcts.config import Config
 from outplay.engine.ismcts.root import Root, Tally
@@ -38,7 +39,9 @@ class Simulator(Struct):
     evaluator: LeafEvaluator
     seen: SeenPayoffs
     tallies: Array[Tally]
-    """Of each player's payoffs."""
+    """Of each player's payoffs, less their luck."""
+    baselines: Array[Tally]
+    """Of a network's values of the deals."""
     values: Array[float]
     root: Root
     root_moves: Array[int]
@@ -58,6 +61,8 @@ class Simulator(Struct):
 
     # The simulation at hand
     is_public: bool
+    luck: Array[float]
+    """For each player: how much better this deal is than the average one."""
     is_at_leaf: bool
     history: int
     """A key for all that everyone has seen since the root."""
@@ -145,6 +150,8 @@ class Simulator(Struct):
         self.bluffs_due -= self.is_public
         if rules.has_secrets:
             self.worlds.draw(rules, (ROUNDS if self.by_hand else 1) if self.is_public else 0)
+            if self.evaluator.network.is_present:
+                self.weigh_deal()
         ply = self.descend(self.first_ply())
         if self.is_at_leaf:
             self.evaluator.value(rules, ply, self.seen, self.values)
@@ -154,6 +161,15 @@ class Simulator(Struct):
             rules.playout_length = 0
             self.depth = max(self.depth, ply - self.first_ply())
             self.back_up()
+
+    def weigh_deal(self) -> None:
+        """Deals differ far more than moves do, so a deal's own value serves as a control variate."""
+        rules, turn = self.rules, self.rules.turn(1)
+        for player in range(0 if turn == OVER else rules.num_players):
+            value = self.evaluator.network.value(rules, SAME_POSITION if player else 1, player, turn)
+            if not self.is_public:
+                self.baselines[player].note(value)
+            self.luck[player] = value - self.baselines[player].mean()
 
     def descend(self, ply: int) -> int:
         """Play down the trees, to the end of the game or to a leaf. Returns its ply."""
@@ -260,16 +276,16 @@ class Simulator(Struct):
     def back_up(self) -> None:
         rules, tree = self.rules, self.tree
         for player in range(rules.num_players):
-            self.tallies[player].note(self.values[player])
+            self.tallies[player].note(self.values[player] - self.luck[player])
         if self.root_turn == CHANCE and not self.is_public:
             self.root.payoffs.note(self.values[self.viewer])
         for number in range(self.decided):
             at = self.decisions[number]
-            value, node = self.values[at.player], tree.nodes[at.node]
+            value, node = self.values[at.player] - self.luck[at.player], tree.nodes[at.node]
             if at.chance:
                 self.selection.update_regrets(tree, at, value)
             if node.key == self.root_key:
-                self.note_at_root(at, value)
+                self.note_at_root(at, self.values[at.player])
             for place in range(at.start, at.end):
                 tree.edge(place).available += 1
             edge = tree.edge(at.chosen)

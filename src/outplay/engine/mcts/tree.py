@@ -25,7 +25,7 @@ from outplay.native.structs import (
     words_of,
 )
 
-DRAWN = -4
+DRAWN = -5
 """In place of a turn: the position stands for the third time. It stays a leaf, and unproven."""
 UNKNOWN = -4
 """In place of a turn: no simulation has come here yet."""
