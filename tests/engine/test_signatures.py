@@ -58,7 +58,7 @@ SIGNATURES = {
     ("tictactoe", "minimax:depth=6"): ("a3", 73449),
     ("tictactoe", "alphabeta:depth=9"): ("b2", 3630),
     ("connect4", "alphabeta:depth=12"): ("4", 97401),
-    ("connect4", "uct:simulations=20000,seed=1"): ("4", 15688),
+    ("connect4", "uct:simulations=20000,seed=1"): ("4", 14825),
     ("connect4 middle", "solve"): ("4", 159240),
     ("checkers", "alphabeta:depth=10"): ("12-16", 75659),
     ("checkers", "alphabeta:depth=11,selective=true"): ("11-16", 1619568),
@@ -67,7 +67,7 @@ SIGNATURES = {
     ("chess", "alphabeta:depth=8,selective=true,lines=3"): ("Bxc6", 31444),
     ("chess mate", "alphabeta:depth=12,selective=true"): ("Ra6+", 2178),
     ("go", "alphabeta:depth=6"): ("A1", 61563),
-    ("go", "uct:simulations=2000,seed=1"): ("C3", 1568),
+    ("go", "uct:simulations=2000,seed=1"): ("C3", 1591),
     ("pinpoint", "expectimax:depth=2"): ("R@b2", 565),
     ("pinpoint", "maxn:depth=2"): ("R@b2", 20000),
 }

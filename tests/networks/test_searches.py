@@ -116,6 +116,35 @@ def test_an_answer_depends_only_on_what_its_player_may_know():
     assert answer(game, network) == answer(twin, network) != answer(game, None)
 
 
+class Windfall(outplay.Game):
+    """The unseen card is worth up to 70, and the better move 4."""
+
+    outplay_hidden = {"deck": outplay.NOBODY}
+
+    def __init__(self, seed=None):
+        self.deck, self.bid, self.turn = random.Random(seed).sample(range(8), 8), None, 0
+
+    def moves(self):
+        return [0, 4] if self.bid is None else []
+
+    def play(self, move):
+        self.bid, self.turn = move, 1
+
+    def payoff(self, player):
+        return (10 * self.deck[0] + self.bid) * (1 - 2 * player)
+
+
+def test_a_network_takes_the_luck_of_the_deal_out_of_the_choice():
+    def searches(network):
+        bots = (outplay.ISMCTS(simulations=60, seed=seed, network=network) for seed in range(40))
+        return [bot.search(Windfall(1)) for bot in bots]
+
+    learned = searches(quick(Windfall, 2000))
+    assert sum(each.move == 4 for each in searches(None)) < 35
+    assert sum(each.move == 4 for each in learned) >= 39
+    assert sum(each.value for each in learned) / 40 == pytest.approx(39, abs=2)
+
+
 def test_rules_that_run_as_python_cannot_use_one():
     with pytest.raises(outplay.UnsupportedGameError, match="needs compiled rules"):
         outplay.UCT(simulations=9, network=noise("duel"), compile=False).search(GAMES["duel"]())

@@ -123,3 +123,10 @@ def test_a_few_possible_keys_are_told_apart_whether_or_not_their_tags_collide(ke
         "return [(c[k], c.get(k, 0), k in c) for k in ks]"
     )
     assert outcomes(function_of(body), CALLS) == (len(CALLS), len(CALLS))
+
+
+@pytest.mark.parametrize("default", ["0", "-n", "2**70", "n > 1", "None", "0.5"])
+@pytest.mark.parametrize("value", ["x * n", "x > 1"])
+def test_a_missing_key_gives_the_default_whatever_its_class(value, default):
+    body = f"d = {{x % 4: {value} for x in xs[:n]}}; return [d.get(k, {default}) for k in range(5)]"
+    assert outcomes(function_of(body), CALLS) == (len(CALLS), len(CALLS))

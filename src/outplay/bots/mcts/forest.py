@@ -19,7 +19,7 @@ from outplay.engine.mcts.payoffs import LARGEST_PAYOFF, SeenPayoffs, Span
 from outplay.engine.mcts.rave import FirstPlay, RaveStats
 from outplay.engine.mcts.reuse import UNRELATED, Reuse
 from outplay.engine.mcts.search import MAX_LINE, NEW, RUNNING, UNLIMITED, Search, Thread
-from outplay.engine.mcts.selection import UCB1_TUNED
+from outplay.engine.mcts.selection import ROOT_LOGS, UCB1_TUNED
 from outplay.engine.mcts.simulation import Simulator, Step
 from outplay.engine.mcts.tree import MAX_NODES, Node, Tree
 from outplay.errors import LimitError
@@ -181,6 +181,7 @@ class Forest:
         )
         simulator.memory = self._memory
         simulator.selection.rule = shape.selection
+        simulator.selection.root_logs = small_array(float, count=ROOT_LOGS)
         simulator.expansion.uses_rave, simulator.expansion.uses_priors = shape.rave, shape.priors
         simulator.evaluator.kind = shape.leaf
         if shape.rave:

@@ -105,7 +105,6 @@ class InformationSets:
             tree=self._tree(memory, self._budget / threads),
             seen=SeenPayoffs(small_array(Span, [(math.inf, -math.inf)] * PADDED), players),
             tallies=small_array(Tally, count=PADDED),
-            baselines=small_array(Tally, count=PADDED),
             values=small_array(float, count=PADDED),
             luck=small_array(float, count=PADDED),
             memories=small_array(int, count=PADDED),

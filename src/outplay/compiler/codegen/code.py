@@ -296,6 +296,12 @@ class Code:
         branch.set_metadata("prof", self.unit.likely)
         self.resume(onward)
 
+    def toss_up(self, condition: IR, yes: IR, no: IR) -> IR:
+        """A select that LLVM must not turn into a branch, which would often be guessed wrong."""
+        chosen = self.builder.select(condition, yes, no)
+        chosen.set_metadata("unpredictable", self.unit.module.add_metadata([]))
+        return chosen
+
     def split(self, condition: IR) -> tuple[Any, Any]:
         blocks = self.new_block(), self.new_block()
         self.builder.cbranch(condition, *blocks)

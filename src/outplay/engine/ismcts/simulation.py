@@ -40,8 +40,6 @@ class Simulator(Struct):
     seen: SeenPayoffs
     tallies: Array[Tally]
     """Of each player's payoffs, less their luck."""
-    baselines: Array[Tally]
-    """Of a network's values of the deals."""
     values: Array[float]
     root: Root
     root_moves: Array[int]
@@ -62,7 +60,7 @@ class Simulator(Struct):
     # The simulation at hand
     is_public: bool
     luck: Array[float]
-    """For each player: how much better this deal is than the average one."""
+    """For each player, a network's value of the deal. The trees hold payoffs less this."""
     is_at_leaf: bool
     history: int
     """A key for all that everyone has seen since the root."""
@@ -163,13 +161,11 @@ class Simulator(Struct):
             self.back_up()
 
     def weigh_deal(self) -> None:
-        """Deals differ far more than moves do, so a deal's own value serves as a control variate."""
+        """Deals differ far more than moves do, so a deal's value serves as a control variate."""
         rules, turn = self.rules, self.rules.turn(1)
         for player in range(0 if turn == OVER else rules.num_players):
-            value = self.evaluator.network.value(rules, SAME_POSITION if player else 1, player, turn)
-            if not self.is_public:
-                self.baselines[player].note(value)
-            self.luck[player] = value - self.baselines[player].mean()
+            ply = SAME_POSITION if player else 1
+            self.luck[player] = self.evaluator.network.value(rules, ply, player, turn)
 
     def descend(self, ply: int) -> int:
         """Play down the trees, to the end of the game or to a leaf. Returns its ply."""

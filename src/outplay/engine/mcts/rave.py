@@ -11,6 +11,10 @@ CERTAIN = 1e30
 """The weight of a proven value."""
 
 
+TINY = 1e-300
+"""It keeps zero from being divided by zero, with no branch."""
+
+
 @struct
 class RaveStats(Struct):
     """What a node keeps beyond its own mean, for RAVE, priors or UCB1-tuned."""
@@ -34,10 +38,10 @@ class RaveStats(Struct):
         self.variance = (self.variance + scaled * scaled * share) * (1.0 - share)
         self.weight = weight
 
-    def estimate(self, equivalence: float) -> float:
+    def estimate(self, bias: float) -> float:
         """The two means, blended by the schedule of least squared error."""
         own, amaf = self.weight, self.amaf_weight
-        beta = amaf / (amaf + own + amaf * own * (1.0 / equivalence)) if amaf else 0.0
+        beta = amaf / (amaf + own + amaf * own * bias + TINY)
         return (1.0 - beta) * self.mean + beta * self.amaf_mean
 
 

@@ -5,13 +5,15 @@ import math
 from outplay.engine.mcts.config import Config
 from outplay.engine.mcts.payoffs import Span
 from outplay.engine.mcts.rave import RaveStats
-from outplay.engine.mcts.tree import VISIT, Node, Tree
+from outplay.engine.mcts.tree import VISIT, VISIT_SHIFT, Node, Tree
 from outplay.native.rules import Rules
-from outplay.native.structs import Struct, float_bits, native, struct
+from outplay.native.structs import Array, Struct, bits_float, float_bits, native, struct
 
 UCB1, UCB1_TUNED = range(2)
 GOLDEN_RATIO = (5**0.5 - 1) / 2
 _LN_2 = math.log(2)
+_STEP_BITS = 6
+ROOT_LOGS = (64 - VISIT_SHIFT) << _STEP_BITS
 
 
 @native
@@ -28,11 +30,21 @@ class Selection(Struct):
 
     config: Config
     rule: int
+    root_logs: Array[float]
+    """sqrt(ln n), by the leading bits of n as a float. It starts as zeros."""
+
+    def root_log(self, visits: int) -> float:
+        """Each step down the tree would otherwise have to wait for a logarithm and a root."""
+        leading = float_bits(float(max(visits, 1))) >> 52 - _STEP_BITS
+        slot = leading - (1023 << _STEP_BITS)
+        if not self.root_logs[slot]:
+            self.root_logs[slot] = math.sqrt(rough_log(int(bits_float(leading << 52 - _STEP_BITS))))
+        return self.root_logs[slot]
 
     def best_child(self, tree: Tree, parent: Node, span: Span, only_unproven: bool) -> int:
         """With `only_unproven`, a proven child is chosen only if there is no other."""
-        log_visits = rough_log(max(parent.visits(), 1))
-        bonus = self.config.exploration * span.spread() * math.sqrt(log_visits)
+        root_log = self.root_log(parent.visits())
+        bonus = self.config.exploration * span.spread() * root_log
         best = first = parent.first_child()
         end = first + parent.child_count()
         highest = -math.inf
@@ -44,11 +56,17 @@ class Selection(Struct):
             if not tree.is_shared or tree.nodes[best].counts % VISIT == 0:
                 return best
             highest = -math.inf
+        bias = 1.0 / self.config.rave_equivalence
         for index in range(first, end):
             if only_unproven and tree.nodes[index].is_proven:
                 continue
             if tree.has_rave_stats:
-                bound = self.rave_bound(tree.rave_stats[index], bonus, log_visits)
+                stats = tree.rave_stats[index]
+                bound = stats.estimate(bias)
+                gap = max(highest - bound, 0.0)
+                if gap * gap * max(stats.weight, 1.0) > bonus * bonus:
+                    continue  # as most do, which spares a root and a division
+                bound += bonus * self.rave_uncertainty(stats, root_log)
             else:
                 bound = tree.nodes[index].mean + bonus * tree.nodes[index].uncertainty
             if bound > highest and tree.is_shared:
@@ -57,14 +75,11 @@ class Selection(Struct):
                 best, highest = index, bound
         return best
 
-    def rave_bound(self, stats: RaveStats, bonus: float, log_visits: float) -> float:
-        estimate = stats.estimate(self.config.rave_equivalence)
-        if not bonus:
-            return estimate
+    def rave_uncertainty(self, stats: RaveStats, root_log: float) -> float:
         variance = 1.0 / max(stats.weight, 1.0)
         if self.rule == UCB1_TUNED:
-            variance *= min(0.25, stats.variance + math.sqrt(2.0 * log_visits * variance))
-        return estimate + bonus * math.sqrt(variance)
+            variance *= min(0.25, stats.variance + root_log * math.sqrt(2.0 * variance))
+        return math.sqrt(variance)
 
     def after_virtual_losses(self, tree: Tree, index: int, bound: float, span: Span) -> float:
         """Virtual loss: a simulation under way counts as lost, to spread the threads."""

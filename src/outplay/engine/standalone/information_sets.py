@@ -81,7 +81,6 @@ class InformationSets(Struct):
         for player in range(FEW):
             own.seen.spans[player].lowest, own.seen.spans[player].highest = math.inf, -math.inf
         own.tallies = pointer_to(task.zeros(FEW, TALLY_BYTES))
-        own.baselines = pointer_to(task.zeros(FEW, TALLY_BYTES))
         own.luck = pointer_to(task.zeros(FEW, WORD))
         own.values = pointer_to(task.zeros(FEW, WORD))
         own.memories = pointer_to(task.zeros(FEW, WORD))

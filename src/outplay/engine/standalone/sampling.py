@@ -11,7 +11,7 @@ from outplay.engine.mcts.payoffs import LARGEST_PAYOFF, Span
 from outplay.engine.mcts.rave import FirstPlay, RaveStats
 from outplay.engine.mcts.reuse import UNRELATED
 from outplay.engine.mcts.search import MAX_LINE, RUNNING, UNLIMITED, Search, Thread
-from outplay.engine.mcts.selection import UCB1_TUNED
+from outplay.engine.mcts.selection import ROOT_LOGS, UCB1_TUNED
 from outplay.engine.mcts.simulation import Simulator, Step
 from outplay.engine.mcts.tree import MAX_NODES, Node, Tree
 from outplay.engine.standalone import phrases
@@ -76,6 +76,7 @@ class Sampler(Struct):
         )
         own.path = pointer_to(task.zeros(MAX_PLY + 2, STEP_BYTES))
         own.values = pointer_to(task.zeros(FEW, WORD))
+        own.selection.root_logs = pointer_to(task.zeros(ROOT_LOGS, WORD))
         own.selection.rule, own.evaluator.kind = options.selection, options.leaf
         own.expansion.uses_rave, own.expansion.uses_priors = options.rave, options.priors
         if options.rave:

@@ -91,12 +91,13 @@ class Board(Game):
     def is_suicide(self, point: int, colour: int) -> bool:
         if self.empty_sides(point):
             return False
+        breathes = False
         for neighbour in self.neighbours[point]:
             chain = self.chain[neighbour]
             # A friend with a liberty to spare will do, and so will an enemy with none.
-            if chain and (self.stones[neighbour] == colour) == (self.liberties[chain] > 1):
-                return False
-        return True
+            helps = (self.stones[neighbour] == colour) == (self.liberties[chain] > 1)
+            breathes |= (chain != 0) & helps
+        return not breathes
 
     def key_after(self, point: int, colour: int) -> int:
         key = self.key ^ STONE_KEYS[colour][point]
@@ -122,7 +123,7 @@ class Board(Game):
             self.liberties[chain] -= chain != 0
             self.liberty_xor[chain] ^= point if chain else 0
             captures |= (self.stones[chain] == 1 - colour) & (self.liberties[chain] == 0)
-            size = self.chain_size[chain] * (self.stones[chain] == colour)
+            size = self.chain_size[chain] >> 16 * (self.stones[chain] ^ colour)  # 0 but for friends
             largest, largest_size = (
                 (chain, size) if size > largest_size else (largest, largest_size)
             )

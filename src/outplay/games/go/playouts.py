@@ -51,7 +51,10 @@ def _vetted(game: Rules, point: int, rng: Random, is_careful: bool) -> int:
 
 
 def _is_playable(game: Rules, point: int) -> bool:
-    return not tactics.is_eye(game, point, game.turn) and game.is_legal(point)
+    if game.empty_sides(point):
+        return not game.repeats(point)
+    is_bad = tactics.is_eye(game, point, game.turn) | game.is_suicide(point, game.turn)
+    return not is_bad and not game.repeats(point)
 
 
 def _is_safe(game: Rules, point: int) -> bool:

@@ -57,7 +57,7 @@ def _fromkeys(code: Code, keys: Value, value: Value = NONE, /) -> Value:
 @method("get", *DICTS)
 @takes_unions
 def _get(code: Code, container: Value, key: Value, default: Value = NONE, /) -> Value:
-    return dicts.get(code, container, key, lambda: default)
+    return dicts.get_or(code, container, key, default)
 
 
 @method("setdefault", *DICTS)

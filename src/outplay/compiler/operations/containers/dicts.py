@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from outplay.compiler.codegen.code import Code
+from outplay.compiler.codegen.conversion import convert
 from outplay.compiler.codegen.flow import choose
 from outplay.compiler.codegen.memory import in_memory
 from outplay.compiler.operations import atoms, comparison, looping, sequences, special
@@ -13,9 +14,9 @@ from outplay.compiler.operations.comparison import TRUE
 from outplay.compiler.operations.containers import lists, lookup
 from outplay.compiler.operations.numbers import arithmetic
 from outplay.compiler.operations.ordering import order
-from outplay.compiler.types.catalog import NONE, Dict, List, Static, Value, View
+from outplay.compiler.types.catalog import NONE, Dict, Int, List, Static, Value, View
 from outplay.compiler.types.cells import Trait
-from outplay.compiler.types.llvm import IR
+from outplay.compiler.types.llvm import I64, IR
 from outplay.compiler.types.values import assemble, items_of, known, lift
 from outplay.compiler.unsupported import Unsupported
 
@@ -59,15 +60,29 @@ def get(code: Code, container: Value, key: Value, otherwise: Callable[[], Value]
     return choose(code, is_found, lambda: value_at(code, container, place), otherwise)
 
 
+def get_or(code: Code, container: Value, key: Value, default: Value) -> Value:
+    """Counts are read with no branch, since whether a key is there is seldom predictable."""
+    values = None if isinstance(container.type, Static) else lookup.columns(code, container)[2].type
+    type_ = isinstance(values, List) and isinstance(default.type, Int) and values.cell.type
+    if not isinstance(type_, Int) or type_.kinds != default.type.kinds:
+        return get(code, container, key, lambda: default)
+    place, type_ = lookup.find(code, container, key), code.inference.join(type_, default.type)
+    is_found = lookup.is_found(code, place)
+    value = value_at(code, container, code.toss_up(is_found, place, I64(0)))  # see OVERREAD
+    yes, no = (convert(code, each, type_).parts for each in (value, default))
+    return Value(type_, tuple(code.toss_up(is_found, *pair) for pair in zip(yes, no, strict=True)))
+
+
 def get_item(code: Code, container: Value, key: Value) -> Value:
-    kind = lookup.kind_of(container)
+    if (kind := lookup.kind_of(container)) is Counter:
+        return get_or(code, container, key, lift(0))
     factory = kind is defaultdict and in_memory(code, container).type.factory
 
     def when_missing() -> Value:
         if factory:
             made = special.CALL[0](code, Value(factory), ())
             return insert(code, container, key, made)
-        return lift(0) if kind is Counter else code.throw(KeyError, _MISSING_KEY)
+        return code.throw(KeyError, _MISSING_KEY)
 
     return get(code, container, key, when_missing)
 

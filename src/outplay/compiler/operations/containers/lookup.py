@@ -201,9 +201,11 @@ def find(code: Code, container: Value, key: Value, tag: Value | None = None) -> 
         found = code.call(f"llvm.cttz.i{lanes}", mask, _equal_bytes(code, first, wanted), I1(0))
         place = builder.zext(found, I64)
         is_inside = builder.icmp_signed("<", place, length)
-        return Value(Int(*SIGNED), (builder.select(is_inside, place, I64(ABSENT)),))
+        return Value(Int(*SIGNED), (code.toss_up(is_inside, place, I64(ABSENT)),))
 
     if _have_perfect_tags(code, keys.type.cell.type, key.type):
+        if isinstance(tags.type, List):  # even an empty one can be read
+            return first_match().ir
         has_keys = builder.icmp_signed(">", length, I64(0))
         return bits_of(code, choose(code, has_keys, first_match, lambda: lift(ABSENT)))
 

@@ -18,7 +18,7 @@ from outplay.compiler.types.inferring.joining import exact_sort_of, sort_of, whe
 from outplay.compiler.types.traversal import rebuilt, variants_of
 
 _ARGUMENT_RANGES = (
-    *((0, 1), (-1, 1), (0, 63), (-128, 127), (0, 2**31 - 1), (-(2**31), 2**31 - 1)),
+    *((0, 1), (-1, 1), (0, 63), (0, 127), (-128, 127), (0, 2**31 - 1), (-(2**31), 2**31 - 1)),
     *((0, SIGNED[1]), SIGNED, UNSIGNED, WIDE),
 )
 
