@@ -137,3 +137,22 @@ def test_a_game_may_name_its_own_network(network, file, caplog):
     assert values(game, "none") == values(game, "auto", compile=False) == plain
     assert len(set(values(game.replace("size=4", "size=3"), "auto"))) == 1
     assert "is not used: it is for size=4" in caplog.text
+
+
+def test_a_subclass_inherits_a_network_unless_it_plays_or_judges_differently(network, file):
+    spec = edited(file.parent, "    def moves", '    outplay_network = "hex.net"\n\n    def moves')
+    parent = type(outplay.load_game(spec))
+
+    class Renamed(parent):
+        def format_move(self, move):
+            return str(move)
+
+    class Judged(parent):
+        def evaluate(self, player):
+            return 0.25 - 0.5 * player
+
+    def value(game):
+        return outplay.Minimax(depth=1).search(game).value
+
+    assert value(Renamed(4)) == value(parent(4)) != 0.25
+    assert value(Judged(4)) == 0.25

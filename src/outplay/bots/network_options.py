@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from outplay.networks.network import Network
 
 GAMES_OWN = "auto"
+_LEARNED = ("moves", "play", "is_over", "payoff", "evaluate", "outplay_features")
 
 
 class Wish(NamedTuple):
@@ -101,12 +102,17 @@ def as_network(value: Any, option: str = "network") -> "Network":
 
 
 def own_network(game: Any) -> "Network | None":
+    """A subclass that plays or judges differently does not inherit its parent's."""
     file, cls = getattr(game, "outplay_network", None), type(game)
-    if file is None:
+    owner = next((base for base in cls.__mro__ if "outplay_network" in vars(base)), cls)
+    heirs = cls.__mro__[: cls.__mro__.index(owner)]
+    if file is None or (
+        file is getattr(owner, "outplay_network", None)
+        and any(name in vars(heir) for heir in heirs for name in _LEARNED)
+    ):
         return None
     if not isinstance(file, str | os.PathLike):
         raise RulesError(f"{cls.__name__}.outplay_network must name a file, but is {shown(file)}.")
-    owner = next((base for base in cls.__mro__ if "outplay_network" in vars(base)), cls)
     methods = [each for each in vars(owner).values() if inspect.isfunction(each)]
     home = getattr(inspect.getmodule(owner), "__file__", None)
     home = home or next((method.__code__.co_filename for method in methods), "")

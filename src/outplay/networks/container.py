@@ -38,6 +38,8 @@ def _header_end(data: bytes) -> int:
 
 def read(path: str | os.PathLike[str]) -> tuple[dict[str, Any], dict[str, Any]]:
     data = read_limited(path, MAX_BYTES)
+    if data.startswith(b"version https://git-lfs"):
+        raise FORMAT.foreign(path, "it is a pointer of Git LFS, so run `git lfs pull`")
     # The library gives a header only for a path, which may be a pipe that has now been read.
     try:
         header = json_in(data[_LENGTH_BYTES : _header_end(data)].decode()).get("__metadata__")

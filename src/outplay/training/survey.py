@@ -16,7 +16,7 @@ from outplay.contract import chance, hooks, notation
 from outplay.contract.hidden import declaration
 from outplay.contract.hidden.deals import Dealing
 from outplay.contract.values.fields import fields_of
-from outplay.engine.core.payoffs import SUM_TOLERANCE
+from outplay.engine.core.payoffs import Endings
 from outplay.errors import UnsupportedGameError
 from outplay.networks.inputs import FEATURES, InputSet
 from outplay.networks.network import Scale
@@ -42,6 +42,7 @@ class RandomGames:
         self._attributes = {name.partition(".")[0] for name in layout.cells}
         self._options = self._options_of(self._game)
         self._payoffs: list[float] = []
+        self._endings: Any = Endings()
         self._estimates: list[float] = []
         self.games = self.positions = 0
         self.has_chance = not declaration.is_open(self._game)
@@ -56,7 +57,9 @@ class RandomGames:
             if not (moves := hooks.legal_moves(game)):
                 if not self._has_features:
                     self._note(game)
-                self._payoffs += [hooks.number(game, "payoff", game.payoff(p)) for p in players]
+                payoffs = [hooks.number(game, "payoff", game.payoff(p)) for p in players]
+                self._endings.note(min(payoffs), max(payoffs), sum(payoffs))
+                self._payoffs += payoffs
                 return
             self._note(game)
             if hooks.defines(game, "evaluate") and self.positions % EVALUATE_EVERY == 0:
@@ -134,11 +137,7 @@ class RandomGames:
 
     @property
     def has_constant_sum(self) -> bool:
-        players = self._game.num_players
-        sums = [
-            sum(self._payoffs[at : at + players]) for at in range(0, len(self._payoffs), players)
-        ]
-        return all(math.isclose(each, sums[0], abs_tol=SUM_TOLERANCE) for each in sums)
+        return not self._endings.sum_varies()
 
     def scale(self) -> Scale:
         """Wins and losses are squashed into their range. Scores may go far beyond random play's."""
