@@ -87,6 +87,9 @@ def test_other_files_are_refused(file):
         safetensors.numpy.save_file({"w": np.zeros(2)}, file, header)
         with pytest.raises(outplay.InputError, match=words):
             outplay.Network.load(file)
+    file.write_text("version https://git-lfs.github.com/spec/v1\nsize 104064\n")
+    with pytest.raises(outplay.InputError, match="git lfs pull"):
+        outplay.Network.load(file)
     with file.open("wb") as huge:
         huge.truncate(2**33)
     with pytest.raises(outplay.InputError, match="the limit"):
