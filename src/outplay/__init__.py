@@ -7,17 +7,24 @@ if TYPE_CHECKING:
     from outplay.arena.matches import match
     from outplay.arena.optimising.calibrating import calibrate
     from outplay.arena.optimising.tuning import tune
-    from outplay.bots.auto import best_move
     from outplay.bots.bot import Bot
+    from outplay.bots.built_in.auto import best_move
+    from outplay.bots.built_in.depth_first import (
+        AlphaBeta,
+        BestReply,
+        Expectimax,
+        MaxN,
+        Minimax,
+        Paranoid,
+    )
+    from outplay.bots.built_in.ismcts import ISMCTS
+    from outplay.bots.built_in.uct import UCT
     from outplay.bots.clock import Clock
     from outplay.bots.context import SearchContext
-    from outplay.bots.depth_first import AlphaBeta, BestReply, Expectimax, MaxN, Minimax, Paranoid
-    from outplay.bots.ismcts import ISMCTS
     from outplay.bots.queries.counting import perft
     from outplay.bots.queries.playouts import playouts
     from outplay.bots.queries.preparing import prepare
     from outplay.bots.queries.solving import solve
-    from outplay.bots.uct import UCT
     from outplay.checking.checker import check
     from outplay.contract.chance import sample_chance
     from outplay.contract.hidden.worlds import redeal
@@ -101,29 +108,29 @@ __all__ = [
 _HOMES = {
     **{name: "outplay.errors" for name in __all__ if name.endswith("Error") or name == "GameOver"},
     **dict.fromkeys(("CHANCE", "EVERYONE", "NOBODY", "OWNER"), "outplay.game"),
-    "ISMCTS": "outplay.bots.ismcts",
+    "ISMCTS": "outplay.bots.built_in.ismcts",
     "Game": "outplay.game",
     "Candidate": "outplay.result",
     "Result": "outplay.result",
     "redeal": "outplay.contract.hidden.worlds",
     "sample_chance": "outplay.contract.chance",
     "UCB1": "outplay.explain.algorithms.ucb1",
-    "UCT": "outplay.bots.uct",
-    "AlphaBeta": "outplay.bots.depth_first",
+    "UCT": "outplay.bots.built_in.uct",
+    "AlphaBeta": "outplay.bots.built_in.depth_first",
     "Bot": "outplay.bots.bot",
     "Clock": "outplay.bots.clock",
     "SearchContext": "outplay.bots.context",
-    "Minimax": "outplay.bots.depth_first",
-    "BestReply": "outplay.bots.depth_first",
-    "Expectimax": "outplay.bots.depth_first",
-    "MaxN": "outplay.bots.depth_first",
-    "Paranoid": "outplay.bots.depth_first",
+    "Minimax": "outplay.bots.built_in.depth_first",
+    "BestReply": "outplay.bots.built_in.depth_first",
+    "Expectimax": "outplay.bots.built_in.depth_first",
+    "MaxN": "outplay.bots.built_in.depth_first",
+    "Paranoid": "outplay.bots.built_in.depth_first",
     "balance": "outplay.playtesting.study",
     "prepare": "outplay.bots.queries.preparing",
     "analyse": "outplay.analysis.review",
     "calibrate": "outplay.arena.optimising.calibrating",
     "tune": "outplay.arena.optimising.tuning",
-    "best_move": "outplay.bots.auto",
+    "best_move": "outplay.bots.built_in.auto",
     "check": "outplay.checking.checker",
     "load_bot": "outplay.loading.bots",
     "load_game": "outplay.loading.games",

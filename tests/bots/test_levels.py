@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import outplay
-from outplay.bots.levels import NODES, SIMULATIONS, STRENGTHS
+from outplay.bots.built_in.levels import NODES, SIMULATIONS, STRENGTHS
 from outplay.engine.core.skill import Skill
 from outplay.games.connect4 import ConnectFour
 from tests.support.games import Stones

@@ -9,7 +9,7 @@ import pytest
 import outplay
 from outplay.arena.logs.log import LogReader
 from outplay.arena.openings import read_openings
-from outplay.bots.calibration import read_calibration
+from outplay.bots.built_in.calibration import read_calibration
 from outplay.contract.hidden.deals import Dealing
 from outplay.explain.trees.reading import read_plan
 from outplay.formats import epd

@@ -9,7 +9,7 @@ import time
 import httpx
 
 import outplay
-from outplay.bots.random_bot import Random
+from outplay.bots.built_in.random_bot import Random
 from tests.support.serving import serving
 
 

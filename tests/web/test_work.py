@@ -10,7 +10,7 @@ import time
 import pytest
 
 import outplay
-from outplay.bots.random_bot import Random
+from outplay.bots.built_in.random_bot import Random
 from outplay.compiler.driver import building
 from outplay.web import positions
 from outplay.web.app import create_app

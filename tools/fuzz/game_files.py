@@ -5,8 +5,8 @@ import json
 import outplay
 from outplay.arena.logs import replaying
 from outplay.arena.openings import position_after, read_openings
-from outplay.bots.calibration import read_calibration
-from outplay.bots.levels import STRENGTHS
+from outplay.bots.built_in.calibration import read_calibration
+from outplay.bots.built_in.levels import STRENGTHS
 from outplay.contract.hidden.deals import Dealing
 from outplay.formats import epd as epd_format
 from outplay.formats import files

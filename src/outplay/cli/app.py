@@ -88,7 +88,7 @@ def _load(arguments: list[str]) -> typer.Typer:
     try:
         app = program([name] if name in COMMANDS else COMMANDS)
         if COMMANDS.get(name) == "search" and set(_HELP).isdisjoint(arguments):
-            import_module("outplay.bots.auto")
+            import_module("outplay.bots.built_in.auto")
         gc.freeze()
     finally:
         gc.enable()

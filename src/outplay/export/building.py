@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, NamedTuple
 
-from outplay.bots.calibration import Calibration
+from outplay.bots.built_in.calibration import Calibration
 from outplay.compiler.codegen.heap import ROOM, Room
 from outplay.compiler.driver import building, precedents
 from outplay.compiler.unsupported import Unsupported

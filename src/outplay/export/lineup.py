@@ -5,18 +5,18 @@ from collections.abc import Callable, Iterator, Mapping
 from types import FunctionType
 from typing import Any, NamedTuple
 
-from outplay.bots import depth_first, levels
-from outplay.bots.auto import Auto
-from outplay.bots.calibration import Calibration
-from outplay.bots.ismcts import ISMCTS
+from outplay.bots.built_in import depth_first, levels
+from outplay.bots.built_in.auto import Auto
+from outplay.bots.built_in.calibration import Calibration
+from outplay.bots.built_in.ismcts import ISMCTS
+from outplay.bots.built_in.random_bot import Random
+from outplay.bots.built_in.uct import UCT
 from outplay.bots.mcts.forest import FINAL_MOVES, LEAVES, SELECTIONS, config_of
 from outplay.bots.network_options import NetworkOptions
 from outplay.bots.probing import Kind
 from outplay.bots.queries.solving import SOLVING, Solver
-from outplay.bots.random_bot import Random
 from outplay.bots.searchers.plan import USUAL_SAMPLES, Plan
 from outplay.bots.searchers.two_players import SelectiveSearcher, SolverSearcher
-from outplay.bots.uct import UCT
 from outplay.compiler.driver import choice
 from outplay.contract import hooks
 from outplay.contract.hidden import declaration

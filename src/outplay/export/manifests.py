@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
-from outplay.bots import auto, levels, probing
+from outplay.bots import probing
+from outplay.bots.built_in import auto, levels
 from outplay.bots.searchers.plan import USUAL_SAMPLES
 from outplay.bots.searchers.two_players import (
     LOGARITHMS,

@@ -13,15 +13,22 @@ from numbers import Real
 from pathlib import Path
 from typing import Any
 
-from outplay.bots.auto import Auto
 from outplay.bots.bot import Bot
-from outplay.bots.calibration import Calibration, read_calibration
-from outplay.bots.depth_first import AlphaBeta, BestReply, Expectimax, MaxN, Minimax, Paranoid
-from outplay.bots.ismcts import ISMCTS
-from outplay.bots.levels import STRENGTHS, Level
+from outplay.bots.built_in.auto import Auto
+from outplay.bots.built_in.calibration import Calibration, read_calibration
+from outplay.bots.built_in.depth_first import (
+    AlphaBeta,
+    BestReply,
+    Expectimax,
+    MaxN,
+    Minimax,
+    Paranoid,
+)
+from outplay.bots.built_in.ismcts import ISMCTS
+from outplay.bots.built_in.levels import STRENGTHS, Level
+from outplay.bots.built_in.random_bot import Random
+from outplay.bots.built_in.uct import UCT
 from outplay.bots.network_options import NetworkOptions
-from outplay.bots.random_bot import Random
-from outplay.bots.uct import UCT
 from outplay.contract import hooks, notation
 from outplay.contract.hidden.worlds import redealt
 from outplay.errors import InputError, RulesError

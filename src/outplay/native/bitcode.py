@@ -20,7 +20,7 @@ from outplay.native.routines import Dependencies, Routine, name_of, of_method
 SYMBOL = "outplay_entry"
 """The one function that an entry's module exports."""
 
-_LOWERING = ("native/lowering.py", "native/numba_*.py", "native/structs.py")
+_LOWERING = ("native/lowering/*.py", "native/structs.py")
 _LINKING = ("native/bitcode.py", "native/machine_code.py")
 _LLVM = llvm.llvm_version_info[0]
 
@@ -72,7 +72,7 @@ def _piece(routine: Routine) -> tuple[bytes, list[Routine]]:
     saved, piece = _read(key, folder)
     if not saved:
         _announce()
-        from outplay.native.lowering import lower
+        from outplay.native.lowering.routine import lower
 
         piece, calls = lower(routine)
         _write(key, saved := {"calls": calls}, piece, folder)
@@ -91,7 +91,7 @@ def _write(key: str, header: dict[str, Any], bitcode: bytes, folder: Path) -> No
 @functools.cache
 def _source_digest() -> str | None:
     """Of all that the engine can draw on."""
-    files = cache.sources("*.py", "contract/**/*.py", "native/*.py", "engine/**/*.py")
+    files = cache.sources("*.py", "contract/**/*.py", "native/**/*.py", "engine/**/*.py")
     return cache.digest(*files) if files else None
 
 

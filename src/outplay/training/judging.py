@@ -11,7 +11,7 @@ from outplay.arena.running.executors import Executor
 from outplay.arena.schedule import games_a_round, tables_for
 from outplay.arena.standings import Tally
 from outplay.arena.statistics.shares import Share
-from outplay.bots.auto import Auto
+from outplay.bots.built_in.auto import Auto
 from outplay.contract.hidden import declaration
 from outplay.contract.hidden.deals import Dealing
 from outplay.networks.network import TREE, UCT, Network, Strength

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
-from outplay.bots.levels import STRENGTHS
+from outplay.bots.built_in.levels import STRENGTHS
 from outplay.contract import hooks
 from outplay.contract.hidden import declaration
 from outplay.contract.hidden.deals import Dealing

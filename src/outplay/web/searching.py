@@ -12,10 +12,10 @@ from outplay.analysis import reporting
 from outplay.analysis.judging import SECONDS_A_MOVE, Judge, has_value, value_in
 from outplay.analysis.scale import Scale, scale_of
 from outplay.bots import casual
-from outplay.bots.auto import Auto
 from outplay.bots.bot import DEFAULT_SECONDS, Bot
-from outplay.bots.depth_first import AlphaBeta
-from outplay.bots.levels import Level
+from outplay.bots.built_in.auto import Auto
+from outplay.bots.built_in.depth_first import AlphaBeta
+from outplay.bots.built_in.levels import Level
 from outplay.contract import hooks
 from outplay.contract.hidden.sight import Sight
 from outplay.contract.repetition import History

@@ -4,7 +4,7 @@ import pytest
 
 import outplay
 from outplay.bots import casual, go
-from outplay.bots.levels import Level
+from outplay.bots.built_in.levels import Level
 from outplay.games.go import Go
 from outplay.loading.files import choice_in, load_file
 from tests.support.shared import shared_file

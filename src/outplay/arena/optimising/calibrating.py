@@ -25,8 +25,8 @@ from outplay.arena.statistics import ratings
 from outplay.arena.statistics.figures import Pairing
 from outplay.arena.statistics.ratings import Meetings
 from outplay.bots import options
-from outplay.bots.calibration import FORMAT, Calibration
-from outplay.bots.levels import STRENGTHS, Level
+from outplay.bots.built_in.calibration import FORMAT, Calibration
+from outplay.bots.built_in.levels import STRENGTHS, Level
 from outplay.contract.display.notebook import ShownAsText
 from outplay.contract.hidden.deals import Dealing
 from outplay.errors import InputError

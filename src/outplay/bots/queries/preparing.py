@@ -4,10 +4,10 @@ import copy
 from concurrent.futures import Future
 from typing import Any
 
-from outplay.bots.auto import Auto
 from outplay.bots.bot import Bot
-from outplay.bots.levels import Level
-from outplay.bots.uct import UCT
+from outplay.bots.built_in.auto import Auto
+from outplay.bots.built_in.levels import Level
+from outplay.bots.built_in.uct import UCT
 from outplay.contract import hooks
 from outplay.errors import InputError
 from outplay.game import Game

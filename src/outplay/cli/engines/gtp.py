@@ -22,8 +22,8 @@ def gtp(
     ] = "chinese",
 ) -> None:
     """Be a Go engine for an interface that speaks GTP."""
-    from outplay.bots.auto import Auto
-    from outplay.bots.uct import UCT
+    from outplay.bots.built_in.auto import Auto
+    from outplay.bots.built_in.uct import UCT
     from outplay.loading.bots import as_bot, recipe
     from outplay.protocols.gtp.server import Server
 

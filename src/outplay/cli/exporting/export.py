@@ -66,7 +66,7 @@ def export(
     as_json: JsonOption = False,
 ) -> None:
     """Write a game's rules and bots as code that runs with no Python."""
-    from outplay.bots.calibration import read_calibration
+    from outplay.bots.built_in.calibration import read_calibration
     from outplay.bots.network_options import as_network
     from outplay.cli.thinking import INTERRUPTED
     from outplay.contract.hidden import deals

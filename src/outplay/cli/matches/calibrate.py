@@ -39,7 +39,7 @@ def calibrate(
     as_json: JsonOption = False,
 ) -> None:
     """Space a game's four levels evenly in Elo, and save them."""
-    from outplay.bots.calibration import read_calibration
+    from outplay.bots.built_in.calibration import read_calibration
     from outplay.cli.thinking import INTERRUPTED
 
     start = load_start(game, position, moves)

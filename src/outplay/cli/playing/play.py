@@ -157,7 +157,7 @@ def _headed(saved: SavedGame, before: SavedGame, names: list[str]) -> SavedGame:
 
 def _bots(names: list[str], calibration: str | None, start: Any) -> list[Any]:
     """None for a person."""
-    from outplay.bots.calibration import read_calibration
+    from outplay.bots.built_in.calibration import read_calibration
     from outplay.loading.bots import NamedLevel, as_bot, load_bot
 
     bots: list[Any] = [None if name.lower() == HUMAN else load_bot(name) for name in names]

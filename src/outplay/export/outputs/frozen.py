@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from outplay.bots.built_in.uct import UCT
 from outplay.bots.network_options import own_network
-from outplay.bots.uct import UCT
 from outplay.compiler.driver import choice, shipped
 from outplay.compiler.unsupported import Unsupported
 from outplay.contract import hooks

@@ -32,7 +32,7 @@ def choose(game: Position, moves: list[int], search: Callable[[list[int]], Resul
     result = search(estimate.sensible(moves))
     if result.depth and not result.simulations and not result.proven:
         # Go has no `evaluate`, so a look ahead alone, as at a forced move, says 0 whoever leads.
-        from outplay.bots.uct import UCT  # the rules alone need no engine
+        from outplay.bots.built_in.uct import UCT  # the rules alone need no engine
 
         sampler = UCT(simulations=PLAYOUTS, seed=0, memory_mb=SAMPLER_MB)
         sampled = sampler.search(game, root_moves=[result.move])

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Any, ClassVar, Protocol
 
 from outplay.bots.bot import Bot
+from outplay.bots.built_in.depth_first import AlphaBeta, BestReply
+from outplay.bots.built_in.random_bot import Random
 from outplay.bots.context import SearchContext
-from outplay.bots.depth_first import AlphaBeta, BestReply
-from outplay.bots.random_bot import Random
 from outplay.errors import UnsupportedGameError
 from outplay.game import CHANCE
 from outplay.games.pinpoint.evaluation import DANGEROUS_LINE, HELD_LINE, Evaluation

@@ -7,8 +7,8 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any
 
 from outplay.bots.bot import Bot
-from outplay.bots.depth_first import AlphaBeta
-from outplay.bots.levels import Level
+from outplay.bots.built_in.depth_first import AlphaBeta
+from outplay.bots.built_in.levels import Level
 from outplay.bots.network_options import GAMES_OWN
 from outplay.games.chess import Chess
 from outplay.native.rules import MAX_PLY

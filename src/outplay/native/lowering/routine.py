@@ -20,10 +20,11 @@ from numba.extending import (
     lower_setattr_generic,
 )
 
-from outplay.native import numba_vectors, structs  # noqa: F401
+from outplay.native import structs
+from outplay.native.lowering import numba_vectors  # noqa: F401
+from outplay.native.lowering.numba_pipeline import llvm_texts
+from outplay.native.lowering.numba_types import I64, StructType, define, load, numba_type, store
 from outplay.native.machine_code import internalise, parse
-from outplay.native.numba_pipeline import llvm_texts
-from outplay.native.numba_types import I64, StructType, define, load, numba_type, store
 from outplay.native.routines import Function, Routine, fields_of, name_of, of_function, of_method
 
 _calls: list[str] = []

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 
 from outplay.bots import options
-from outplay.bots.levels import STRENGTHS
+from outplay.bots.built_in.levels import STRENGTHS
 from outplay.errors import InputError
 from outplay.text import read_text, shown, suggestion
 from outplay.text.files import named_path

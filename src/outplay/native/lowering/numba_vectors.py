@@ -12,7 +12,7 @@ from numba.core.typing import signature
 from numba.extending import models, register_model
 
 from outplay.native import structs, vectors
-from outplay.native.numba_types import I8, I64, POINTER, ArrayType, define
+from outplay.native.lowering.numba_types import I8, I64, POINTER, ArrayType, define
 from outplay.native.vectors import LANES, SHORT_LANES
 
 I16, I32, F32 = ir.IntType(16), ir.IntType(32), ir.FloatType()

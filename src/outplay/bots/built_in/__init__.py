@@ -1,0 +1,1 @@
+"""The bots that outplay has, each with its options."""

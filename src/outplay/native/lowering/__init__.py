@@ -1,0 +1,1 @@
+"""All that needs Numba, and so runs only in a build."""
