@@ -8,7 +8,7 @@ import shutil
 import pyspiel
 
 import outplay
-from benchmarks.measuring import heading, in_turns, rate, read_command, row
+from benchmarks.measuring import ROOT, heading, in_turns, rate, read_command, row
 from benchmarks.memory import peak_mb
 from outplay.bots import casual
 from outplay.games.go import Go
@@ -36,22 +36,35 @@ class Player:
         return casual.choose(view, self.bot)
 
 
-def duel(first, second, games, jobs=2):
-    result = outplay.match(GAME, [first, second], games, seed=1, jobs=jobs, timeout=600)
+def duel(first, second, games, jobs=2, game=GAME, log=None):
+    result = outplay.match(game, [first, second], games, seed=1, jobs=jobs, timeout=600, log=log)
     assert not result.forfeits, result.forfeits
     [pairing] = result.pairings
     return f"{pairing.score:.0%} of {games}", f"{pairing.elo:+.0f} ± {pairing.elo_error:.0f}"
 
 
-def gnugo(options):
+def _gnu_go():
     program = shutil.which("gnugo", path=f"{os.environ['PATH']}{os.pathsep}/usr/games")
     if not program:
         print("\nSkipped the match against GNU Go: it is not installed.")
-        return
-    simulations = options.simulations or 20_000
-    ours, theirs = f"uct:simulations={simulations},compile=true", f"gtp:cmd={program} {GNU_GO}"
-    heading("9x9 Go against GNU Go, level 10", "simulations", "score", "Elo", "target")
-    row(f"{simulations:,}", *duel(ours, theirs, options.games or 100), "at least 75%")
+    return program and f"gtp:cmd={program} {GNU_GO}"
+
+
+def gnugo(options):
+    if theirs := _gnu_go():
+        simulations = options.simulations or 20_000
+        ours = f"uct:simulations={simulations},compile=true"
+        heading("9x9 Go against GNU Go, level 10", "simulations", "score", "Elo", "target")
+        row(f"{simulations:,}", *duel(ours, theirs, options.games or 100), "at least 75%")
+
+
+def full_board(options):
+    """It takes about an hour, and goes on from its log."""
+    if theirs := _gnu_go():
+        games, ours = options.games or 20, "uct:seconds=2,compile=true"
+        (log := ROOT / "build" / f"go 19x19 {games}.jsonl").parent.mkdir(exist_ok=True)
+        heading("19x19 Go against GNU Go, level 10, at 2 s a move", "score", "Elo")
+        row(*duel(ours, theirs, games, game="go:size=19,komi=7.5", log=log))
 
 
 def speed(options):
@@ -132,7 +145,7 @@ def main():
     parser.add_argument("--games", type=int, help="in each match")
     parser.add_argument("--simulations", type=int, help="for each move")
     parser.add_argument("--shrink", type=int, default=32, help="the scale of the match of `memory`")
-    options, parts = read_command(parser, [gnugo, speed, threads, knowledge, memory])
+    options, parts = read_command(parser, [gnugo, full_board, speed, threads, knowledge, memory])
     for part in parts:
         part(options)
 

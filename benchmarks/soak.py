@@ -14,9 +14,19 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import outplay
-from benchmarks.measuring import heading, row
+from benchmarks.measuring import ROOT, heading, row
+from outplay.contract import hooks
 
 GAMES = ("tictactoe", "connect4", "checkers", "chess", "go:size=5", "pinpoint")
+HEARTS = str(ROOT / "examples" / "hearts.py")
+SECRET_GAMES = (HEARTS, *(str(ROOT / "examples" / f"{x}.py") for x in ("goofspiel", "liars_dice")))
+LEARNED_GAMES = ("connect4", HEARTS)
+SECRET_BOTS = (
+    "ismcts:simulations=100",
+    "ismcts:simulations=200,threads=2",
+    "auto:simulations=50",
+    "level:strength=0.3",
+)
 DUEL_BOTS = (
     "alphabeta:nodes=2000",
     "alphabeta:nodes=9000,threads=2",
@@ -33,6 +43,7 @@ BOTS = (
     "level:strength=0.3",
 )
 PYTHON_SHARE = 0.1
+NETWORK_SHARE = 0.5
 ROUNDS = 10
 ALLOWED_GROWTH_MB = 25
 """From the first half of the rounds to the second, between the peaks of each."""
@@ -60,26 +71,32 @@ def abandon(result):
 class Player:
     """One thread's games and bots, which last from round to round."""
 
-    def __init__(self, seed):
-        self.rng = random.Random(seed)
-        self.games = {name: outplay.load_game(name) for name in GAMES}
-        self.bots = {spec: outplay.load_bot(f"{spec},memory_mb=4") for spec in DUEL_BOTS + BOTS}
+    def __init__(self, seed, networks):
+        self.rng, self.networks = random.Random(seed), networks
+        self.games = {name: outplay.load_game(name) for name in GAMES + SECRET_GAMES}
+        specs = DUEL_BOTS + BOTS + SECRET_BOTS
+        self.bots = {spec: outplay.load_bot(f"{spec},memory_mb=4") for spec in specs}
 
     def play(self, searches):
         for _ in range(searches):
-            name = self.rng.choice(GAMES)
+            name = self.rng.choice(GAMES + SECRET_GAMES)
             game = self.games[name]
-            if game.is_over():
+            if not hooks.legal_moves(game):
                 game = outplay.load_game(name)
-            self.search(game, BOTS if name == "pinpoint" else (*BOTS, *DUEL_BOTS, "solve"))
-            self.games[name] = game.after(self.rng.choice(list(game.moves())))
+            specs = BOTS if name == "pinpoint" else (*BOTS, *DUEL_BOTS, "solve")
+            self.search(
+                game, SECRET_BOTS if name in SECRET_GAMES else specs, self.networks.get(name)
+            )
+            self.games[name] = game.copy()
+            self.games[name].play(self.rng.choice(hooks.legal_moves(game)))
 
-    def search(self, game, specs):
+    def search(self, game, specs, network):
         rng, before = self.rng, game.position_key()
         spec, mode = rng.choice(specs), rng.random() > PYTHON_SHARE
         stop = rng.choice([None, StopsLater(rng.randrange(4))])
         on_progress = rng.choices([None, id, abandon], [8, 1, 1])[0]
         seconds = rng.uniform(0, 0.003) if rng.random() < 0.3 or not mode else None
+        player = rng.randrange(game.num_players) if game.turn == outplay.EVERYONE else None
         try:
             if spec == "solve":
                 limits = {"nodes": 2000, "seconds": seconds, "compile": mode}
@@ -87,11 +104,14 @@ class Player:
             else:
                 bot = self.bots[spec]
                 bot.seconds, bot.compile = seconds, mode
-                result = bot.search(game, stop=stop, on_progress=on_progress)
+                is_learned = network and mode and rng.random() < NETWORK_SHARE
+                bot.network = network if is_learned else "auto"
+                result = bot.search(game, stop=stop, on_progress=on_progress, player=player)
         except Abandoned:
             return
-        game.after(*result.line)  # raises unless each is legal
-        if result.move not in game.moves() or game.position_key() != before:
+        if player is None:
+            game.after(*result.line)  # raises unless each is legal
+        if result.move not in hooks.legal_moves(game, player) or game.position_key() != before:
             raise AssertionError(f"{spec} played {result.move!r}, or changed the game:\n{game}")
 
 
@@ -108,7 +128,8 @@ def main():
     parser.add_argument("--searches", type=int, default=100_000)
     parser.add_argument("--threads", type=int, default=4)
     options = parser.parse_args()
-    players = [Player(seed) for seed in range(options.threads)]
+    networks = {x: outplay.train(x, games=200, seed=1, match_games=0) for x in LEARNED_GAMES}
+    players = [Player(seed, networks) for seed in range(options.threads)]
     each = max(options.searches // (ROUNDS * len(players)), 1)
     heading("Soak", "searches", "resident memory", "Python objects", "threads")
     sizes = []
