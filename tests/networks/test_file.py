@@ -40,7 +40,7 @@ def test_a_file_gives_back_the_same_network(network, file):
 def test_it_is_safetensors_with_its_inputs_by_name(file):
     with safetensors.safe_open(file, "numpy") as opened:
         header, first = opened.metadata(), opened.get_tensor("first")
-    assert (header["format"], header["version"]) == ("outplay.network", "2")
+    assert (header["format"], header["version"]) == ("outplay.network", "3")
     inputs = json.loads(header["inputs"])
     assert inputs["readings"][2][0] == "board[][]"
     assert [3, 3, 0, 1] in inputs["rows"]
@@ -82,7 +82,7 @@ def test_a_description_must_fit_its_weights(file, change):
 
 
 def test_other_files_are_refused(file):
-    later = {"format": "outplay.network", "version": "3"}
+    later = {"format": "outplay.network", "version": "4"}
     for header, words in ((None, "is not a network"), (later, "Upgrade outplay")):
         safetensors.numpy.save_file({"w": np.zeros(2)}, file, header)
         with pytest.raises(outplay.InputError, match=words):

@@ -111,6 +111,50 @@ def test_other_games_are_read_as_the_twin_reads_them(name):
     assert "par" not in network.inputs.readings  # a union-find structure
 
 
+@dataclasses.dataclass
+class Runner:
+    steps: int = 0
+
+
+class Table(outplay.Game):
+    """Its fields for each player are of several sorts."""
+
+    num_players = 3
+    outplay_hidden = {"hands": outplay.OWNER}
+
+    def __init__(self, seed=None):
+        cards = random.Random(seed).sample(range(12), 12)
+        self.hands, self.turn = [cards[seat::3] for seat in range(3)], 0
+        self.points, self.suits = [0] * 3, np.zeros((3, 3), np.int8)
+        self.pieces, self.played = [Runner() for _ in range(3)], [0] * 4
+
+    def moves(self):
+        return self.hands[self.turn]
+
+    def play(self, card):
+        self.hands[self.turn].remove(card)
+        self.points[self.turn] += card
+        self.suits[self.turn, card % 3] += 1
+        self.pieces[self.turn].steps += card % 2
+        self.played[card % 4] += 1
+        self.turn = (self.turn + 1) % 3
+
+    def payoff(self, player):
+        rest = self.suits[player, 0] + self.pieces[player].steps + self.played[player]
+        return self.points[player] + int(rest)
+
+
+def test_with_secrets_each_players_fields_are_counted_from_the_mover():
+    network, game = quick(Table, 40), Table(1)
+    modes = {path: reading.mode for path, reading in network.inputs.readings.items()}
+    assert {x for x in modes if modes[x] == "seats"} == {"hands", "points", "suits", "pieces"}
+    assert agree(network, game)
+    turned = Table(1)
+    turned.hands, turned.turn = [game.hands[seat - 1] for seat in range(3)], 1
+    rows = (set(network_twin.rows_of(network, each)) for each in (game, turned))
+    assert len(set.symmetric_difference(*rows)) == 2  # those of `turn`
+
+
 class Described(outplay.Game):
     def __init__(self):
         self.turn, self.cells = 0, [-1] * 12

@@ -36,7 +36,7 @@ def tokens_of(value, unit=0.0):
     return tuple(token for item in value for token in tokens_of(item))
 
 
-def inputs_in(readings, path, value, at=()):
+def inputs_in(readings, path, value, at=(), viewer=0):
     if path not in readings:
         return
     mode, unit, blank = readings[path]
@@ -50,6 +50,7 @@ def inputs_in(readings, path, value, at=()):
             yield from inputs_in(readings, f"{path}[]", item, at + tokens_of(key))
     elif isinstance(value, (*SEQUENCES, set, frozenset)):
         for index, item in enumerate(value):
+            index = (index - viewer) % len(value) if mode == "seats" else index
             yield from inputs_in(readings, f"{path}[]", item, at if mode == "bag" else (*at, index))
         yield f"{path} length", (*at, binned(len(value)))
         if f"{path}[-1]" in readings and len(value):
@@ -71,7 +72,7 @@ def rows_of(network, game):
         inputs.rows.get((inputs.paths.get(path), tokens))
         for name, value in fields.items()
         if value is not MISSING
-        for path, tokens in inputs_in(inputs.readings, name, value)
+        for path, tokens in inputs_in(inputs.readings, name, value, viewer=max(game.turn, 0))
     ]
     return sorted(filter(None, found))
 

@@ -161,6 +161,12 @@ def test_a_network_of_version_2_still_corrects_evaluate():
     assert [round(each.value, 4) for each in result.candidates[-2:]] == [10.5031, 44.4769]
 
 
+def test_a_network_of_version_3_counts_seats_from_the_mover():
+    game = outplay.load_game(f"{EXAMPLES / 'kuhn_poker.py'}:seed=1").after("check")
+    result = outplay.Minimax(depth=1, network=STORED / "network-v3.net", peek=True).search(game)
+    assert [round(each.value, 4) for each in result.candidates] == [1.0, 0.9896]
+
+
 def test_an_earlier_exports_list_still_protects_an_edit(tmp_path):
     (tmp_path / "outplay-export.json").write_text(stored("export-v1.json"))
     ExportFolder(str(tmp_path), False)

@@ -13,7 +13,7 @@ from outplay.errors import InputError
 from outplay.text import read_limited
 from outplay.text.stored import StoredFormat, json_in
 
-FORMAT = StoredFormat("outplay.network", 1, "a network", "`outplay train` makes one.", newest=2)
+FORMAT = StoredFormat("outplay.network", 1, "a network", "`outplay train` makes one.", newest=3)
 MAX_BYTES = 24 * 2**20
 _IMPLIED_BY_VERSION_1 = {"activation": "crelu"}
 _LENGTH_BYTES = 8

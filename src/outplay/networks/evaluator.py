@@ -31,6 +31,7 @@ def fill_from(own: NetworkEvaluator, network: Network, schema: Schema, room: hea
     """All but its rules."""
     tables = schema.tables
     schema.fill(own.inputs, network.inputs, room)
+    own.inputs.reader.players = network.subject.players
     layers = [tables.of(Int16 if x.dtype == np.int16 else Int32, x) for x in network.layers]
     own.weights = Weights(
         network.width,

@@ -29,9 +29,11 @@ SCALE = "scale"
 """One input for each band of values."""
 PARTS = "parts"
 """Each item by its index or key, or each attribute."""
+SEATS = "seats"
+"""As PARTS, for a field with an item for each player. They are counted from the one to move."""
 BAG = "bag"
 """Each item, wherever it lies."""
-MODES = VALUE, BITS, SCALE, PARTS, BAG
+MODES = VALUE, BITS, SCALE, PARTS, SEATS, BAG
 
 _MASK = 2**64 - 1
 

@@ -34,6 +34,7 @@ from outplay.networks.inputs import (
     MAX_INPUTS,
     PARTS,
     SCALE,
+    SEATS,
     VALUE,
     InputSet,
     Reading,
@@ -81,7 +82,9 @@ class Schema:
         self.owners = np.zeros(positions.size, np.int16)
         self.masks = np.zeros(positions.size, np.uint8)
         parts: list[Part] = []
-        for name in sorted(positions.cells.keys() - {*positions.boxed, positions.history}):
+        seated = (x for x in positions.cells if self._readings.get(x) == Reading(SEATS))
+        read_whole = dict.fromkeys((*positions.boxed, *seated))
+        for name in sorted(positions.cells.keys() - {*read_whole, positions.history}):
             pieces = self._cut(positions.cells[name].type, name, positions.offsets[name], ())
             for part, size in itertools.islice(pieces, MAX_PARTS - len(parts)):
                 self.owners[part.offset : part.offset + size] = len(parts)
@@ -91,7 +94,7 @@ class Schema:
         self.parts_in_place = len(parts)
         parts += [
             self._part(positions.cells[name].type, name, positions.offsets[name], ())
-            for name in positions.boxed
+            for name in read_whole
             if self._reading(name)
         ]
         self._features = 0
@@ -184,8 +187,10 @@ class Schema:
             shape.path = number
             shape.blank = reader.NO_BLANK if reading.blank is None else reading.blank
             return shape
-        if reading.mode in (PARTS, BAG):
-            return self._container(type_, path, 0, reading.mode == PARTS)
+        if reading.mode in (PARTS, SEATS, BAG):
+            shape = self._container(type_, path, 0, reading.mode != BAG)
+            shape.is_seated = reading.mode == SEATS
+            return shape
         if reading.mode != VALUE:
             return Shape(kind=reader.NOTHING)
         shape = self._container(type_, path, joint + 1, False)

@@ -18,6 +18,7 @@ from outplay.networks.inputs import (
     MAX_PATHS,
     PARTS,
     SCALE,
+    SEATS,
     VALUE,
     Reading,
     item_path,
@@ -64,6 +65,12 @@ class Survey:
                 self._dicts(path, own)
             else:
                 self._rows(path, own, sort is Members, is_owned)
+
+    def count_from_mover(self, field: str, timeline: list[Any]) -> None:
+        """So what is learned in one seat holds in the others."""
+        rows = (type(row) in (Row, tuple) and len(row) == self._players > 1 for row in timeline)
+        if self.readings.get(field) == Reading(PARTS) and all(rows):
+            self.readings[field] = Reading(SEATS)
 
     def consider_features(self, rows: list[Row]) -> None:
         """They may list the features that are present, or give each one's value in its place."""

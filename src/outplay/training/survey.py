@@ -106,6 +106,9 @@ class RandomGames:
                 survey.consider_features(timeline)
             else:
                 survey.consider(name, {(): timeline})
+                # Other searches gain more from updating only what a move has changed.
+                if not declaration.is_open(self._game):
+                    survey.count_from_mover(name, timeline)
         if not survey.readings.keys() - {"turn"}:
             raise UnsupportedGameError(
                 f"No field of {type(self._game).__name__} makes inputs for a network: each is a "

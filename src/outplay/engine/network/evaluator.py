@@ -98,8 +98,8 @@ class NetworkEvaluator(Struct):
         if not self.is_ready:
             inputs.forget()
         # Another viewer's features may have little in common with these.
-        follows = self.is_ready and (viewer == inputs.viewer or not inputs.features_shape)
-        inputs.viewer, self.is_ready = viewer, True
+        follows = self.is_ready and (viewer == inputs.reader.viewer or not inputs.features_shape)
+        inputs.reader.viewer, self.is_ready = viewer, True
         if follows:
             inputs.update(ply)
         else:

@@ -1,7 +1,8 @@
 """The inputs of a position, and how they differ from those of the position that was read last.
 
 What lies in place is cut into parts, such as one for each cell. They are compared with the last
-position a word at a time, and only those that differ are read. The arena is read whole.
+position a word at a time, and only those that differ are read. The arena is read whole,
+and so is a field that is counted from the mover's seat.
 """
 
 from outplay.engine.core.hashing import fibonacci_hash
@@ -66,7 +67,6 @@ class Inputs(Struct):
     arena_header: int
     features_shape: int
     """If there is one, the game's `outplay_features` are read, and none of its fields."""
-    viewer: int
     saved_arenas: int
     """Where they lie, from the start of the scratch memory."""
 
@@ -95,7 +95,7 @@ class Inputs(Struct):
 
     def list_all(self, ply: int, turn: int) -> None:
         """Leave all of a position's rows in the reader."""
-        self.reader.count, self.viewer = 0, max(turn, 0)
+        self.reader.count, self.reader.viewer = 0, max(turn, 0)
         self.list_in_place(self.position(ply))
         self.list_arena(ply)
 
@@ -247,7 +247,7 @@ class Inputs(Struct):
 
     def list_features(self, ply: int) -> None:
         reader, features = self.reader, self.rules[0].features
-        self.rules[0].describe(ply, self.viewer)
+        self.rules[0].describe(ply, reader.viewer)
         shape, reader.depth = reader.shapes[self.features_shape], 0
         if shape.is_numbered:
             reader.read(shape, as_number(features))

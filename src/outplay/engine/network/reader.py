@@ -59,6 +59,8 @@ class Shape(Struct):
     """Whether its parts' tokens go into one input."""
     is_numbered: bool
     """Whether each of its parts' inputs says which part that is."""
+    is_seated: bool
+    """Whether those are counted from the viewer's."""
     flag: int
     """The bit that says whether this attribute of an object is set."""
 
@@ -120,6 +122,8 @@ class Reader(Struct):
     rows: Array[Int16]
     count: int
     """Of the rows that have been found."""
+    viewer: int
+    players: int
 
     # A position's arena is saved elsewhere than its addresses say.
     arena: int
@@ -204,7 +208,8 @@ class Reader(Struct):
     def read_part(self, whole: Shape, part: Shape, address: int, number: int) -> None:
         depth = self.depth
         if whole.is_numbered:
-            self.push(number)
+            seat = number - self.viewer * whole.is_seated
+            self.push(seat + self.players * (seat < 0))
         self.read(part, address)
         if not whole.is_joint:
             self.depth = depth
