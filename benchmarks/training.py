@@ -33,7 +33,6 @@ KINDS = {
     "Yacht, for one": f"{BLIND / 'round3' / 'pocket_yacht.py'}",
     "Hearts": f"{ROOT / 'examples' / 'hearts.py'}",
 }
-CHESS_MINUTES = 68
 SPIEL_FACTOR = 100
 
 
@@ -62,10 +61,12 @@ def bot(network):
     return found
 
 
-def score(options, name, game, bots, games=None, seconds=None):
+def score(options, name, game, bots, games=None, seconds=None, **more):
     games, seconds = games or options.games, seconds or options.seconds
     log = options.folder / f"{name} {games} {seconds:g}.jsonl"
-    result = outplay.match(game, bots, games, seed=2, seconds=seconds, jobs=options.jobs, log=log)
+    result = outplay.match(
+        game, bots, games, seed=2, seconds=seconds, jobs=options.jobs, log=log, **more
+    )
     [each] = result.pairings
     return (
         f"+{each.wins} ={each.draws} -{each.losses}",
@@ -190,9 +191,8 @@ def cores(_):
 
 
 def chess(options):
-    heading("Chess with a network, against chess without", "games", "score", "Elo")
-    bots = [bot(trained(options, "chess", "chess", CHESS_MINUTES)), bot(None)]
-    row(*score(options, "chess", "chess", bots))
+    heading("Chess with its network, against chess without", "games", "score", "Elo")
+    row(*score(options, "chess", "chess", [bot("auto"), bot(None)], openings=4))
 
 
 def main():

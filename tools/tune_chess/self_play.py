@@ -67,7 +67,7 @@ def games(seed, nodes):
     """The samples of one game after another, without end."""
     rng, bot = (
         random.Random(seed),
-        outplay.AlphaBeta(nodes=nodes, reuse=True, memory_mb=2, compile=True),
+        outplay.AlphaBeta(nodes=nodes, reuse=True, memory_mb=2, compile=True, network=None),
     )
     while True:
         yield play_game(random_opening(rng, bot), bot)

@@ -31,6 +31,7 @@ class Chess(Position, Game):
     outplay_history = "history"
     outplay_perft_ignores_is_over = True
     outplay_futility_margin = 0.9
+    outplay_network = "chess.net"
 
     def __init__(self, fen: str = fens.START) -> None:
         super().__init__()
