@@ -1,5 +1,6 @@
 """Rules that raise, never end or change the position: for every search, and on both paths."""
 
+import gc
 import sys
 import threading
 
@@ -173,3 +174,25 @@ def test_the_deepest_search_fits_where_threads_get_a_small_stack():
 def test_another_librarys_game_is_pointed_to_its_adapter(module, make, adapter):
     with pytest.raises(outplay.RulesError, match=rf"{adapter}\(game\), from outplay\.adapters"):
         outplay.best_move(make(pytest.importorskip(module)))
+
+
+def test_no_collection_starts_while_the_watchdog_reads_a_stack():
+    def note(phase, _):
+        caller = sys._getframe(1)
+        if caller.f_code is watchdog.frames_of.__code__:
+            collections.append(caller.f_locals.get("frame"))
+
+    def dive(depth):
+        return dive(depth - 1) if depth else watchdog.frames_of(threading.get_ident(), base)
+
+    collections, base, thresholds = [], id(sys._getframe()), gc.get_threshold()
+    gc.callbacks.append(note)
+    gc.set_threshold(1)
+    try:
+        frames = dive(50)
+    finally:
+        gc.set_threshold(*thresholds)
+        gc.callbacks.remove(note)
+    assert [frame.f_code.co_name for frame in frames] == ["dive"] * 51 + ["frames_of"]
+    assert all(frame is None or id(frame) == base for frame in collections)
+    assert gc.isenabled()

@@ -118,7 +118,8 @@ def test_it_learns_where_the_game_has_a_generator():
 
 
 def test_each_game_has_a_fresh_deal_and_moves_may_be_made_at_once():
-    assert quick(EXAMPLES / "hearts.py", 10).inputs.counts()["hands[][]"] == 4 * 52
+    # Only the one to move can ever hold the two of clubs.
+    assert quick(EXAMPLES / "hearts.py", 10).inputs.counts()["hands[][]"] == 4 * 52 - 3
     assert quick(EXAMPLES / "goofspiel.py", 10).history.positions == 10 * 13
 
 

@@ -6,6 +6,7 @@ an exception in a call that it keeps finding there.
 
 import _thread
 import ctypes
+import gc
 import os
 import sys
 import time
@@ -26,6 +27,25 @@ ROUND_SECONDS = 0.5
 
 class Stuck(BaseException):
     """Raised inside a call that does not return. No `except Exception` swallows it."""
+
+
+def frames_of(thread: int, base: int) -> list[FrameType]:
+    """Those within the frame whose id is `base`, outermost first.
+
+    Python 3.11 may collect garbage while it makes a frame's object. The other thread can then run
+    on, and free the frame that is being read.
+    """
+    collects = gc.isenabled()
+    gc.disable()
+    try:
+        frame, stack = sys._current_frames().get(thread), []
+        while frame is not None and id(frame) != base:
+            stack.append(frame)
+            frame = frame.f_back
+        return stack[::-1]
+    finally:
+        if collects:
+            gc.enable()
 
 
 class Watchdog:
@@ -49,11 +69,7 @@ class Watchdog:
         self._call = None
 
     def look(self) -> None:
-        frame, stack = sys._current_frames().get(self._thread), []
-        while frame is not None and id(frame) != self._base:
-            stack.append(frame)
-            frame = frame.f_back
-        call, now = self._suspect(stack[::-1]), self._times()
+        call, now = self._suspect(frames_of(self._thread, self._base)), self._times()
         if call is None or call is not self._call:
             self._call, self._since = call, now
             return
