@@ -100,7 +100,7 @@ def _value(key: str, text: str) -> Any:
             if (value := ast.literal_eval(form)) is not ...:
                 return value
         except (ValueError, SyntaxError, TypeError, OverflowError, MemoryError, RecursionError):
-            if form == plain and form[0] in "([{":
+            if form == plain and form.startswith(("(", "[", "{")):
                 cause = f"Cannot read the value of the option {shown(key)}: {shown(text)}."
                 raise InputError(cause) from None
     return text
