@@ -101,10 +101,15 @@ def as_network(value: Any, option: str = "network") -> "Network":
     return value
 
 
+def network_owner(cls: type) -> type:
+    """The class that names the network, and beside whose file it lies."""
+    return next((base for base in cls.__mro__ if "outplay_network" in vars(base)), cls)
+
+
 def own_network(game: Any) -> "Network | None":
     """A subclass that plays or judges differently does not inherit its parent's."""
     file, cls = getattr(game, "outplay_network", None), type(game)
-    owner = next((base for base in cls.__mro__ if "outplay_network" in vars(base)), cls)
+    owner = network_owner(cls)
     heirs = cls.__mro__[: cls.__mro__.index(owner)]
     if file is None or (
         file is getattr(owner, "outplay_network", None)

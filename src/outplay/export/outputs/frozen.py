@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from outplay.bots.built_in.uct import UCT
-from outplay.bots.network_options import own_network
+from outplay.bots.network_options import network_owner, own_network
 from outplay.compiler.driver import choice, shipped
 from outplay.compiler.unsupported import Unsupported
 from outplay.contract import hooks
@@ -43,7 +43,7 @@ def files(dealing: Dealing) -> dict[str, bytes]:
 
 def _network_file(game: Any) -> list[tuple[str, bytes]]:
     """The game's own, where it will lie beside the frozen module that names it."""
-    owner = next((x for x in type(game).__mro__ if "outplay_network" in vars(x)), type(game))
+    owner = network_owner(type(game))
     package = owner.__module__.split(".")
     if package[0] == "outplay" or not (network := own_network(game)):
         return []  # PyInstaller's hook for outplay takes those of the built-in games
