@@ -61,7 +61,7 @@ def gnugo(options):
 def full_board(options):
     """It takes about an hour, and goes on from its log."""
     if theirs := _gnu_go():
-        games, ours = options.games or 20, "uct:seconds=2,compile=true"
+        games, ours = options.games or 20, Player("outplay", seconds=2)
         (log := ROOT / "build" / f"go 19x19 {games}.jsonl").parent.mkdir(exist_ok=True)
         heading("19x19 Go against GNU Go, level 10, at 2 s a move", "score", "Elo")
         row(*duel(ours, theirs, games, game="go:size=19,komi=7.5", log=log))
