@@ -51,6 +51,18 @@ def test_a_log_is_not_resumed_once_the_network_has_changed(nim, trained):
         play()
 
 
+def test_a_log_of_bots_that_do_not_use_the_network_is_resumed(nim, trained):
+    def play():
+        log, bots = nim.parent / "match.log", ["alphabeta:depth=2,network=none", "random"]
+        outplay.match(str(nim), bots, 2, seed=1, jobs=0, log=log)
+        return log.read_bytes()
+
+    trained.save(nim.parent / "nets/nim.net")
+    first = play()
+    scrambled(trained).save(nim.parent / "nets/nim.net")
+    assert play() == first
+
+
 def test_a_frozen_application_carries_it(nim, trained):
     folder = nim.parent
     trained.save(folder / "nets/nim.net")

@@ -13,7 +13,7 @@ from outplay.arena.defaults import MAX_MOVES, TIMEOUT
 from outplay.arena.records import derived_seed
 from outplay.bots import options
 from outplay.bots.bot import Bot
-from outplay.bots.network_options import own_network
+from outplay.bots.network_options import GAMES_OWN, own_network
 from outplay.contract import fingerprints, hooks
 from outplay.contract.hidden.deals import Dealing
 from outplay.contract.values.fields import fields_of
@@ -76,10 +76,17 @@ class Entrant:
     view: Dealing | None = None
     """The starting position with other options, such as weights, for this bot to think about."""
 
+    @property
+    def is_built_in(self) -> bool:
+        return type(self.bot).__module__.startswith("outplay.") and isinstance(self.bot, Bot)
+
+    @property
+    def may_use_games_network(self) -> bool:
+        return not self.is_built_in or getattr(self.bot, "network", None) == GAMES_OWN
+
     def settings(self) -> dict[str, Any]:
         """What must be the same for two runs to be one match."""
-        is_ours = type(self.bot).__module__.startswith("outplay.")
-        fields = {} if is_ours and isinstance(self.bot, Bot) else _plain_fields(self.bot)
+        fields = {} if self.is_built_in else _plain_fields(self.bot)
         identity = derived_seed(describe(self.bot), fields, source_of(type(self.bot)))
         return {"name": self.name, "digest": f"{identity:016x}"}
 
@@ -142,11 +149,11 @@ def start_label(game: Any) -> str:
     return str(game.to_text()) if hooks.defines(game, "to_text") else position_digest(game)
 
 
-def rules_digest(game: Game) -> str:
-    """With the game's own network, since bots play otherwise once it has been trained again."""
+def rules_digest(game: Game, with_network: bool = True) -> str:
+    """The game's own network counts, since bots play otherwise once it has been trained again."""
     learned = []
     with contextlib.suppress(RulesError):  # a bot that wants it will say so
-        learned = [own.checksum] if (own := own_network(game)) else []
+        learned = [own.checksum] if with_network and (own := own_network(game)) else []
     return f"{derived_seed(source_of(type(game)), *learned):016x}"
 
 

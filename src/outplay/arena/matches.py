@@ -170,11 +170,12 @@ def play_out(
 
 def _settings(lineup: Lineup, schedule: Schedule, test: Sprt | None) -> dict[str, Any]:
     """All that decides the games. Where they are played does not."""
+    with_network = any(each.may_use_games_network for each in lineup.entrants)
     return {
         "game": type(lineup.start).__name__,
         "start": start_label(lineup.start),
         "fields": position_digest(lineup.start),
-        "rules": rules_digest(lineup.start),
+        "rules": rules_digest(lineup.start, with_network),
         "bots": [each.settings() for each in lineup.entrants],
         "games": schedule.games,
         "pairings": schedule.tables,
