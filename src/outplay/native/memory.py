@@ -16,7 +16,9 @@ DENSE_BYTES = 4 * _HUGE_PAGE
 _PRIVATE = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
 
 # Mapping memory costs more than a shallow search, so lightly used regions are kept for the next.
+# Clearing new pages takes a tenth of a fast one, so those of one search of middle size are too.
 _LIGHT_USE = 4 * 2**20
+_MIDDLE_USE = 32 * 2**20
 _MAX_SPARES = 24
 _spares: list["_Region"] = []
 _spares_lock = _thread.allocate_lock()
@@ -24,7 +26,7 @@ _spares_lock = _thread.allocate_lock()
 
 class _Region:
     def __init__(self, size: int, dense: bool) -> None:
-        self.shape = size, dense
+        self.shape, self.is_light = (size, dense), True
         try:
             self.map = mmap.mmap(-1, size, **_PRIVATE)
         except (OSError, OverflowError, ValueError) as error:
@@ -63,11 +65,15 @@ class Memory:
 
     def release(self) -> None:
         regions, self._regions = self._regions, []
-        if self.used > _LIGHT_USE:
+        if self.used > _MIDDLE_USE:
             # Giving back a large table takes milliseconds, which the caller need not wait for.
             _thread.start_new_thread(_close, (regions,))
             return
+        for region in regions:
+            region.is_light &= self.used <= _LIGHT_USE
         with _spares_lock:
+            if not all(region.is_light for region in regions):
+                _spares[:] = [region for region in _spares if region.is_light]
             _spares.extend(regions)
             del _spares[:-_MAX_SPARES]
 
