@@ -132,3 +132,7 @@ def put_word(address: int, word: int) -> None:
 
 def trailing_zeros(word: int) -> int:
     raise NotImplementedError
+
+
+def leading_zeros(word: int) -> int:
+    raise NotImplementedError

@@ -7,13 +7,14 @@ from outplay.engine.mcts.payoffs import Span
 from outplay.engine.mcts.rave import RaveStats
 from outplay.engine.mcts.tree import VISIT, VISIT_SHIFT, Node, Tree
 from outplay.native.rules import Rules
-from outplay.native.structs import Array, Struct, bits_float, float_bits, native, struct
+from outplay.native.structs import Array, Struct, float_bits, native, shift_unsigned, struct
+from outplay.native.vectors import leading_zeros
 
 UCB1, UCB1_TUNED = range(2)
 GOLDEN_RATIO = (5**0.5 - 1) / 2
 _LN_2 = math.log(2)
 _STEP_BITS = 6
-ROOT_LOGS = (64 - VISIT_SHIFT) << _STEP_BITS
+ROOT_LOGS = (65 - VISIT_SHIFT) << _STEP_BITS
 
 
 @native
@@ -31,19 +32,21 @@ class Selection(Struct):
     config: Config
     rule: int
     root_logs: Array[float]
-    """sqrt(ln n), by the leading bits of n as a float. It starts as zeros."""
+    """sqrt(ln n), by the leading bits of n. It starts as zeros."""
 
-    def root_log(self, visits: int) -> float:
+    def root_log(self, counts: int) -> float:
         """Each step down the tree would otherwise have to wait for a logarithm and a root."""
-        leading = float_bits(float(max(visits, 1))) >> 52 - _STEP_BITS
-        slot = leading - (1023 << _STEP_BITS)
+        zeros = leading_zeros(counts | VISIT)
+        leading = shift_unsigned(counts << zeros, 63 - _STEP_BITS)
+        slot = (zeros << _STEP_BITS) + leading
         if not self.root_logs[slot]:
-            self.root_logs[slot] = math.sqrt(rough_log(int(bits_float(leading << 52 - _STEP_BITS))))
+            visits = shift_unsigned(leading << 63 - _STEP_BITS, zeros + VISIT_SHIFT)
+            self.root_logs[slot] = math.sqrt(rough_log(max(visits, 1)))
         return self.root_logs[slot]
 
     def best_child(self, tree: Tree, parent: Node, span: Span, only_unproven: bool) -> int:
         """With `only_unproven`, a proven child is chosen only if there is no other."""
-        root_log = self.root_log(parent.visits())
+        root_log = self.root_log(parent.counts)
         bonus = self.config.exploration * span.spread() * root_log
         best = first = parent.first_child()
         end = first + parent.child_count()

@@ -3,7 +3,6 @@
 import random
 from collections.abc import Iterator
 
-from outplay.bits import lowest_bit
 from outplay.game import Game
 from outplay.games.go import grid
 from outplay.games.go.grid import BLACK, EDGE, EMPTY, WHITE
@@ -116,7 +115,10 @@ class Board(Game):
         self.key ^= STONE_KEYS[colour][point]
         self._toggle_around(point, colour)
 
-        largest = largest_size = friends = 0
+        # A lone stone joins an empty chain of its own, which spares a branch.
+        self.next_stone[point] = largest = point
+        self.chain_size[point] = self.liberties[point] = self.liberty_xor[point] = 0
+        largest_size = friends = 0
         captures = False
         for chain in self.chains_around(point):
             # This is the hottest loop of a playout, so it has no branch: "chain" 0 is unharmed.
@@ -128,25 +130,14 @@ class Board(Game):
                 (chain, size) if size > largest_size else (largest, largest_size)
             )
             friends += size
-        if not friends:
-            self._start_chain(point)
-        else:
-            self._absorb(largest, point)
-            if friends > largest_size:
-                self._merge_around(point, largest)
+        self._absorb(largest, point)
+        if friends > largest_size:
+            self._merge_around(point, largest)
         return captures
 
     def _toggle_around(self, point: int, colour: int) -> None:
         for cell, place in zip(self.rings[point], OPPOSITE, strict=False):
             self.surroundings[cell] ^= 1 << place + 8 * colour
-
-    def _start_chain(self, point: int) -> None:
-        count = xor = 0
-        for neighbour in self.neighbours[point]:
-            count += self.stones[neighbour] == EMPTY
-            xor ^= neighbour if self.stones[neighbour] == EMPTY else 0
-        self.chain[point] = self.next_stone[point] = point
-        self.chain_size[point], self.liberties[point], self.liberty_xor[point] = 1, count, xor
 
     def _merge_around(self, point: int, chain: int) -> None:
         for neighbour in self.neighbours[point]:
@@ -155,13 +146,13 @@ class Board(Game):
                     self._absorb(chain, stone)
 
     def _absorb(self, chain: int, stone: int) -> None:
-        sides = self.empty_sides(stone)
-        while sides:
-            liberty = self.neighbours[stone][lowest_bit(sides)]
-            is_new = not self.touches(liberty, chain)
-            self.liberties[chain] += is_new
-            self.liberty_xor[chain] ^= liberty if is_new else 0
-            sides &= sides - 1
+        count = xor = 0
+        for side in self.neighbours[stone]:
+            is_new = (self.stones[side] == EMPTY) & (not self.touches(side, chain))
+            count += is_new
+            xor ^= side * is_new
+        self.liberties[chain] += count
+        self.liberty_xor[chain] ^= xor
         self.chain[stone] = chain
         self.next_stone[stone], self.next_stone[chain] = self.next_stone[chain], stone
         self.chain_size[chain] += 1

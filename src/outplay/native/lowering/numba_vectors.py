@@ -143,6 +143,10 @@ def _define_vectors() -> None:
     _primitive(vectors.pair_products, INTS, [WORD, SHORTS], _pair_products)
 
 
+def _zeros(name: str, builder: Any, word: Any) -> Any:
+    return _intrinsic(name, builder, word, ir.IntType(1)(0))
+
+
 def _define_memory() -> None:
     for function, stored in {
         vectors.address_at: POINTER,
@@ -156,12 +160,8 @@ def _define_memory() -> None:
     _primitive(vectors.put_word, types.void, [WORD, WORD], _put_word)
     for pointer in (types.voidptr, ArrayType(int), INTS.array):
         _primitive(vectors.as_number, WORD, [pointer], lambda b, x: b.ptrtoint(x, I64))
-    _primitive(
-        vectors.trailing_zeros,
-        WORD,
-        [WORD],
-        lambda builder, word: _intrinsic("llvm.cttz.i64", builder, word, ir.IntType(1)(0)),
-    )
+    for function, name in {vectors.trailing_zeros: "cttz", vectors.leading_zeros: "ctlz"}.items():
+        _primitive(function, WORD, [WORD], partial(_zeros, f"llvm.{name}.i64"))
 
 
 _define_vectors()
