@@ -20,6 +20,10 @@ BOARD = BOTTOM * ((1 << ROWS) - 1)
 FIRST_COLUMN = (1 << ROWS) - 1
 CENTRE = FIRST_COLUMN << (STRIDE * 3)
 MIDDLE = CENTRE | CENTRE << STRIDE | CENTRE >> STRIDE
+WHOLE = (1 << STRIDE) - 1
+LEFT = (1 << 3 * STRIDE) - 1
+OUTER = WHOLE | WHOLE << 4 * STRIDE
+EVEN = WHOLE << STRIDE | WHOLE << 3 * STRIDE | WHOLE << 5 * STRIDE
 # When the board fills, the first player gets rows 1, 3 and 5, and the second the others.
 OWN_ROWS = (BOTTOM * 0b010101, BOTTOM * 0b101010)
 
@@ -53,10 +57,9 @@ def completions(stones: int) -> int:
 
 
 def mirrored(cells: int) -> int:
-    image = 0
-    for column in range(COLUMNS):
-        image = image << STRIDE | (cells >> (STRIDE * column)) & ((1 << STRIDE) - 1)
-    return image
+    """The three columns at each side change places, and then the outer two of each three."""
+    cells = cells & WHOLE << 3 * STRIDE | (cells & LEFT) << 4 * STRIDE | cells >> 4 * STRIDE & LEFT
+    return cells & EVEN | (cells & OUTER) << 2 * STRIDE | cells >> 2 * STRIDE & OUTER
 
 
 class ConnectFour(Game):

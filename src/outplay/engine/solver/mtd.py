@@ -134,6 +134,7 @@ class Solver(NullWindowSearch):
             if player == OVER:
                 return
             end, score = rules.moves(ply, 0), self.for_player(player, self.bounds.lower)
+            self.picker.begin(rules, ply, 0, end)
             if self.test_moves(ply, player, 0, end, score, -1) < score or self.is_cut_short():
                 return
             line.moves[ply] = rules.move_stack[self.cutoff_index]

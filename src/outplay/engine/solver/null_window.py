@@ -99,6 +99,7 @@ class NullWindowSearch(Negamax):
     def test_with_table(
         self, ply: int, player: int, start: int, end: int, beta: Score, key: int
     ) -> Score:
+        self.picker.begin(self.rules, ply, start, end)  # while the entry comes from memory
         entry, before = self.table.probe(key), self.nodes
         if entry.bound != EMPTY:
             score = delayed(entry.score, ply)
@@ -139,7 +140,6 @@ class NullWindowSearch(Negamax):
         self, ply: int, player: int, start: int, end: int, beta: Score, hash_move: int
     ) -> Score:
         rules, best = self.rules, -INFINITY
-        self.picker.begin(rules, ply, start, end)
         for tried in range(end - start):
             if tried == 0 and 0 <= hash_move < end - start:
                 place = start + hash_move
