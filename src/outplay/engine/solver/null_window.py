@@ -118,6 +118,7 @@ class NullWindowSearch(Negamax):
             entry.bound = LOWER_BOUND if score >= beta else UPPER_BOUND
             entry.move_index = self.cutoff_index if score >= beta else -1
             entry.depth = min(self.nodes - before, 0xFFFF)  # the dearest entries are kept
+            self.table.growth = key >> 40 & 1  # a table half the size is quicker, though it forgets
             self.table.save(key)
         return score
 

@@ -27,10 +27,11 @@ MAX_IN_PLACE_BYTES = 2**18
 MAX_ARENA_BYTES = 2**21
 MAX_TUPLE_FIELD = 128
 WORD_PAIR = 16
+CACHE_LINE = 64
 HISTORY_ITEM = Int(*UNSIGNED)
 HISTORY_LENGTH = Int(0, 2**31 - 1)
 START, USED, LIMIT = 0, 4, 8
-"""A position with an arena ends in these: where that is kept, its size, and when to compact it."""
+"""A position with an arena has these after its fields: where that is kept, its size, and when to compact it."""
 SLACK = 256
 """An arena is compacted once it has grown by half, and by so many bytes more."""
 _ANY_BASE = 8
@@ -87,6 +88,8 @@ class PositionLayout:
         self._place(set(cells))
         self.arena_header = self.size
         self.size += WORD_PAIR * bool(self.boxed)
+        # A copy that ends in two overlapping stores stalls the first reads of `play`.
+        self.size += -self.size % CACHE_LINE if self.size > CACHE_LINE else 0
         held = within(*(cells[name].type for name in self.boxed))
         self.has_boxed_arrays = any(isinstance(each, Array) for each in held)
 
