@@ -101,7 +101,7 @@ class Board(Game):
     def key_after(self, point: int, colour: int) -> int:
         key = self.key ^ STONE_KEYS[colour][point]
         for chain in self.chains_around(point):
-            if (self.stones[chain] == 1 - colour) & (self.liberties[chain] == 1):
+            if self.liberties[chain] == 1 and self.stones[chain] == 1 - colour:
                 for stone in self.stones_of(chain):
                     key ^= STONE_KEYS[1 - colour][stone]
         return key
@@ -131,19 +131,22 @@ class Board(Game):
             )
             friends += size
         self._absorb(largest, point)
-        if friends > largest_size:
-            self._merge_around(point, largest)
+        while self.chain_size[largest] <= friends:
+            for stone in self.stones_of(self._other_friend(point)):
+                self._absorb(largest, stone)
         return captures
 
     def _toggle_around(self, point: int, colour: int) -> None:
         for cell, place in zip(self.rings[point], OPPOSITE, strict=False):
             self.surroundings[cell] ^= 1 << place + 8 * colour
 
-    def _merge_around(self, point: int, chain: int) -> None:
-        for neighbour in self.neighbours[point]:
-            if (self.chain[neighbour] != chain) & (self.stones[neighbour] == self.stones[point]):
-                for stone in self.stones_of(self.chain[neighbour]):
-                    self._absorb(chain, stone)
+    def _other_friend(self, point: int) -> int:
+        """The first chain of this stone's colour that is next to it, and is not its own."""
+        found = 0
+        for neighbour in reversed(self.neighbours[point]):
+            chain, is_friend = self.chain[neighbour], self.stones[neighbour] == self.stones[point]
+            found = chain if is_friend & (chain != self.chain[point]) else found
+        return found
 
     def _absorb(self, chain: int, stone: int) -> None:
         count = xor = 0

@@ -31,7 +31,7 @@ CACHE_LINE = 64
 HISTORY_ITEM = Int(*UNSIGNED)
 HISTORY_LENGTH = Int(0, 2**31 - 1)
 START, USED, LIMIT = 0, 4, 8
-"""A position with an arena has these after its fields: where that is kept, its size, and when to compact it."""
+"""After the fields of a position with an arena: its place, its size, and when to compact it."""
 SLACK = 256
 """An arena is compacted once it has grown by half, and by so many bytes more."""
 _ANY_BASE = 8
