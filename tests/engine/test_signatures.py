@@ -59,7 +59,7 @@ SIGNATURES = {
     ("tictactoe", "alphabeta:depth=9"): ("b2", 3630),
     ("connect4", "alphabeta:depth=12"): ("4", 97401),
     ("connect4", "uct:simulations=20000,seed=1"): ("4", 14825),
-    ("connect4 middle", "solve"): ("4", 159240),
+    ("connect4 middle", "solve"): ("4", 163035),
     ("checkers", "alphabeta:depth=10"): ("12-16", 75659),
     ("checkers", "alphabeta:depth=11,selective=true"): ("11-16", 1619568),
     ("chess", "alphabeta:depth=5"): ("Bxc6", 24495),

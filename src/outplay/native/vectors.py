@@ -135,4 +135,4 @@ def trailing_zeros(word: int) -> int:
 
 
 def leading_zeros(word: int) -> int:
-    raise NotImplementedError
+    return 64 - (word & (1 << 64) - 1).bit_length()

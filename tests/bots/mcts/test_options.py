@@ -7,7 +7,8 @@ import pytest
 import outplay
 from outplay.bots.mcts.forest import FINAL_MOVES, config_of
 from outplay.engine.mcts.final_move import MoveStats, Summary
-from outplay.engine.mcts.selection import rough_log
+from outplay.engine.mcts.selection import ROOT_LOGS, Selection, rough_log
+from outplay.engine.mcts.tree import VISIT
 from outplay.games.tictactoe import TicTacToe
 from outplay.native.memory import small_array
 from tests.support.chance_games import Script
@@ -146,6 +147,14 @@ def test_independent_trees_are_added_up_and_repeatable():
 def test_a_bad_option_is_named(option):
     with pytest.raises(outplay.InputError, match=next(iter(option))):
         outplay.UCT(**option)
+
+
+def test_the_table_of_logarithms_is_close_in_any_order():
+    selection = Selection(root_logs=small_array(float, count=ROOT_LOGS))
+    for visits in (2, 3, 0, 1, 64, 65, 1000, 12_345, 2**46, 0, 2):
+        for losses in (0, 33):
+            root_log = selection.root_log(visits * VISIT + losses)
+            assert root_log**2 == pytest.approx(math.log(max(visits, 1)), abs=0.02)
 
 
 def test_the_rough_logarithm_is_close():

@@ -37,7 +37,7 @@ class Selection(Struct):
     def root_log(self, counts: int) -> float:
         """Each step down the tree would otherwise have to wait for a logarithm and a root."""
         zeros = leading_zeros(counts | VISIT)
-        leading = shift_unsigned(counts << zeros, 63 - _STEP_BITS)
+        leading = shift_unsigned(counts << zeros, 63 - _STEP_BITS) | 1 << _STEP_BITS
         slot = (zeros << _STEP_BITS) + leading
         if not self.root_logs[slot]:
             visits = shift_unsigned(leading << 63 - _STEP_BITS, zeros + VISIT_SHIFT)

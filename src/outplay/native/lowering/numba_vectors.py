@@ -160,8 +160,8 @@ def _define_memory() -> None:
     _primitive(vectors.put_word, types.void, [WORD, WORD], _put_word)
     for pointer in (types.voidptr, ArrayType(int), INTS.array):
         _primitive(vectors.as_number, WORD, [pointer], lambda b, x: b.ptrtoint(x, I64))
-    for function, name in {vectors.trailing_zeros: "cttz", vectors.leading_zeros: "ctlz"}.items():
-        _primitive(function, WORD, [WORD], partial(_zeros, f"llvm.{name}.i64"))
+    _primitive(vectors.trailing_zeros, WORD, [WORD], partial(_zeros, "llvm.cttz.i64"))
+    _primitive(vectors.leading_zeros, WORD, [WORD], partial(_zeros, "llvm.ctlz.i64"))
 
 
 _define_vectors()
