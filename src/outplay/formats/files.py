@@ -15,6 +15,7 @@ from outplay.formats.saved import SavedGame, file_format_of
 from outplay.formats.transcript import Transcript
 from outplay.game import Game
 from outplay.text import plain_typography, read_limited, read_text
+from outplay.text.decoding import UNICODE, encoding_of
 
 GAMES_COUNTED = 1000
 
@@ -22,6 +23,7 @@ OWN = "own"
 GAME_OF = {"pgn": "chess", "epd": "chess", "pdn": "checkers", "sgf": "go"}
 """Each format that belongs to one game. A format's name is its module's, and its suffix."""
 
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 _GLANCE = 4096
 _OWN_MARK = re.compile(r'"outplay\.(?:games|match)"')
 _TAG = re.compile(r'^\s*\[\s*\w+\s*"', re.MULTILINE)
@@ -88,7 +90,11 @@ def format_to_write(path: str, game: Game) -> str:
 def written(path: str, game: Game, games: Iterable[SavedGame]) -> str:
     """The text of a file of this name that holds these games."""
     writer = import_module(f"outplay.formats.{format_to_write(path, game)}")
-    return str(writer.write(games))
+    text = str(writer.write(games))
+    # With too many control characters in its comments and names, it would not open again.
+    if _CONTROL.search(text) and not encoding_of(text.encode(errors="replace"), UNICODE):
+        return _CONTROL.sub(" ", text)
+    return text
 
 
 def holds_only(path: str, text: str) -> bool:

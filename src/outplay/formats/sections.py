@@ -88,7 +88,8 @@ class Section:
             self.moves += 1
             if self.moves > MAX_MOVES:
                 self.give_up(line, f"the game {TOO_LONG}")
-        self.add_note(marks)
+        # Saved apart from its move, such a mark would be read as another.
+        self.add_note(f"{{{marks}}}" if marks.strip("!? TN") in NULL_MOVES else marks)
 
     def set_up(self, fen: str, line: int) -> None:
         """PDN may give a position among the moves."""
