@@ -137,7 +137,7 @@ try: found = [(1, 2)[n] for n in Row([a, b])] :: except IndexError: found = [] :
 x = Old(a) :: setattr(x, ("n" * (a + 1))[a:], b) :: return getattr(x, ("xn" * (b + 1))[-1:])
 s = {1} :: change = s.add if a else s.discard :: change(b) :: return s
 return (1 << 100) - 1 & 1 << 70 * a + b ;; return (a << 100) - b // 3 & 1 << 70 * a + b
-return str(<shown>), repr([<shown>]), f"{(a, <shown>)}"
+return str(<shown>), repr([<shown>]), f'''{(a, <shown>)}'''
 return "%2d|%-3s|%03d|%.1f|%s" % (<int>, <name>, a - b, <real>, a), str(<real>)
 m = re.search("(?P<It>x)(?P<Its>.)?", <text>) :: return m and (m["It"], m.group("Its"), m.span(("It", "Its")[a % 2]))
 return hash(<int> - 1), hash((a, (-b, True), <int> << 62)), hash(tuple(range(a)))

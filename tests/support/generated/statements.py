@@ -28,7 +28,7 @@ for ?Word in @Word.split("."):
 if (?Opt := @Opt) is not None:
     $N = ?Opt % 7
     ...
-print(f"{@Row} {@N / 3:.2f}", @Set, $Bag.take(), sep=@Mark)
+print(f'''{@Row} {@N / 3:.2f}''', @Set, $Bag.take(), sep=@Mark)
 logging.getLogger("rules").info("%s", promote($Piece, 1))
 for ?N in shuffled(@Row): $N += %N % 5
 for ?N in {v % 3 for v in @Set}: $Slots[?N] = ($Slots[?N] or 0) + %N & 7
