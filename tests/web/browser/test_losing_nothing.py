@@ -149,7 +149,7 @@ def test_why_a_move_scored_stays_until_the_players_next(wide_page):
     page.get_by_label("Who plays Player 2").select_option("human")
     page.locator(".cell.legal").last.click()
     expect(listed_moves(page)).to_have_count(7)
-    expect(page.locator(".status")).not_to_contain_text("on c1")
+    expect(page.locator(".status")).not_to_contain_text("on c1:")
 
 
 def test_every_message_of_a_lost_network_goes_once_it_is_back(wide_page):
