@@ -96,6 +96,18 @@ class Code:
             offset = I64(offset)
         return self.builder.gep(pointer, [offset], source_etype=I8)
 
+    def offset_of(self, pointer: IR, base: IR) -> int | None:
+        """The constant that `at` added to `base`. None if the pointer was made otherwise."""
+        if pointer is base:
+            return 0
+        if (
+            isinstance(pointer, ir.GEPInstr)
+            and pointer.pointer is base
+            and pointer.source_etype == I8
+        ):
+            return getattr(pointer.indices[0], "constant", None)
+        return None
+
     def word_at(self, array: IR, index: IR) -> IR:
         return self.builder.gep(array, [index], source_etype=I64)
 

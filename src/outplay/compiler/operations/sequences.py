@@ -120,7 +120,7 @@ def stored_items(code: Code, value: Value) -> Items:
     """In the order in which they lie."""
     type_ = value.type
     if isinstance(type_, Tuple):
-        return _spilled(code, value)
+        return _tuple_items(code, value)
     if isinstance(type_, Span | List):
         owners = type_.owners if isinstance(type_, Span) else frozenset()
         return Items(
@@ -223,20 +223,34 @@ def item_address(code: Code, sequence: Value, index: IR) -> IR:
     return code.at(start, code.builder.mul(index, I64(size), flags=["nsw"]))
 
 
-def _spilled(code: Code, value: Value) -> Items:
-    """Registers cannot be indexed, so copy the tuple to the stack."""
+def _tuple_items(code: Code, value: Value) -> Items:
+    """Registers cannot be indexed, so copy the tuple to the stack, unless it is a table's rows."""
     if holds_iterator(value.type):
         raise Unsupported("iterators in a tuple that is indexed", "make them lists")
-    members = items_of(value)
-    type_ = require(reduce(code.inference.join, [NEVER, *(member.type for member in members)]))
+    type_ = require(reduce(code.inference.join, [NEVER, *(each.type for each in items_of(value))]))
+    members = [convert(code, member, type_) for member in items_of(value)]
+    length = partial(lift, len(members))
+    if stride := _stride_of(code, members):
+        first = members[0].ir
+        return Items(
+            length, lambda at: Value(type_, (code.at(first, code.builder.mul(at, I64(stride))),))
+        )
     size = layout.size_of(type_)
     spill = code.local(I64, size * len(members) // 8 + 1)
     for place, member in enumerate(members):
-        store(code, convert(code, member, type_), code.at(spill, place * size))
+        store(code, member, code.at(spill, place * size))
     return Items(
-        lambda: lift(len(members)),
-        lambda index: load(code, type_, code.at(spill, code.builder.mul(index, I64(size)))),
+        length, lambda at: load(code, type_, code.at(spill, code.builder.mul(at, I64(size))))
     )
+
+
+def _stride_of(code: Code, rows: list[Value]) -> int | None:
+    """The bytes from each row to the next, if they are of one length and evenly spaced."""
+    if len(rows) < 2 or not isinstance(rows[0].type, Span) or rows[0].type.length is None:
+        return None
+    offsets = [code.offset_of(row.ir, rows[0].ir) for row in rows]
+    stride = offsets[1]
+    return stride if stride and offsets == list(range(0, stride * len(rows), stride)) else None
 
 
 def range_members(start: Int, stop: Int, step: Int) -> Int:

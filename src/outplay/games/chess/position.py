@@ -27,7 +27,7 @@ def _keys(count: int) -> tuple[int, ...]:
     return tuple(_random.getrandbits(64) for _ in range(count))
 
 
-_PIECE_KEYS = tuple(_keys(64) for _ in range(2 * (KING + 1)))
+_PIECE_KEYS = tuple(tuple(_keys(64) for _ in range(KING + 1)) for _ in range(2))
 _TURN_KEYS, _CASTLING_KEYS, _EN_PASSANT_KEYS = _keys(2), _keys(16), _keys(64)
 
 
@@ -110,7 +110,7 @@ class Position:
     def _toggle(self, side: int, kind: int, square: int) -> None:
         self.sides[side] ^= 1 << square
         self.kinds[kind] ^= 1 << square
-        self.placement_key ^= _PIECE_KEYS[side * (KING + 1) + kind][square]
+        self.placement_key ^= _PIECE_KEYS[side][kind][square]
 
     def make(self, move: int) -> None:
         origin, target, promotion = decode(move)

@@ -162,16 +162,15 @@ def selections(pool: Any, size: int, gap: int | None) -> Iterator[Any]:
     places: list[int] = []
     candidate = 0
     while gap == 0 or size <= len(pool):
-        while len(places) < size:
-            if candidate + (gap or 0) * (size - len(places) - 1) >= len(pool):
-                break
+        if len(places) == size:
+            yield tuple([pool[place] for place in places])
+        elif candidate + (gap or 0) * (size - len(places) - 1) < len(pool):
             if gap is None and candidate in places:
                 candidate += 1
             else:
                 places.append(candidate)
                 candidate = 0 if gap is None else candidate + gap
-        else:
-            yield tuple(pool[place] for place in places)
+            continue
         if not places:
             return
         candidate = places.pop() + 1
