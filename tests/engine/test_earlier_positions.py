@@ -112,6 +112,7 @@ class Walk(outplay.Game):
         "maxn:depth=12",
         "uct:simulations=300",
         "uct:simulations=300,threads=2",
+        "ismcts:simulations=300",
     ],
 )
 def test_each_search_sees_the_third_time(spec, compile):

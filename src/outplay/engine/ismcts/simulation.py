@@ -62,6 +62,8 @@ class Simulator(Struct):
     luck: Array[float]
     """For each player, a network's value of the deal. The trees hold payoffs less this."""
     is_at_leaf: bool
+    is_drawn: bool
+    """By repetition."""
     history: int
     """A key for all that everyone has seen since the root."""
     memories: Array[int]
@@ -153,6 +155,9 @@ class Simulator(Struct):
         ply = self.descend(self.first_ply())
         if self.is_at_leaf:
             self.evaluator.value(rules, ply, self.seen, self.values)
+        elif self.is_drawn:
+            for player in range(rules.num_players):
+                self.values[player] = self.seen.draw(player)
         else:
             self.evaluator.read_payoffs(rules, ply, self.seen, self.values)
         if not rules.fault:
@@ -171,7 +176,7 @@ class Simulator(Struct):
         """Play down the trees, to the end of the game or to a leaf. Returns its ply."""
         rules = self.rules
         self.history = self.decided = self.top = 0
-        self.is_at_leaf = False
+        self.is_at_leaf = self.is_drawn = False
         for player in range(rules.num_players):
             self.memories[player] = 0
         while True:
@@ -179,7 +184,8 @@ class Simulator(Struct):
             if ply == self.first_ply() and not self.is_public and turn != self.root_turn:
                 rules.fail(DEAL_CHANGES_TURN)
                 return ply
-            if turn == OVER:
+            self.is_drawn = turn != OVER and ply > self.first_ply() and rules.is_threefold(ply)
+            if turn == OVER or self.is_drawn:
                 self.is_at_leaf = False
                 return ply
             self.is_at_leaf |= ply >= self.rules.max_ply - 2
