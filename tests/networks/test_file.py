@@ -7,6 +7,7 @@ import safetensors
 import safetensors.numpy
 
 import outplay
+from outplay.games.chess import Chess
 from outplay.networks import container
 from outplay.networks.network import Strength
 from tests.support.networks import quick
@@ -120,6 +121,25 @@ def test_changed_rules_get_one_notice(file, tmp_path, caplog):
     game = outplay.load_game(edited(tmp_path, "winner else -1", "winner else 0"))
     bot.search(game), bot.search(game)
     assert caplog.text.count("the rules of Hex have changed since") == 1
+
+
+class Coached(Chess):
+    def __str__(self):
+        return "a board"
+
+    def hint(self):
+        return "Develop."
+
+
+class Lenient(Chess):
+    def repetition_key(self):
+        return self.position_key()
+
+
+@pytest.mark.parametrize(("cls", "notices"), [(Coached, 0), (Lenient, 1)])
+def test_a_subclass_gets_a_notice_only_if_it_replaces_a_rule(cls, notices, caplog):
+    outplay.AlphaBeta(depth=1).search(cls())
+    assert caplog.text.count("have changed since") == notices
 
 
 def test_a_network_that_lost_is_used_only_if_forced(network, caplog):

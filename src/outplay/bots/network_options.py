@@ -30,7 +30,6 @@ class Wish(NamedTuple):
     is_forced: bool
 
     def granted(self, game: Any, program: Program | None) -> "Network | None":
-        from outplay.networks.subject import rules_digest
 
         network, name = self.network, type(game).__name__
         title = f"the network {network.source}" if network.source else "the network"
@@ -57,7 +56,7 @@ class Wish(NamedTuple):
             if network.source and not network.strength:
                 self._tell(f"{title} has not been measured in a match, so it may be weak.")
             # A frozen application has no source to compare.
-            if source_of(type(game)) and rules_digest(game) != network.subject.rules:
+            if source_of(type(game)) and not network.subject.has_rules_of(type(game)):
                 self._tell(f"the rules of {name} have changed since {title} was trained.")
         return network
 

@@ -14,6 +14,7 @@ from outplay.runtime.sources import source_of
 EVALUATE = "evaluate"
 _LONGEST_OPTION = 200
 _NAMING = re.compile(r"\n +outplay_network\b.*")
+_NO_RULE = re.compile(r"__\w+__|_abc_impl|outplay_(network|picture|reasons)|(format|parse)_move")
 
 
 class Subject(NamedTuple):
@@ -27,6 +28,15 @@ class Subject(NamedTuple):
     """All that the game had."""
     rules: str
     """A digest of their source."""
+
+    def has_rules_of(self, cls: type) -> bool:
+        """Whether the class is as it was, or only adds to a base class that is."""
+        added: set[str] = set()
+        for base in cls.__mro__:
+            if base.__name__ == self.name and rules_digest(base) == self.rules:
+                return all(_NO_RULE.fullmatch(name) for name in added.intersection(dir(base)))
+            added.update(vars(base))
+        return False
 
     def difference(self, game: Any, program: Program) -> str | None:
         """A clause that says why the network is not for this game."""
@@ -77,7 +87,7 @@ def form_of(value: Any) -> str:
     return f"a sequence {sizes}" if sizes else "a single value"
 
 
-def rules_digest(game: Any) -> str:
+def rules_digest(cls: type) -> str:
     """The line that names a game's own network is written after the training, and is no rule."""
-    texts = [_NAMING.sub("", text) for text in source_of(type(game))]
+    texts = [_NAMING.sub("", text) for text in source_of(cls)]
     return f"{zlib.crc32(ascii(texts).encode()):08x}"

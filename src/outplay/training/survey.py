@@ -122,7 +122,8 @@ class RandomGames:
         forms |= {EVALUATE: ""} if scale.evaluate_gain else {}
         options, game = dict(sorted(self._options.items())), self._game
         attributes, players = sorted(self._attributes), int(game.num_players)
-        return Subject(type(game).__name__, players, options, forms, attributes, rules_digest(game))
+        cls = type(game)
+        return Subject(cls.__name__, players, options, forms, attributes, rules_digest(cls))
 
     def _form(self, name: str) -> str:
         """What all its values have had in common. A list in the arena may yet change its length."""
