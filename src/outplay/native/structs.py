@@ -133,6 +133,10 @@ def shift_unsigned(word: int, count: int) -> int:
     return (word & (1 << 64) - 1) >> count
 
 
+def leading_zeros(word: int) -> int:
+    return 64 - (word & (1 << 64) - 1).bit_length()
+
+
 def copy_struct(target: T, source: T) -> None:
     ctypes.pointer(target)[0] = source  # type: ignore[type-var]
 

@@ -132,7 +132,3 @@ def put_word(address: int, word: int) -> None:
 
 def trailing_zeros(word: int) -> int:
     raise NotImplementedError
-
-
-def leading_zeros(word: int) -> int:
-    return 64 - (word & (1 << 64) - 1).bit_length()

@@ -171,6 +171,8 @@ class Table(Struct):
     """Counts searches. An entry of an earlier one makes way for any of this one."""
     growth: int
     """The buckets that each new entry adds. Only one thread may add any."""
+    growth_mask: int
+    """Only keys with all of these bits add them. A denser table is quicker, though it forgets."""
     room: int
     """How many entries it can take before it need grow: they replace those of earlier searches."""
     entry: Entry
@@ -205,7 +207,7 @@ class Table(Struct):
             if store.slots[first + store.width].read(key, self.replaced, 0):
                 self.merge()
             else:
-                self.make_room()
+                self.make_room(self.growth if key & self.growth_mask == self.growth_mask else 0)
                 first = store.bucket_of(key)
             if store.slots[first].outranks(entry):
                 first += store.width
@@ -213,12 +215,12 @@ class Table(Struct):
                 store.copy(first, first + store.width)
         store.slots[first].write(key, entry, self.values)
 
-    def make_room(self) -> None:
+    def make_room(self, growth: int) -> None:
         store = self.store[0]
         if self.room > 0:
-            self.room -= self.growth
+            self.room -= growth
         else:
-            for _ in range(min(self.growth, store.capacity - store.size)):
+            for _ in range(min(growth, store.capacity - store.size)):
                 store.grow()
 
     def merge(self) -> None:

@@ -7,8 +7,15 @@ from outplay.engine.mcts.payoffs import Span
 from outplay.engine.mcts.rave import RaveStats
 from outplay.engine.mcts.tree import VISIT, VISIT_SHIFT, Node, Tree
 from outplay.native.rules import Rules
-from outplay.native.structs import Array, Struct, float_bits, native, shift_unsigned, struct
-from outplay.native.vectors import leading_zeros
+from outplay.native.structs import (
+    Array,
+    Struct,
+    float_bits,
+    leading_zeros,
+    native,
+    shift_unsigned,
+    struct,
+)
 
 UCB1, UCB1_TUNED = range(2)
 GOLDEN_RATIO = (5**0.5 - 1) / 2

@@ -47,6 +47,7 @@ class Solver(NullWindowSearch):
     def begin(self) -> None:
         root = self.root
         self.table.begin_search(self.searches)
+        self.table.growth_mask = 1 << 40  # half of the keys
         root.sort_by_priority(self.rules)
         root.best, self.slice_nodes, self.mate_depth = root.order[0], FIRST_SLICE, 0
         self.limit_nodes(self.max_nodes)

@@ -118,7 +118,6 @@ class NullWindowSearch(Negamax):
             entry.bound = LOWER_BOUND if score >= beta else UPPER_BOUND
             entry.move_index = self.cutoff_index if score >= beta else -1
             entry.depth = min(self.nodes - before, 0xFFFF)  # the dearest entries are kept
-            self.table.growth = key >> 40 & 1  # a table half the size is quicker, though it forgets
             self.table.save(key)
         return score
 
@@ -140,6 +139,7 @@ class NullWindowSearch(Negamax):
     def test_moves(
         self, ply: int, player: int, start: int, end: int, beta: Score, hash_move: int
     ) -> Score:
+        """The picker has begun on these moves."""
         rules, best = self.rules, -INFINITY
         for tried in range(end - start):
             if tried == 0 and 0 <= hash_move < end - start:

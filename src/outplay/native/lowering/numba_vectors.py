@@ -161,7 +161,7 @@ def _define_memory() -> None:
     for pointer in (types.voidptr, ArrayType(int), INTS.array):
         _primitive(vectors.as_number, WORD, [pointer], lambda b, x: b.ptrtoint(x, I64))
     _primitive(vectors.trailing_zeros, WORD, [WORD], partial(_zeros, "llvm.cttz.i64"))
-    _primitive(vectors.leading_zeros, WORD, [WORD], partial(_zeros, "llvm.ctlz.i64"))
+    _primitive(structs.leading_zeros, WORD, [WORD], partial(_zeros, "llvm.ctlz.i64"))
 
 
 _define_vectors()
