@@ -83,7 +83,7 @@ def test_a_link_opens_the_position_on_show(wide_page):
     listed_moves(page).first.click()
     expect(status(page)).to_contain_text("Move 1 of 3")
     stepped_back = shared(page)
-    visit(page, "connect4", seats=("random", "random"))
+    visit(page, "checkers", seats=("random", "random"))
     expect(listed_moves(page).first).to_be_visible()
     button(page, "Pause").click()
     expect(status(page)).to_contain_text("Paused.")

@@ -77,7 +77,7 @@ def test_a_hint_takes_its_pin_in_hand_and_a_deal_leaves_the_move_marked(wide_pag
 
 
 def test_two_bots_play_until_paused(wide_page):
-    visit(wide_page, "connect4", seats=("random", "random"))
+    visit(wide_page, "checkers", seats=("random", "random"))  # it cannot end before the pause
     expect(listed_moves(wide_page).nth(1)).to_be_visible()
     button(wide_page, "Pause").click()
     expect(status(wide_page)).to_contain_text("Paused.")
