@@ -1,6 +1,7 @@
 """What differs on Windows and macOS, as far as any one machine can test it."""
 
 import io
+import os
 import re
 from types import SimpleNamespace
 
@@ -12,6 +13,7 @@ from outplay.cli import app
 from outplay.compiler.fallback import bridge
 from outplay.export import targets
 from outplay.native import machine_code
+from outplay.protocols import program
 from outplay.text.files import replace_file
 from tests.support.exports import export
 from tests.support.shared import EXAMPLES
@@ -107,3 +109,23 @@ def test_a_file_that_windows_cannot_replace_is_kept(monkeypatch, tmp_path):
     with pytest.raises(outplay.InputError, match="another program may have it open"):
         replace_file(path, "new")
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_failed_write_closes_its_draft_so_that_windows_can_remove_it(monkeypatch, tmp_path):
+    def fail(descriptor):
+        drafts.append(descriptor)
+        raise OSError(28, "No space left on device")
+
+    drafts = []
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(outplay.InputError, match="No space left") as held:
+        replace_file(tmp_path / "a.json", "new")
+    with pytest.raises(OSError):
+        os.fstat(drafts[0])
+    assert held.value.__cause__
+
+
+def test_an_engines_arguments_are_split_as_windows_splits_them(monkeypatch):
+    monkeypatch.setattr(program, "sys", SimpleNamespace(platform="win32"))
+    words = program._split(r"""--weights="C:\my nets\a.gz" C:\O'Neil\book#2.bin "a b" """)
+    assert words == [r"--weights=C:\my nets\a.gz", r"C:\O'Neil\book#2.bin", "a b"]

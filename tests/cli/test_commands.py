@@ -7,6 +7,7 @@ import signal
 import pytest
 
 import outplay
+from outplay.cli.quoting import quoted
 from tests.support.commands import call, call_json, finish, run, run_json, start
 from tests.support.shared import EXAMPLES
 
@@ -102,7 +103,7 @@ def test_play_asks_again_and_offers_a_hint_and_undo():
     phrases = [
         *("no move of yours to undo", "'b9' is not legal", "Cannot read 'what'"),
         *("(alphabeta) plays b2", "value 0 (proven)", "Took back: a1 b2", "Hint: b2"),
-        *("Legal moves:  1) a3  2) b3", "2  . X .", "--moves 'b2 a3'"),
+        *("Legal moves:  1) a3  2) b3", "2  . X .", quoted("--moves", "b2 a3")),
     ]
     rest = done.stdout
     for phrase in phrases:

@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 import outplay
 from outplay.cli import app
 from outplay.cli.playing.menu import Menu
+from outplay.cli.quoting import quoted
 from outplay.contract.display import board
 from tests.support.shared import ROOT
 
@@ -57,7 +58,7 @@ def test_the_readmes_commands_need_no_file_but_those_that_they_make():
 def test_a_move_is_picked_by_its_number():
     done = command("play", "tictactoe", "--player", "human", "--player", "human", typed="5\n9\n1\n")
     assert "5) b2" in done.stdout and "they run from 1 to 8" in done.stdout
-    assert "--moves 'b2 a3'" in done.stdout
+    assert quoted("--moves", "b2 a3") in done.stdout
 
 
 def test_a_move_that_is_a_number_never_picks_another():

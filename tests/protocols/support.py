@@ -1,4 +1,3 @@
-import shlex
 import sys
 from pathlib import Path
 
@@ -6,6 +5,7 @@ import psutil
 import pytest
 
 from outplay import InputError
+from outplay.cli.quoting import quoted
 from outplay.protocols.program import command_words
 
 
@@ -23,7 +23,7 @@ class Fake:
     def __init__(self, folder, *answers):
         self._log = folder / "engine's log"
         script = Path(__file__).with_name("fake_engine.py")
-        self.cmd = shlex.join([sys.executable, "-S", str(script), str(self._log), *answers])
+        self.cmd = quoted(sys.executable, "-S", str(script), str(self._log), *answers)
 
     def told(self, *beginnings):
         lines = self._log.read_text().splitlines() if self._log.exists() else []

@@ -49,7 +49,7 @@ def call(*arguments, typed="", cwd=ROOT):
     """As `run`, in this process. Each command also needs a test that gives it one of its own."""
     given = typed if isinstance(typed, bytes) else typed.encode()
     streams = {
-        name: io.TextIOWrapper(io.BytesIO(data), "utf-8", write_through=True)
+        name: io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="\n", write_through=True)
         for name, data in (("stdin", given), ("stdout", b""), ("stderr", b""))
     }
     words, notices = ["outplay", *map(str, arguments)], logging.getLogger("outplay")

@@ -53,9 +53,8 @@ def command_words(command: object) -> list[str]:
         raise InputError(f"{name} is no program.")
     if os.path.dirname(name):
         raise InputError(f"{name} does not exist. {file_suggestion(name)}".rstrip())
-    raise InputError(
-        f"There is no program {name!r} on PATH or in {GAMES_FOLDER}. Install it, or give its path."
-    )
+    where = f"on PATH or in {GAMES_FOLDER}" if sys.platform == "linux" else "on PATH"
+    raise InputError(f"There is no program {name!r} {where}. Install it, or give its path.")
 
 
 def _path_with_spaces(text: str) -> tuple[list[str], str]:
@@ -68,9 +67,11 @@ def _path_with_spaces(text: str) -> tuple[list[str], str]:
 
 def _split(text: str) -> list[str]:
     text = _CURLY_SYNTAX.sub(lambda marks: plain_typography(marks[0]), text)
-    if sys.platform == "win32":  # where a backslash is part of a path
-        return [word.strip('"') for word in shlex.split(text, posix=False)]
-    return shlex.split(text)
+    words = shlex.shlex(text, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if sys.platform == "win32":  # where a backslash or an apostrophe is part of a path
+        words.escape, words.quotes = "", '"'
+    return list(words)
 
 
 class Program:

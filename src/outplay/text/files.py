@@ -1,6 +1,7 @@
 """Reading a file within a limit, and replacing one safely."""
 
 import os
+from contextlib import ExitStack
 from itertools import islice
 
 from outplay.errors import InputError
@@ -83,8 +84,10 @@ def replace_file(path: str | os.PathLike[str], content: str | bytes) -> None:
             return
         with (
             tempfile.TemporaryDirectory(prefix=".outplay-", dir=os.path.dirname(target)) as folder,
+            ExitStack() as closing,
             atomic_save(target, part_file=os.path.join(folder, "draft")) as file,
         ):
+            closing.callback(file.close)  # on a full disk, or Windows cannot remove the folder
             file.write(data)
     except OSError as error:
         # On Windows an open file cannot be replaced, and boltons then gives no cause.
