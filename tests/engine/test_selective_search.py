@@ -115,9 +115,12 @@ def test_several_lines_are_the_best_moves_with_their_exact_values(seed, depth, l
 def test_threads_that_race_on_a_table_find_the_value_that_one_does(seed, memory_mb):
     game = Wide(seed, size=10**6)
     alone = outplay.AlphaBeta(depth=8, table=False).search(game)
-    together = outplay.AlphaBeta(depth=8, threads=4, memory_mb=memory_mb).search(game)
-    assert together.value == alone.value
-    assert together.nodes > sum(candidate.visits for candidate in together.candidates)
+    for _ in range(20):  # on a busy machine, a search may end before a second thread has begun
+        together = outplay.AlphaBeta(depth=8, threads=4, memory_mb=memory_mb).search(game)
+        assert together.value == alone.value
+        if together.nodes > sum(candidate.visits for candidate in together.candidates):
+            return
+    pytest.fail("no other thread took part")
 
 
 def test_threads_share_a_limit_on_nodes():

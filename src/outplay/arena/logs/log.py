@@ -180,13 +180,18 @@ class LogWriter:
 
 def _lock(file: BinaryIO, path: str) -> None:
     """The lock dies with the process. Where there is none, a game logged twice counts once."""
-    if sys.platform == "win32":
-        return
-    import fcntl
-
     try:
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
+        if sys.platform == "win32":
+            import msvcrt
+
+            file.seek(2**40)  # nobody could read a byte that is locked
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+            file.seek(0, os.SEEK_END)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
         raise InputError(f"Another match is writing to {path}.") from None
     except OSError:
         return  # some network file systems have no locks
