@@ -165,13 +165,19 @@ def test_the_shared_library_loads(exported):
 
 
 @pytest.mark.parametrize(
-    ("target", "file", "magic"),
-    [("x86_64-windows", "kuhn_poker.obj", "6486"), ("aarch64-ios", "kuhn_poker.o", "cffaedfe0c")],
+    ("target", "magic_of"),
+    [
+        ("x86_64-windows", {"kuhn_poker.obj": "6486", "kuhn_poker.dll": "4d5a"}),
+        ("aarch64-macos", {"libkuhn_poker.dylib": "cffaedfe0c"}),
+        ("aarch64-android", {"libkuhn_poker.so": "7f454c46"}),
+        ("aarch64-ios", {"kuhn_poker.o": "cffaedfe0c"}),
+    ],
 )
-def test_other_systems_get_their_own_format(exported, target, file, magic, monkeypatch):
-    monkeypatch.setitem(sys.modules, "ziglang", None)  # it would build a C library for minutes
+def test_other_systems_get_their_own_format(exported, target, magic_of):
     folder = exported(str(EXAMPLES / "kuhn_poker.py"), "c", target=target)
-    assert (folder / file).read_bytes().hex().startswith(magic)
+    for file, magic in magic_of.items():
+        data = (folder / file).read_bytes()
+        assert data.hex().startswith(magic) and b"kuhn_poker_search\0" in data
 
 
 def test_targets_are_read_as_people_write_them():

@@ -68,7 +68,13 @@ def _shared_library(code: bytes, name: str, target: Target) -> dict[str, bytes]:
         Path(folder, object_name := "game.obj" if target.is_windows else "game.o").write_bytes(code)
         command = [sys.executable, "-m", "ziglang", "build-lib", "-dynamic", object_name]
         command += ["-target", f"{target.triple.partition('-')[0]}-{system}", "--name", name]
-        command += ["-OReleaseFast", "-fstrip", "-fno-compiler-rt", f"-femit-bin={file}"]
+        command += ["-OReleaseFast", "-fstrip", f"-femit-bin={file}"]
+        if target.is_windows:
+            # Code for Microsoft's C library names this mark, which MinGW's lacks.
+            Path(folder, "mark.c").write_text("int _fltused;\n")
+            command += ["mark.c"]
+        else:
+            command += ["-fno-compiler-rt"]  # only Windows needs one of its helpers, for the stack
         # Zig has no copy of Android's C library, which every app has loaded.
         command += [] if "android" in system else ["-lc"]
         done = subprocess.run(
