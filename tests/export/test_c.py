@@ -164,6 +164,7 @@ def test_the_shared_library_loads(exported):
     assert printed.strip() == str(list(outplay.load_game("connect4").moves())).replace(" ", "")
 
 
+@pytest.mark.timeout(600)  # the first time, Zig builds a C library for Windows
 @pytest.mark.parametrize(
     ("target", "magic_of"),
     [
