@@ -45,6 +45,15 @@ class Position:
         self.clock = 0  # plies since a capture or a pawn's move
         self.ply = 0
 
+    def board_copy(self) -> "Position":
+        """With none of a game's history."""
+        twin = Position()
+        twin.sides, twin.kinds, twin.kind_at = self.sides[:], self.kinds[:], self.kind_at[:]
+        twin.placement_key, twin.turn, twin.lost_rights = self.placement_key, self.turn, self.lost_rights
+        twin.en_passant, twin.checkers = self.en_passant, self.checkers
+        twin.clock, twin.ply = self.clock, self.ply
+        return twin
+
     def key(self) -> int:
         """Equal for positions that the rule of repetition counts as the same."""
         rights = _CASTLING_KEYS[self.lost_rights] ^ _EN_PASSANT_KEYS[self.en_passant]

@@ -1,6 +1,5 @@
 """Moves as text: Standard Algebraic Notation (section 8.2.3 of the PGN standard), and `e7e8q`."""
 
-import copy
 import re
 import unicodedata
 
@@ -37,8 +36,7 @@ def coordinates(move: int) -> str:
 
 
 def write(position: Position, move: int) -> str:
-    after = copy.copy(position)
-    after.sides, after.kinds, after.kind_at = after.sides[:], after.kinds[:], after.kind_at[:]
+    after = position.board_copy()
     after.make(move)
     mark = "" if not after.checkers else "+" if has_move(after) else "#"
     return _without_mark(position, move) + mark
