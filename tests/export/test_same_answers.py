@@ -33,6 +33,15 @@ def test_an_export_gives_pythons_answers(exported, spec, more):
     assert differences(spec, exported(spec), plies=2, searches=searches) == []
 
 
+@pytest.mark.parametrize("spec", ["chess", "go:size=5"])
+def test_a_built_in_game_is_drawn_and_its_moves_are_named(exported, spec):
+    script = "const game = rules.newGame(); return [game.labels(), game.picture()];"
+    labels, picture = in_node(exported(spec), script)
+    game = outplay.load_game(spec)
+    assert labels == [game.format_move(move) for move in game.moves()]
+    assert dict(picture["entries"])["note"] == game.outplay_picture()["note"]
+
+
 def test_a_difference_is_seen(exported):
     searches = {"uct:simulations=300": {"bot": "uct", "simulations": 301}}
     assert differences("connect4", exported("connect4"), searches=searches)

@@ -107,7 +107,7 @@ class NativeFunction:
         else:
             raise translation.Unsupported("a function whose types never settle", "")
         code = machine_code.build(machine_code.parse(str(unit.module)), ["hook.key"])
-        self._program = Program.of(unit, code, "")
+        self._program, self.foreign = Program.of(unit, code, ""), unit.foreign
 
     def _call(self, code, stack, *_):
         code.allocate(I64(_ARGUMENT_BYTES))

@@ -57,6 +57,7 @@ SORTS = {
         @Word.partition(".")[0] ;; "%s:%d" % (@Mark, @N + 0) ;; "{}{}".format(@Word, @N)
         chr(97 + @N % 4) ;; "".join(%Mark for ?N in @Row) ;; min(@Names, default="") ;; str(@Suit)
         @Word.zfill(3) ;; @Word.center(@N % 5, ".") ;; @Word.swapcase() ;; @Word.removeprefix(@Mark)
+        f"{$N:+d}{$Mark:^{$N2 % 4}}" ;; f"{$N / 7:.2f}" ;; str(@N / 8) ;; @Word.title() ;; f"{$Row}"
         $Word[:1] + @Mark + $Word[2:] ;; @Word or @Word ;; "".join(@Tally)
         """,
         "mix([*map(ord, _)])",

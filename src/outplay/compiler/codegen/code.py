@@ -160,8 +160,9 @@ class Code:
 
     @contextmanager
     def opening(self, *types: Any) -> Iterator[None]:
-        """Around code for the items of these sequences. A type that holds itself has no end."""
-        cells = tuple(each.cell.root for each in types if hasattr(each, "cell"))
+        """Around code for what these sequences or classes hold, which may be themselves."""
+        holders = (each for each in types if isinstance(each, type) or hasattr(each, "cell"))
+        cells = tuple(each if isinstance(each, type) else each.cell.root for each in holders)
         is_deep = DEEP_DATA in self.unit.wide
         if cells and self._opened.count(cells) >= (_MOST_NESTINGS if is_deep else 1):
             self.fail("data that is nested this deeply", [DEEP_DATA] * (not is_deep))

@@ -23,7 +23,12 @@ from outplay.compiler.library.containers import (
 )
 from outplay.compiler.library.iterators import folds, iteration, iterator_tools, slicing, sorting
 from outplay.compiler.library.numeric import averages
-from outplay.compiler.library.text import formatting, regular_expressions, string_methods
+from outplay.compiler.library.text import (
+    conversions,
+    formatting,
+    regular_expressions,
+    string_methods,
+)
 from outplay.compiler.numpy import dtype_queries, plain_data
 from outplay.compiler.numpy.computing import (
     derived,

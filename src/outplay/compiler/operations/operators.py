@@ -93,7 +93,7 @@ def _built_in(code: Code, op: Operator, a: Value, b: Value) -> Value:
     if first == second == "dict" and op is arithmetic.OR:
         return dicts.merged(code, a, b)
     if first is str and op is MODULO:
-        return strings.interpolated(code, a, b)
+        return strings.INTERPOLATE[0](code, a, b)
     for sequence, times in ((a, b), (b, a)):
         is_row = sequences.kind_of(sequence) in lists.SLICEABLE
         if op is MULTIPLY and is_row and is_number(times):

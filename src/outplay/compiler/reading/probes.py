@@ -8,8 +8,11 @@ import dataclasses
 import functools
 import importlib
 import sys
+from enum import Enum
 from types import FunctionType, MemberDescriptorType, ModuleType
 from typing import Any
+
+import numpy as np
 
 from outplay.compiler.reading import data, source
 from outplay.compiler.reading.source import MISSING
@@ -108,6 +111,24 @@ def dataclass_fields(game: Any, kind: type) -> list[tuple[Any, ...]]:
         )
         for each in dataclasses.fields(kind)
     ]
+
+
+def shown_fields(game: Any, kind: type) -> tuple[str, ...]:
+    """Its title and its fields in the `repr` of a named tuple or a dataclass. Else nothing."""
+    owner = next(base for base in kind.__mro__ if "__repr__" in vars(base))
+    if "_fields" in vars(owner):
+        return kind.__name__, *vars(owner)["_fields"]
+    if "__dataclass_fields__" not in vars(owner) or issubclass(kind, Enum):
+        return ()
+    return kind.__qualname__, *(each.name for each in dataclasses.fields(owner) if each.repr)
+
+
+def prints_arrays_as_usual(game: Any) -> bool:
+    """Of the options that bear on whole numbers."""
+    options: dict[str, Any] = {**np.get_printoptions()}
+    usual = {"linewidth": 75, "threshold": 1000, "floatmode": "maxprec", "sign": "-"}
+    unset = "formatter", "legacy", "override_repr"
+    return all(options[x] == usual[x] for x in usual) and not any(map(options.get, unset))
 
 
 def _unless_missing(default: Any) -> tuple[Any, ...]:

@@ -8,11 +8,12 @@ from outplay.compiler.operations import operators, special
 from outplay.compiler.operations.containers import dicts, lists, sets, strings
 from outplay.compiler.operations.numbers import arithmetic
 from outplay.compiler.operations.ordering import set_order
+from outplay.compiler.syntax import attributes
 from outplay.compiler.syntax.frames.frame import Frame, handles
 from outplay.compiler.types.catalog import Value
 from outplay.compiler.types.values import lift, make_tuple
 
-_CONVERSIONS = {ord("s"): str, ord("r"): repr, ord("a"): ascii}
+_CONVERSIONS = {ord(letter): f"!{letter}" for letter in "sra"}
 
 
 @handles(ast.Tuple)
@@ -89,8 +90,16 @@ def _f_string(frame: Frame, node: ast.JoinedStr) -> Value:
 
 @handles(ast.FormattedValue)
 def _formatted(frame: Frame, node: ast.FormattedValue) -> Value:
-    code, value = frame.code, frame.evaluate(node.value)
-    if node.conversion in _CONVERSIONS:
-        value = strings.formatted(code, value, _CONVERSIONS[node.conversion])
-    spec = [frame.evaluate(node.format_spec)] if node.format_spec else []
-    return special.CALL[0](code, lift(format), [value, *spec])
+    """As `str.format`, which is given each piece of the spec by itself."""
+    value, conversion = frame.evaluate(node.value), _CONVERSIONS.get(node.conversion, "")
+    spec = node.format_spec.values if isinstance(node.format_spec, ast.JoinedStr) else []
+    pieces = [frame.evaluate(_unformatted(each)) for each in spec]
+    template = lift(f"{{{conversion}:{'{}' * len(pieces)}}}")
+    method = attributes.get(frame.code, template, "format")
+    return special.CALL[0](frame.code, method, [value, *pieces])
+
+
+def _unformatted(node: ast.expr) -> ast.expr:
+    if not isinstance(node, ast.FormattedValue) or node.format_spec:
+        return node
+    return node if node.conversion in _CONVERSIONS else node.value

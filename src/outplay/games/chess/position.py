@@ -45,13 +45,13 @@ class Position:
         self.clock = 0  # plies since a capture or a pawn's move
         self.ply = 0
 
-    def board_copy(self) -> "Position":
+    def bare_copy(self) -> "Position":
         """With none of a game's history."""
         twin = Position()
         twin.sides, twin.kinds, twin.kind_at = self.sides[:], self.kinds[:], self.kind_at[:]
-        twin.placement_key, twin.turn, twin.lost_rights = self.placement_key, self.turn, self.lost_rights
-        twin.en_passant, twin.checkers = self.en_passant, self.checkers
-        twin.clock, twin.ply = self.clock, self.ply
+        twin.placement_key, twin.checkers = self.placement_key, self.checkers
+        twin.lost_rights, twin.en_passant = self.lost_rights, self.en_passant
+        twin.turn, twin.clock, twin.ply = self.turn, self.clock, self.ply
         return twin
 
     def key(self) -> int:

@@ -36,7 +36,7 @@ def coordinates(move: int) -> str:
 
 
 def write(position: Position, move: int) -> str:
-    after = position.board_copy()
+    after = position.bare_copy()
     after.make(move)
     mark = "" if not after.checkers else "+" if has_move(after) else "#"
     return _without_mark(position, move) + mark

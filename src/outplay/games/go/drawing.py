@@ -27,7 +27,5 @@ def drawing(game: Rules, komi: float) -> dict[str, Any]:
         "rows": range(size, 0, -1),
         "columns": grid.COLUMNS[:size],
         "players": players,
-        "note": has_passed
-        if game.passes == 1
-        else f"Komi {int(komi) if komi == int(komi) else komi}.",
+        "note": has_passed if game.passes == 1 else f"Komi {komi:g}.",
     }

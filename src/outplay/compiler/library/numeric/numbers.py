@@ -12,7 +12,7 @@ from outplay.compiler.codegen.words import as_float, integer, narrow
 from outplay.compiler.library import stand_ins
 from outplay.compiler.library.iterators.folds import fold
 from outplay.compiler.library.numeric import foreign
-from outplay.compiler.library.text import text_stand_ins
+from outplay.compiler.library.text import decimals, text_stand_ins
 from outplay.compiler.operations import (
     arrays,
     atoms,
@@ -131,9 +131,13 @@ def _round(code: Code, value: Value, /, ndigits: Value | None = None) -> Value:
         return own
     if number(value).type.kinds == {int} and sequences.as_index(code, ndigits).type.low >= 0:
         return value
+    if value.type.kinds == {int, float}:
+        code.need_one_class("round() to digits on a number that may be an integer or a float")
     if value.type.kinds != {float}:
         raise Unsupported("round() to digits on anything but a float", "convert with float() first")
     digits = narrow(code, sequences.as_index(code, ndigits), (-400, 400), "too many digits")
+    if digits.type.within((0, decimals.MOST_PLACES)):
+        return functions.standing_in(decimals.to_places)(code, value, digits)
     return _through_python(_round_to_digits, code, value, digits)
 
 
@@ -202,12 +206,14 @@ def _fmod(code: Code, a: Value, b: Value, /) -> Value:
 
 @implements(math.atan2)
 def _atan2(code: Code, y: Value, x: Value, /) -> Value:
+    arithmetic.require_signed_zero(code, y, x)
     return _finite(code, floats.library_call(code, "atan2", _double(code, y), _double(code, x)))
 
 
 @implements(math.copysign)
 def _copysign(code: Code, size: Value, sign: Value, /) -> Value:
     floats.require_not_nan(code, _double(code, sign), "the sign of NaN")
+    arithmetic.require_signed_zero(code, sign)
     return Value(
         FLOAT, (floats.intrinsic(code, "copysign", _double(code, size), _double(code, sign)),)
     )

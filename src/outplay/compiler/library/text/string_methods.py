@@ -1,12 +1,11 @@
 """`str` and its methods. On constants and symbols, Python itself works out every answer."""
 
-import string
 from functools import partial
 
 from outplay.compiler.codegen.code import Code
 from outplay.compiler.codegen.words import narrow
 from outplay.compiler.library import stand_ins
-from outplay.compiler.library.text import formatting, text_stand_ins
+from outplay.compiler.library.text import templates, text_stand_ins
 from outplay.compiler.operations import atoms, looping, sequences, views
 from outplay.compiler.operations.containers import lists, strings
 from outplay.compiler.syntax.calling import functions
@@ -14,7 +13,7 @@ from outplay.compiler.syntax.registry import Implementation, implements, method
 from outplay.compiler.types.catalog import SIGNED, Value
 from outplay.compiler.types.llvm import I1
 from outplay.compiler.types.symbols import atoms_of
-from outplay.compiler.types.values import known, lift
+from outplay.compiler.types.values import known
 from outplay.compiler.unsupported import Unsupported
 
 
@@ -42,29 +41,11 @@ def _join(code: Code, separator: Value, pieces: Value, /) -> Value:
     return text
 
 
-def _format(code: Code, template: Value, /, *values: Value, **named: Value) -> Value:
-    refusal = Unsupported("format() on this string", "use an f-string")
-    if type(known(template)) is not str:
-        raise refusal
-    fields = list(string.Formatter().parse(known(template)))
-    names = [name for _, name, *_ in fields if name is not None]
-    if "" in names and any(map(str.isdigit, names)):
-        raise refusal
-    given, unnamed = {str(at): each for at, each in enumerate(values)}, iter(values)
-    pieces = []
-    for text, name, spec, conversion in fields:
-        pieces.append(lift(text))
-        if name is not None:
-            value = (
-                (named if name.isidentifier() else given).get(name) if name else next(unnamed, None)
-            )
-            if value is None or conversion or "{" in (spec or ""):
-                raise refusal
-            pieces.append(formatting.in_format(code, value, lift(spec)))
-    return strings.joined(code, pieces)
-
-
-_ON_ANY_STRING: dict[str, Implementation] = {"find": _find, "join": _join, "format": _format} | {
+_ON_ANY_STRING: dict[str, Implementation] = {
+    "find": _find,
+    "join": _join,
+    "format": templates.formatted,
+} | {
     name: functions.standing_in(getattr(stand_ins, name))
     for name in (
         *("count", "endswith", "index", "isalpha", "isdigit", "lower", "lstrip", "partition"),
@@ -74,7 +55,7 @@ _ON_ANY_STRING: dict[str, Implementation] = {"find": _find, "join": _join, "form
 _ON_ANY_STRING |= {
     name: functions.standing_in(getattr(text_stand_ins, name))
     for name in (
-        *("capitalize", "rsplit"),
+        *("capitalize", "rsplit", "splitlines", "title"),
         *("center", "isalnum", "islower", "isspace", "isupper", "ljust", "removeprefix"),
         *(
             "removesuffix",
@@ -109,8 +90,6 @@ for _name in dir(str):
     if not _name.startswith("_") and _name not in ("encode", "format_map", "maketrans"):
         method(_name, str)(partial(_call, _name))
 
-implements(str)(lambda code, value=lift(""), /: strings.formatted(code, value, str))  # noqa: B008
-implements(repr)(lambda code, value, /: strings.formatted(code, value, repr))
 implements(chr)(lambda code, number, /: _chr(code, number))
 
 

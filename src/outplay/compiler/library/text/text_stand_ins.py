@@ -1,6 +1,5 @@
-"""Padding, searching from the right, and numbers in other bases, in the Python that compiles."""
+"""Padding, case, searching from the right, and reading numbers, in the Python that compiles."""
 
-import math
 from typing import Any
 
 from outplay.compiler.syntax.registry import raise_unless, stop_unless
@@ -104,15 +103,6 @@ def translate(text: str, table: Any, /) -> str:
     return "".join(letters)
 
 
-def in_base(number: int, base: int, prefix: str) -> str:
-    size = abs(number)
-    digits: list[str] = []
-    while size or not digits:
-        digits.append(DIGITS[size % base])
-        size //= base
-    return ("-" if number < 0 else "") + prefix + "".join(reversed(digits))
-
-
 def from_base(text: str, base: int) -> int:
     """It stops at what Python might yet read, such as spaces and underscores."""
     stop_unless(2 <= base <= len(DIGITS))
@@ -129,9 +119,16 @@ def from_base(text: str, base: int) -> int:
     return -number if signs else number
 
 
-def fixed_point(number: float, places: int) -> str:
-    """Of a number that needs no rounding."""
-    scaled = abs(float(number)) * 10**places
-    stop_unless(scaled < 2**40 and scaled == int(scaled))
-    digits = str(int(scaled)).zfill(places + 1)
-    return ("-" if math.copysign(1, number) < 0 else "") + digits[:-places] + "." + digits[-places:]
+def title(text: str) -> str:
+    stop_unless("\N{GREEK CAPITAL LETTER SIGMA}" not in text)
+    result, is_in_word = "", False
+    for letter in text:
+        result += letter.lower() if is_in_word else letter.title()
+        is_in_word = letter.islower() or letter.istitle()
+    return result
+
+
+def splitlines(text: str, /) -> list[str]:
+    stop_unless(not any(letter in "\r\v\f\x1c\x1d\x1e\x85\u2028\u2029" for letter in text))
+    lines = text.split("\n")
+    return lines if lines[-1] else lines[:-1]

@@ -74,6 +74,8 @@ def _ufunc(function: Any, compute: OnNumbers, operands: int | None = None) -> Ca
         kind = _widest(function, kinds)
 
         def on_numbers(*numbers: Value) -> Value:
+            if function is np.arctan2:
+                arithmetic.require_signed_zero(code, *numbers)
             result = compute(code, *(_promoted(code, number, kind, kinds) for number in numbers))
             return _with_kinds(code, result, kinds)
 

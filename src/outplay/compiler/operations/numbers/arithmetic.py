@@ -172,6 +172,15 @@ def require_exact(code: Code, kinds: Kinds, *numbers: IR) -> None:
             code.check(builder.or_(inside, is_endless), "an integer too large to mix with floats")
 
 
+def require_signed_zero(code: Code, *numbers: Value) -> None:
+    """An integer has no negative zero, so a float that may stand for one has no sure sign there."""
+    for number in numbers:
+        if isinstance(number.type, Float) and number.type.kinds & INTEGER_KINDS:
+            is_zero = code.builder.fcmp_ordered("==", number.ir, F64(0.0))
+            what = "the sign of a zero that may be an integer"
+            code.only_if(is_zero, functools.partial(code.need_one_class, what))
+
+
 def negate(code: Code, value: Value) -> Value:
     kinds = result_kinds(operator.neg, value.type.kinds)
     if isinstance(value.type, Int):
