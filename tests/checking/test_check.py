@@ -184,7 +184,7 @@ class Obstructed(outplay.Game):
         self_image = self.weight()
         return self_image + id(player) * 0
     def weight(self):
-        return len(ascii(self.left))  # fourth
+        return len(dir(self.left))  # fourth
     def payoff(self, player):
         return abs(self.spot) * (1 - 2 * player)  # fifth
 """
