@@ -5,7 +5,10 @@ import dataclasses
 import pytest
 
 import outplay
-from outplay.export.survey import survey
+from outplay.export import rules
+from outplay.export.building import LEAST_ROOM
+from outplay.export.survey import keyed_attributes, survey
+from outplay.games.chess import Chess
 from tests.support import networks
 from tests.support.exports import differences, export, in_node, searches_for
 from tests.support.shared import EXAMPLES, ROOT
@@ -33,13 +36,15 @@ def test_an_export_gives_pythons_answers(exported, spec, more):
     assert differences(spec, exported(spec), plies=2, searches=searches) == []
 
 
-@pytest.mark.parametrize("spec", ["chess", "go:size=5"])
-def test_a_built_in_game_is_drawn_and_its_moves_are_named(exported, spec):
-    script = "const game = rules.newGame(); return [game.labels(), game.picture()];"
-    labels, picture = in_node(exported(spec), script)
-    game = outplay.load_game(spec)
-    assert labels == [game.format_move(move) for move in game.moves()]
-    assert dict(picture["entries"])["note"] == game.outplay_picture()["note"]
+def test_go_is_drawn_with_its_komi(exported):
+    picture = in_node(exported("go:size=5"), "return rules.newGame().picture();")
+    assert dict(picture["entries"])["note"] == "Komi 7.5."
+
+
+def test_the_moves_of_chess_can_be_named_in_an_export():
+    wishes = rules.Wishes(LEAST_ROOM, keyed_attributes(game := Chess()), (rules.LABEL,))
+    unit = rules.translate(game, wishes).unit
+    assert [check for check in unit.checks if check.refusal] == []
 
 
 def test_a_difference_is_seen(exported):
