@@ -39,6 +39,10 @@ class Level(IntEnum):
     HIGH = 1
     def __str__(self): return "level"
 
+class Rank(IntEnum):
+    ACE = 1
+    def __format__(self, spec): return "A"
+
 Pair = namedtuple("Pair", "left right")
 
 class Place(NamedTuple):
@@ -178,10 +182,12 @@ link = Link(None); link.rest = link; return str(link)
 return str(np.array([x / 7]))
 return str(np.arange(2000) + x)
 return f"{x:>{-n}}"
+return f"{(Suit.HEARTS, Suit.SPADES, None)[n % 3]:>{n}}"
 """
 DECLINE = """
 return str({x, n})
 return f"{x:010,}"
+return f"{Rank.ACE:>{n}}"
 return f"{x / 2:#g}"
 return format(x, ">" + str(n))
 return str(np.float32(x))

@@ -70,9 +70,11 @@ def in_format(code: Code, value: Value, pieces: Sequence[Value]) -> Value:
     spec = "".join(str(known(x)) if type(known(x)) in (str, int) else _VARIES for x in pieces)
     if any(not isinstance(each.type, Int) or each.type.kinds != {int} for each in numbers):
         raise Unsupported("a format that is not a constant", "let only a width or a precision vary")
-    if len(special.classes_of(code, value)) > 1 and not _is_plain(code, value):
+    if len(special.classes_of(code, value)) > 1 and (numbers or not _is_plain(code, value)):
         return cases(code, value, lambda form: in_format(code, form, pieces), group=type)
-    if not numbers and (own := special.call(code, "__format__", value, lift(spec))):
+    if numbers and special.defines(code, value, "__format__"):
+        raise _refusal(value, spec)
+    if own := special.call(code, "__format__", value, lift(spec)):
         return strings.require_text(own)
     parts = _parsed(value, spec) if spec.count(_VARIES) == len(numbers) else None
     if not numbers and _is_plain(code, value, _FEW_NUMBERS if parts else atoms.MAX_TABLE):
