@@ -1,5 +1,6 @@
 import io
 import os
+import signal
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -116,3 +117,24 @@ def test_not_even_overwrite_replaces_the_position_that_was_given(tmp_path, argum
     with pytest.raises(InputError, match="named twice"):
         run(command, "tictactoe", "--position", path, option, path, "--overwrite")
     assert path.read_text() == "X../.O./..."
+
+
+@pytest.mark.parametrize("step", ["mkdir", "fsync", "scandir", "rmdir"])
+def test_ctrl_c_within_a_save_lets_it_end_and_the_next_follow(step):
+    file, real = OutputFile("a.net", "train", is_own=lambda _: False), getattr(os, step)
+    file.write("first")
+
+    def interrupted(*arguments, **options):
+        signal.raise_signal(signal.SIGINT)
+        return real(*arguments, **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(os, step, interrupted)
+        with pytest.raises(KeyboardInterrupt):
+            file.write("second")
+    assert (os.listdir(), Path("a.net").read_text()) == (["a.net"], "second")
+    file.write("third")
+    assert Path("a.net").read_text() == "third"
+    Path("a.net").write_text("my notes")
+    with pytest.raises(InputError, match="left as it is"):
+        file.write("fourth")

@@ -8,6 +8,7 @@ edited is no longer the command's own. A format with no room for a seal, such as
 recognised by its content: see `is_own`.
 """
 
+import hashlib
 import os
 import re
 import zlib
@@ -51,7 +52,7 @@ class OutputFile:
         """`is_own(path)` says whether the file there may go. With it, nothing is sealed."""
         self.path, self._command, self._is_own, self._advice = path, command, is_own, advice
         self._overwrite = overwrite
-        self._written: bytes | None = None
+        self._digests: set[bytes] = set()
         _require_writable(path)
         self._require_free()
 
@@ -59,8 +60,8 @@ class OutputFile:
         data = content.encode(errors="replace") if isinstance(content, str) else content
         data = data if self._is_own else sealed(data, self._command)
         self._require_free()  # again, since the work may have taken hours
+        self._digests.add(hashlib.sha256(data).digest())  # first, or Ctrl-C could come between
         replace_file(self.path, data)
-        self._written = data
 
     def _require_free(self) -> None:
         if not self._overwrite and not self._is_free():
@@ -74,7 +75,7 @@ class OutputFile:
             return True
         try:
             data = read_limited(self.path, _LARGEST_SEALED)
-            if data in (b"", self._written):
+            if not data or hashlib.sha256(data).digest() in self._digests:
                 return True
             return self._is_own(self.path) if self._is_own else _has_seal(data, self._command)
         except InputError:

@@ -1,7 +1,10 @@
 """Reading a file within a limit, and replacing one safely."""
 
 import os
-from contextlib import ExitStack
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from itertools import islice
 
 from outplay.errors import InputError
@@ -83,6 +86,7 @@ def replace_file(path: str | os.PathLike[str], content: str | bytes) -> None:
                 stream.write(data)
             return
         with (
+            _ctrl_c_postponed(),
             tempfile.TemporaryDirectory(prefix=".outplay-", dir=os.path.dirname(target)) as folder,
             ExitStack() as closing,
             atomic_save(target, part_file=os.path.join(folder, "draft")) as file,
@@ -93,3 +97,20 @@ def replace_file(path: str | os.PathLike[str], content: str | bytes) -> None:
         # On Windows an open file cannot be replaced, and boltons then gives no cause.
         cause = error.strerror or "another program may have it open"
         raise InputError(f"Cannot write {path}: {cause}.") from error
+
+
+@contextmanager
+def _ctrl_c_postponed() -> Iterator[None]:
+    """Or it could leave a draft behind. A signal mask would not do: any thread may take it."""
+    handler = signal.getsignal(signal.SIGINT)
+    if not callable(handler) or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    caught = []
+    signal.signal(signal.SIGINT, lambda *arguments: caught.append(arguments))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if caught:
+            handler(*caught[0])
