@@ -45,7 +45,7 @@ class Config(NamedTuple):
     """Over the positions in the replay buffer, it is the weight decay."""
     averaging: float = 0.3
     """How far the network moves towards the learner's weights in each round."""
-    replay_positions: int = 50_000
+    replay_positions: int = 500_000
     replay_share: float = 0.5
     """The buffer holds no more than this share of all positions so far."""
     least_replays: float = 2.0
