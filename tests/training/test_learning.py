@@ -9,6 +9,7 @@ import pytest
 
 import outplay
 from outplay.contract import hooks
+from outplay.training import config, parameters, trainer
 from tests.support import network_twin
 from tests.support.networks import Dice, Race, quick
 from tests.support.shared import EXAMPLES
@@ -37,6 +38,23 @@ def test_later_it_learns_from_the_tree_as_well_as_from_the_line():
         return quick("connect4", 100, resume=earlier).history.positions / 100
 
     assert positions_a_game(1) < 42 < positions_a_game(10**6)  # the cells of the board
+
+
+def test_the_replay_buffer_keeps_within_its_memory(monkeypatch):
+    def most_positions(replay_bytes):
+        counts, show = [], parameters.Parameters.show
+
+        def counted(self, replay, images):
+            counts.append(sum(samples.count for samples in replay))
+            show(self, replay, images)
+
+        with monkeypatch.context() as patch:
+            patch.setattr(trainer, "Config", lambda: config.Config(replay_bytes=replay_bytes))
+            patch.setattr(parameters.Parameters, "show", counted)
+            outplay.train("tictactoe", games=2000, seed=1, match_games=0)
+        return max(counts)
+
+    assert most_positions(4000) <= 2000 < most_positions(2**28)  # an input takes two bytes
 
 
 def test_it_learns_the_expected_score_of_a_lone_player():

@@ -46,6 +46,8 @@ class Config(NamedTuple):
     averaging: float = 0.3
     """How far the network moves towards the learner's weights in each round."""
     replay_positions: int = 500_000
+    replay_bytes: int = 2**28
+    """Of their inputs, so that a large board has fewer positions."""
     replay_share: float = 0.5
     """The buffer holds no more than this share of all positions so far."""
     least_replays: float = 2.0
@@ -75,6 +77,7 @@ CORRECTING = Config(
     largest_error=0.08,
     prior_positions=1.4e6,
     replay_positions=20_000_000,
+    replay_bytes=2**32,
     replay_share=1.0,
     waits_for_positions=True,
     round_work=2_000_000,

@@ -162,7 +162,11 @@ class Trainer:
         config, replay = self.config, self._replay
         replay.append(harvest.positions.as_samples())
         self._replayed += replay[-1].count
-        room = min(config.replay_positions, config.replay_share * self.history.positions)
+        room = min(
+            config.replay_positions,
+            config.replay_bytes * replay[-1].count / max(harvest.positions.rows.nbytes, 1),
+            config.replay_share * self.history.positions,
+        )
         while len(replay) > 1 and self._replayed > room:
             self._replayed -= replay.popleft().count
         self._parameters.show(replay, self._images.table)
