@@ -286,7 +286,8 @@ def test_python_chess_can_play_ponder_and_analyse():
         engine.configure({"Hash": 8, "Threads": 2, "Move Overhead": 20})
         clock = chess.engine.Limit(white_clock=0.5, black_clock=0.5, white_inc=0.01, black_inc=0.01)
         for ply in range(12):
-            played = engine.play(board, clock, ponder=True)
+            # python-chess keeps the board, and would take our own moves on it for a ponder hit.
+            played = engine.play(board.copy(), clock, ponder=True)
             board.push(played.move)
             is_hit = ply % 2 and played.ponder
             board.push(
